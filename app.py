@@ -1,0 +1,18 @@
+"""The qviz site. Start it with `qviz` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from qviz.ui import server
+from qviz.ui.page import dress_page
+
+
+def main() -> None:
+    dress_page()
+    pages = [
+        st.Page("pages/lab.py", title="Lab", default=True),
+        st.Page("pages/guide.py", title="Guide"),
+    ]
+    st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=server.routes(), middleware=server.middleware())

@@ -1,0 +1,17 @@
+"""The Lab: watch Q-learning run, one explained update at a time."""
+
+import streamlit as st
+
+from qviz.ui import player_component as player
+from qviz.ui import sidebar
+from qviz.ui.page import show_problems
+from qviz.ui.visitor import visitor_lab
+
+lab = visitor_lab()
+sidebar.listen(lab)
+player.listen(lab)
+
+with st.sidebar:
+    sidebar.show(lab)
+show_problems(lab.link.problems)
+player.show(lab, ask_again=sidebar.is_catching_up())

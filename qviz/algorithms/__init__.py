@@ -1,0 +1,21 @@
+"""The learning rules. Each file here that defines ALGORITHM is one; start with q_learning.py."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pkgutil import iter_modules
+
+from qviz.algorithms.rule import Algorithm
+from qviz.errors import unknown
+
+DEFAULT_ALGORITHM = "q-learning"
+
+_modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
+ALGORITHMS: Mapping[str, Algorithm] = {
+    module.ALGORITHM.name: module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")
+}
+
+
+def find_algorithm(name: str) -> Algorithm:
+    if name not in ALGORITHMS:
+        raise unknown("algorithm", name, ALGORITHMS)
+    return ALGORITHMS[name]

@@ -1,0 +1,1 @@
+"""Turns a run into Plotly figures and words. Nothing here learns or knows about Streamlit."""

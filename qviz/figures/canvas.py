@@ -1,0 +1,42 @@
+"""Keeps what is drawn, and says what has changed since it was last asked.
+
+A *panel* is a stack of Plotly figures whose traces start empty. An *owner* (a cell, say) puts
+*marks* on some of those traces, and a trace shows the marks of all its owners, end to end.
+So a frame needs to carry only the owners that changed. Text beside the figures travels the same way.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+Json = dict[str, Any]
+Marks = Mapping[str, Json]  # By trace name; each maps an attribute such as "x" to a list.
+Patch = dict[str, dict[str, Json | None]]  # By "panel/trace", then by owner. None erases.
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._drawn: dict[tuple[str, str], Marks] = {}
+        self._patch: Patch = defaultdict(dict)
+
+    def draw(self, panel: str, owner: str | int, marks: Marks) -> None:
+        """Replace all that this owner has on this panel."""
+        owner = str(owner)
+        before = self._drawn.get((panel, owner), {})
+        for trace in before.keys() | marks.keys():
+            if (mark := marks.get(trace)) != before.get(trace):
+                self._patch[f"{panel}/{trace}"][owner] = mark
+        self._drawn[panel, owner] = marks
+
+    def take_patch(self) -> Patch:
+        patch, self._patch = self._patch, defaultdict(dict)
+        return dict(patch)
+
+    def points(self, panel: str, trace: str) -> Json:
+        """A trace's attributes, with every owner's marks joined up."""
+        joined: Json = defaultdict(list)
+        for (drawn_on, _), marks in self._drawn.items():
+            if drawn_on == panel:
+                for attribute, values in marks.get(trace, {}).items():
+                    joined[attribute] += values
+        return dict(joined)

@@ -1,0 +1,139 @@
+"""The two charts that grow by the episode: return, and progress toward Q*."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
+from qviz.figures.colours import Palette
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import fixed, plain, round_ticks, round_up
+from qviz.figures.progress import Measure, spacing
+from qviz.figures.traces import lines
+from qviz.mdp import Floats
+from qviz.run import Change, Run
+
+FEWEST_SHOWN = 10
+MOST_DOTS = 30
+EARLY_FLAILING = 0.05  # The share of points that may fall below the chart, so the rest can be read.
+
+
+class EpisodeChart(Chart, ABC):
+    """Left alone between episodes."""
+
+    _drawn_for: tuple[int, int] | None = None
+
+    @abstractmethod
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        """The marks for the episodes so far, and the range of the y axis."""
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        run = moment.run
+        changes = [c for c in run.recipe.changes if c.settings and c.step <= run.steps]
+        if self._drawn_for == (run.finished_episodes, len(changes)):
+            return
+        self._drawn_for = (run.finished_episodes, len(changes))
+        marks, y = self.curves(run)
+        last = round_up(
+            max(run.finished_episodes + 1 if changes else run.finished_episodes, FEWEST_SHOWN)
+        )
+        marks["layout"] |= axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
+        placed = [(_episode_at(run, change), change) for change in changes]
+        canvas.draw(self.panel, "episodes", marks | self.change_marks(placed, (0, last), y))
+
+
+def _episode_at(run: Run, change: Change) -> float:
+    """Between the last episode that the change did not touch and the first that it did."""
+    return int(np.searchsorted(run.episode_column("end_step"), change.step, side="right")) + 0.5
+
+
+class ReturnChart(EpisodeChart):
+    panel = "returns"
+
+    def __init__(self, width: int, height: int, palette: Palette, before: Floats) -> None:
+        """`before` holds the returns of the run that this one replays, to compare with."""
+        super().__init__(width, height, palette)
+        self.before = before
+
+    def layers(self) -> list[Json]:
+        hover = {"hoverinfo": None, "hovertemplate": "%{y}<extra>%{fullData.name}</extra>"}
+        before = lines("before", self.palette.muted, 1.5, opacity=0.6, **hover)
+        now = lines("return", self.palette.positive, 2, mode="lines+markers", **hover)
+        return [self.figure([before, now | {"marker": {"line": {"width": 0}, "opacity": 1}}])]
+
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
+        marks = {"return": _means(returns, gap), "before": _means(self.before[: len(returns)], gap)}
+        marks = {name: mark for name, mark in marks.items() if mark["x"]}
+        values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
+        ticks = round_ticks(values[int(len(values) * EARLY_FLAILING)], values[-1])
+        span = ticks[0], ticks[-1]
+        if "return" in marks:
+            dot = 7 if len(returns) <= MOST_DOTS else 0
+            marks["return"]["marker.size"] = [dot] * len(marks["return"]["x"])
+        marks["layout"] = axis_marks("yaxis", span, ticks)
+        per = "per episode" if gap == 1 else f"mean of every {gap:,}"
+        marks["caption"] = {
+            "parts": [[per, ""], *([["━ before", "muted"]] if "before" in marks else [])]
+        }
+        return marks, span
+
+
+def _means(returns: Floats, gap: int) -> Json:
+    """The mean of each `gap` episodes, placed at the last of them."""
+    starts = np.arange(0, len(returns), gap)
+    ends = np.minimum(starts + gap, len(returns))
+    means = np.add.reduceat(returns, starts) / (ends - starts) if len(returns) else returns
+    return {"x": ends.tolist(), "y": [rounded(mean) for mean in means.tolist()]}
+
+
+class ProgressChart(EpisodeChart):
+    panel = "progress"
+
+    def __init__(
+        self, width: int, height: int, palette: Palette, measures: Mapping[int, Measure | None]
+    ) -> None:
+        super().__init__(width, height, palette)
+        self.measures = measures
+
+    def layers(self) -> list[Json]:
+        palette = self.palette
+        arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
+        arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
+        error = lines("error", palette.negative, 2.5, dash="5px,3px", hoverinfo=None, yaxis="y2")
+        error["hovertemplate"] = "largest error %{y}<extra></extra>"
+        percent = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "range": [-0.04, 1.04]}
+        yaxis = self.axis(**percent)
+        yaxis["tickfont"] = yaxis["tickfont"] | {"color": palette.positive}
+        yaxis2 = self.axis(overlaying="y", side="right", showgrid=False, zeroline=False)
+        yaxis2["tickfont"] = yaxis2["tickfont"] | {"color": palette.reward}
+        return [self.figure([arrows, error], yaxis=yaxis, yaxis2=yaxis2, margin=MARGIN | {"r": 38})]
+
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))
+        measures = [self.measures[episode] for episode in episodes]
+        worst = round_up(max((m.error for m in measures if m), default=0)) or 1.0
+        marks = {
+            "arrows": {"x": episodes, "y": [m and rounded(m.optimal_arrows) for m in measures]},
+            "error": {"x": episodes, "y": [m and rounded(m.error) for m in measures]},
+            "layout": axis_marks("yaxis2", (0, worst), (0, worst / 2, worst)),
+        }
+        return marks, (0.0, 1.0)
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        super().paint_step(canvas, moment)
+        caption: Json = {"parts": [["none to compare with", ""]], "notice": moment.unbounded}
+        if solution := moment.solution:
+            error = solution.error(moment.q)
+            caption = {
+                "parts": [
+                    [f"━ {solution.optimal_arrows(moment.q):.0%} optimal arrows", "positive"],
+                    [
+                        f"╍ error {fixed(error, 2) if error < 100 else plain(round(error))}",
+                        "reward",
+                    ],
+                ]
+            }
+        canvas.draw(self.panel, "step", {"caption": caption})

@@ -1,0 +1,75 @@
+"""How close to Q* a run was at the ends of its episodes, kept for only as many as a chart shows."""
+
+from typing import NamedTuple
+
+from qviz.figures.moment import truth
+from qviz.run import Run
+from qviz.run.timeline import NO_LIMIT
+
+MOST_POINTS = 128
+
+
+def spacing(episodes: int) -> int:
+    """How many episodes each point of a chart stands for: the least power of two that fits."""
+    return 1 << max((episodes - 1) // MOST_POINTS, 0).bit_length()
+
+
+class Measure(NamedTuple):
+    optimal_arrows: float
+    error: float
+
+
+class MeasuredRun:
+    """Moves a run about, pausing it at the episodes that need measuring.
+
+    Episode n is measured if spacing(n) divides it. That serves a chart ending at any episode,
+    and takes only 64 more measures each time the run doubles in length.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.measures: dict[int, Measure | None] = {}  # None where values are unbounded.
+        self._due = 0
+        self._covered = 0
+        self._note()
+
+    def seek(self, step: int) -> None:
+        self.run.seek(min(step, self._covered))
+        self.advance(step)
+
+    def advance(self, last_step: int, last_episode: int = NO_LIMIT) -> None:
+        while self.run.steps < last_step and self.run.finished_episodes < last_episode:
+            self.run.advance(last_step, min(last_episode, self._due))
+            self._note()
+
+    def steer(self, action: int) -> None:
+        self._forget_the_future()
+        self.run.step(action)
+        self._note()
+
+    def set(self, **settings: float) -> None:
+        recipe = self.run.recipe
+        if self.run.set(**settings).recipe is not recipe:
+            self._forget_the_future()
+
+    def _forget_the_future(self) -> None:
+        finished = self.run.finished_episodes
+        self.measures = {n: measure for n, measure in self.measures.items() if n <= finished}
+        self._covered = self.run.steps
+        self._due = _next_measured(finished) if self.run.steps else 0
+        self._note()
+
+    def _note(self) -> None:
+        run = self.run
+        self._covered = max(self._covered, run.steps)
+        if run.finished_episodes == self._due:
+            solution, _ = truth(run.world, run.last.gamma if run.last else run.settings.gamma)
+            q = run.q
+            measure = Measure(solution.optimal_arrows(q), solution.error(q)) if solution else None
+            self.measures[self._due] = measure
+            self._due = _next_measured(self._due)
+
+
+def _next_measured(episode: int) -> int:
+    gap = spacing(episode + 1)
+    return (episode // gap + 1) * gap

@@ -1,0 +1,76 @@
+"""Both boards as one ordinary Plotly figure, for a notebook."""
+
+from copy import deepcopy
+
+import plotly.graph_objects as go
+
+from qviz.figures.arrangement import GAP, HEADING, arrange
+from qviz.figures.board import Board
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import LIGHT, value_scale
+from qviz.figures.geometry import SMALLEST_FONT
+from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.numbers import fixed
+from qviz.figures.traces import CLEAR, figure, markers, pixel_axes
+from qviz.figures.value_board import ValueBoard
+from qviz.figures.views import VALUE_VIEWS
+from qviz.figures.world_board import WorldBoard
+from qviz.run import Run
+from qviz.worlds.grid import ARROWS
+
+ROOM = (1000, 460)
+
+
+def still(run: Run) -> go.Figure:
+    moment, grid = Moment(run, run.recent(RECENT_STEPS)), run.world.grid
+    scale, plan = value_scale(grid, moment.solution), arrange(grid, *ROOM)
+    legend = scale.legend(LIGHT)
+    second = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
+    boards = [
+        (WorldBoard(plan.world, LIGHT, scale), (0, 0), f"<b>World</b> after {run.steps:,} steps"),
+        (
+            ValueBoard(plan.values, LIGHT, scale, VALUE_VIEWS["q"]),
+            second,
+            f"<b>Q-values</b> from {legend['low']} (orange) to {legend['high']} (blue)",
+        ),
+    ]
+
+    traces, headings = [], []
+    for board, (left, top), heading in boards:
+        traces += [_moved(trace, left, top + HEADING) for trace in _traces(board, moment)]
+        place = {"x": left, "y": top + HEADING / 2, "xanchor": "left", "showarrow": False}
+        headings.append({"text": heading, "font": {"size": SMALLEST_FONT + 2}, **place})
+    size = second[0] + plan.values.width, second[1] + HEADING + plan.values.height
+    page = {"paper_bgcolor": LIGHT.background, "template": "none", "annotations": headings}
+    return go.Figure(figure(traces, *size, **pixel_axes(*size), **page))
+
+
+def _traces(board: Board, moment: Moment) -> list[Json]:
+    canvas = Canvas()
+    for state in board.cells:
+        board.paint_cell(canvas, moment, state)
+    board.paint_step(canvas, moment)
+    traces = [deepcopy(trace) for layer in board.layers() for trace in layer["data"]]
+    for trace in traces:
+        for path, values in canvas.points(board.panel, trace["name"]).items():
+            parent, _, attribute = path.rpartition(".")
+            (trace[parent] if parent else trace)[attribute] = values
+    return [*(trace for trace in traces if trace["x"] != [None]), _hover(board, moment)]
+
+
+def _hover(board: Board, moment: Moment) -> Json:
+    x, y = zip(*map(board.geometry.centre, board.cells), strict=True)
+    cards = [
+        "<br>".join(
+            [board.grid.place(state), *map("{} {}".format, ARROWS, map(fixed, moment.q[state]))]
+        )
+        for state in board.cells
+    ]
+    return markers("values", {"color": CLEAR}, x=x, y=y, hovertext=cards, hoverinfo="text")
+
+
+def _moved(trace: Json, left: int, top: int) -> Json:
+    return trace | {
+        axis: [None if value is None else value + shift for value in trace[axis]]
+        for axis, shift in (("x", left), ("y", top))
+    }

@@ -1,0 +1,77 @@
+"""The heatmap with four wedges a cell, one for each action."""
+
+from qviz.figures.board import Board
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import CountScale, Palette, ValueScale
+from qviz.figures.geometry import Geometry, joined
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import brief, brief_count
+from qviz.figures.traces import lines
+from qviz.figures.views import ValueView
+from qviz.worlds.grid import ACTIONS
+
+UNTRIED = "•"
+EVERY_ACTION = range(len(ACTIONS))
+
+
+class ValueBoard(Board):
+    panel = "values"
+    texts_per_cell = len(ACTIONS)
+
+    def __init__(
+        self, geometry: Geometry, palette: Palette, scale: ValueScale, view: ValueView
+    ) -> None:
+        super().__init__(geometry, palette, scale)
+        self.view = view
+        self.wedge_scale = CountScale() if view.counts else scale
+
+    def rulings(self) -> list[Json]:
+        boxes = map(self.geometry.box, self.cells)
+        diagonals = joined([box[corner], box[corner + 2]] for box in boxes for corner in (0, 1))
+        return [
+            lines("diagonals", self.palette.muted, 1, opacity=0.22, **diagonals),
+            self.cell_borders(self.palette.muted, 1),
+        ]
+
+    def live_layers(self) -> list[list[Json]]:
+        palette = self.palette
+        width = 4 if self.geometry.cell_height > 50 else 3
+        outlines = [
+            lines("halo", palette.background, width + 2.5),
+            lines("source", palette.source, width),
+            lines("updated", palette.updated, width),
+        ]
+        wrong = [lines("wrong", palette.text, 2, dash="2px,3px")] if self.view.against_truth else []
+        return [[*wrong, *outlines, *self.number_traces()]]
+
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+        entries = self.view.entries(moment, state)
+        shades = [self.wedge_scale.shade(value) for value in entries.values]
+        wedges = [self.geometry.wedge(state, action) for action in EVERY_ACTION]
+        marks = self.shaded(wedges, shades)
+        if self.view.against_truth and (wrong := moment.wrong(state)):
+            marks["wrong"] = joined(wedges[action] for action in wrong)
+
+        write, digits = brief_count if self.view.counts else brief, self.geometry.wedge_digits
+        words = [
+            UNTRIED if not known else write(value, digits) if digits else ""
+            for value, known in zip(entries.values, entries.known, strict=True)
+        ]
+        if any(words):
+            points = [self.geometry.wedge_label(state, action) for action in EVERY_ACTION]
+            bold = [action for action in entries.best if entries.known[action]]
+            marks[self.number_trace[state]] = self.numbers(points, words, shades, bold)
+        canvas.draw(self.panel, state, marks)
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        marks = {}
+        if step := moment.last:
+            updated = self.geometry.wedge(step.state, step.action)
+            if len(moment.sources) == len(ACTIONS):
+                sources = [self.geometry.box(step.next_state)]
+            else:
+                sources = [self.geometry.wedge(step.next_state, a) for a in moment.sources]
+            marks = {"updated": joined([updated]), "halo": joined([updated, *sources])}
+            if sources:
+                marks["source"] = joined(sources)
+        canvas.draw(self.panel, "step", marks)

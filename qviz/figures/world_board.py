@@ -1,0 +1,179 @@
+"""The world: each cell's best value and greedy arrows, the agent, and where it has been."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from qviz.figures.board import Board
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
+from qviz.figures.geometry import Geometry, Point, Shape, joined, text_width, toward
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import brief, plain
+from qviz.figures.traces import areas, lines, markers
+from qviz.run import Step
+from qviz.worlds.dynamics import travel
+from qviz.worlds.grid import ACTIONS
+
+UP = ACTIONS.index("up")
+TRAIL_STEPS = 30
+
+
+class CellPlan(NamedTuple):
+    """Where a cell's arrows and number go, measured from its corner, so that they never touch."""
+
+    anchor: Point
+    reach: float
+    number: Point | None
+    digits: int
+
+
+def plan_cell(geometry: Geometry) -> CellPlan:
+    width, height, font = geometry.cell_width, geometry.cell_height, geometry.font
+    reach = min(width, height) * 0.34
+    for digits in (3, 2):
+        number = text_width(digits + 2, font)
+        corner = (width - number / 2 - 2, height - font / 2 - 4)
+        if width / 2 - number - 2 >= reach * 0.25 and height / 2 - font - 4 >= reach * 0.3:
+            return CellPlan((width / 2, height / 2), reach, corner, digits)
+    if height >= font + 4 and width >= height + number + 4:
+        reach = height * 0.44
+        anchor = (min(width / 2, width - number - reach - 4), height / 2)
+        return CellPlan(anchor, reach, (corner[0], height / 2), digits)
+    if height >= font + 26 and width >= number + 4:
+        above = (height - font - 2) / 2
+        reach = min(above, width / 2) * 0.88
+        return CellPlan((width / 2, above + 1), reach, (width / 2, corner[1] + 1), digits)
+    return CellPlan((width / 2, height / 2), min(width, height) * 0.44, None, 0)
+
+
+class WorldBoard(Board):
+    panel = "world"
+    texts_per_cell = 1
+
+    def __init__(
+        self, geometry: Geometry, palette: Palette, scale: ValueScale, mark_wrong: bool = False
+    ) -> None:
+        super().__init__(geometry, palette, scale)
+        self.mark_wrong = mark_wrong
+        self.plan = plan_cell(geometry)
+        self._trail: set[tuple[int, int, int]] = set()
+        self.anchors = [geometry.within(s, self.plan.anchor) for s in range(len(self.grid.tiles))]
+
+    def rulings(self) -> list[Json]:
+        return [self.cell_borders(self.palette.background, 2), *self._gusts()]
+
+    def live_layers(self) -> list[list[Json]]:
+        palette, reach = self.palette, self.plan.reach
+        edge = {"color": DARK_INK, "width": 2}
+        agent = {"size": max(reach * 1.3, 8), "color": palette.agent, "line": edge}
+        moving = [
+            lines("trail", palette.trail, max(reach * 0.36, 3)),
+            lines("intended", palette.text, 3, dash="2px,3px"),
+            markers("agent", agent),
+        ]
+        learned = [*(areas(f"arrows {c}", c) for c in (DARK_INK, LIGHT_INK)), *self.number_traces()]
+        if self.mark_wrong:
+            cross = {"symbol": "x", "size": max(reach * 0.62, 10), "color": DARK_INK}
+            learned.append(markers("wrong", cross | {"line": {"color": LIGHT_INK, "width": 1.5}}))
+        return [moving, learned]
+
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+        value, greedy = float(moment.q[state].max()), moment.greedy(state)
+        shade = self.scale.shade(value)
+        marks = self.shaded([self.geometry.box(state)], [shade])
+        if greedy:
+            arrows = (self._arrow(state, action, len(greedy) == 1) for action in greedy)
+            marks[f"arrows {ink(self.palette, shade)}"] = joined(arrows)
+        if self.mark_wrong and (wrong := moment.wrong(state)):
+            along = self.plan.reach * (-0.3 if len(greedy) == 1 else 0.45)
+            marks["wrong"] = joined([toward(self.anchors[state], a, along)] for a in wrong)
+
+        words = self._label(state)
+        if self.plan.number and moment.visits[state].any():
+            words[self.geometry.within(state, self.plan.number)] = brief(value, self.plan.digits)
+        if words:
+            marks[self.number_trace[state]] = self.numbers(
+                list(words), list(words.values()), [shade] * len(words), bold=()
+            )
+        canvas.draw(self.panel, state, marks)
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        self._paint_trail(canvas, moment.recent)
+        step, here = moment.last, self.anchors[moment.run.state]
+        if step is None:
+            canvas.draw(self.panel, "agent", {"agent": _agents(here)})
+            return
+        marks = {}
+        direction, landing = travel(self.grid, step.state, step.action, step.outcome)
+        if landing == step.state and not step.done:
+            marks["trail"] = joined([self._stub(step.state, direction, cells=0.5)])
+        if direction != step.action:
+            marks["intended"] = joined([self._stub(step.state, step.action, cells=0.85)])
+        # When an episode ends or the agent is sent back, both places matter.
+        if step.done or step.timed_out:
+            marks["agent"] = _agents(self.anchors[step.next_state], faint=here)
+        else:
+            marks["agent"] = _agents(
+                here, None if landing == step.next_state else self.anchors[landing]
+            )
+        canvas.draw(self.panel, "agent", marks)
+
+    def _paint_trail(self, canvas: Canvas, recent: Sequence[Step]) -> None:
+        """The latest moves of this episode, each drawn once."""
+        latest = list(islice(reversed(recent), TRAIL_STEPS))
+        moves = {(s.state, s.action, s.outcome) for s in latest if s.episode == latest[0].episode}
+        for move in moves ^ self._trail:
+            stroke = [self.anchors[move[0]], self.anchors[travel(self.grid, *move)[1]]]
+            canvas.draw(self.panel, str(move), {"trail": joined([stroke])} if move in moves else {})
+        self._trail = moves
+
+    def _stub(self, state: int, direction: int, cells: float) -> Shape:
+        side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height
+        return [self.anchors[state], toward(self.anchors[state], direction, side * cells)]
+
+    def _arrow(self, state: int, action: int, alone: bool) -> Shape:
+        """A lone arrow crosses the cell's middle; tied ones start from it."""
+        reach = self.plan.reach
+        tail, tip = (-0.85 * reach, 0.85 * reach) if alone else (0, reach)
+        head = max(reach * (0.56 if alone else 0.42), 5.5)
+        shaft = max(reach * 0.065, 0.9)
+        side = [(tail - shaft, shaft), (tip - head, shaft), (tip - head, head * 0.55)]
+        outline = [*side, (tip, 0.0), *((along, -aside) for along, aside in reversed(side))]
+        return [toward(self.anchors[state], action, *point) for point in outline]
+
+    def _label(self, state: int) -> dict[Point, str]:
+        """What a cell that the agent can stand on says in its corner, if it is special."""
+        tile, geometry = self.grid.tiles[state], self.geometry
+        if tile.kind == "floor" or not self.plan.number:
+            return {}
+        reward = plain(tile.reward, signed=True)
+        full, short = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}.get(
+            tile.kind, (reward, reward)
+        )
+        text = full if text_width(len(full), geometry.font) * 0.75 <= self.plan.anchor[0] else short
+        offset = (5 + text_width(len(text), geometry.font) * 0.4, geometry.font / 2 + 4)
+        return {geometry.within(state, offset): text}
+
+    def _gusts(self) -> list[Json]:
+        """A chevron for each cell of push, up the side of every windy cell."""
+        size = min(self.geometry.cell_width, self.geometry.cell_height) / 11
+        chevrons = []
+        for state in self.cells:
+            for gust in range(min(self.grid.wind[state % self.grid.width], 3)):
+                tip = self.geometry.within(state, (size + 3, 4 + gust * size * 1.2))
+                chevrons.append([toward(tip, UP, -size, -size), tip, toward(tip, UP, -size, size)])
+        return (
+            [lines("gusts", self.palette.text, 1.5, opacity=0.55, **joined(chevrons))]
+            if chevrons
+            else []
+        )
+
+
+def _agents(solid: Point, faint: Point | None = None) -> Json:
+    points = [faint, solid] if faint else [solid]
+    return {
+        "x": [x for x, _ in points],
+        "y": [y for _, y in points],
+        "marker.opacity": [0.35, 1][-len(points) :],
+    }

@@ -1,0 +1,118 @@
+"""A run as frames for the player: first everything, then only what changes."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Protocol
+from uuid import uuid4
+
+import numpy as np
+
+from qviz.figures.arrangement import arrange
+from qviz.figures.board import Board
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import DARK, LIGHT, value_scale
+from qviz.figures.episode_charts import ProgressChart, ReturnChart
+from qviz.figures.inspector import Inspector
+from qviz.figures.moment import RECENT_STEPS, Moment, truth
+from qviz.figures.progress import MeasuredRun
+from qviz.figures.story import Story
+from qviz.figures.table import Table
+from qviz.figures.td_chart import TDChart
+from qviz.figures.value_board import ValueBoard
+from qviz.figures.views import TABLE, VALUE_VIEWS
+from qviz.figures.world_board import WorldBoard
+from qviz.lab.request import View
+from qviz.mdp import Floats
+
+
+class CellPainter(Protocol):
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None: ...
+
+
+class StepPainter(Protocol):
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None: ...
+
+
+class Tape:
+    """Starts where the run is, and only goes forward. Any fork or new view needs a new tape."""
+
+    def __init__(self, measured: MeasuredRun, view: View, returns_before: Floats) -> None:
+        self.id = uuid4().hex
+        self.view = view
+        self._measured = measured
+        self._canvas = Canvas()
+        self._moment: Moment | None = None
+        run, world = measured.run, measured.run.world
+        self.step = run.steps
+        self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
+
+        palette, values = DARK if view.dark else LIGHT, VALUE_VIEWS[view.values]
+        # The recipe's last γ sizes the colours, so they hold steady while it plays.
+        scale = value_scale(world.grid, truth(world, run.recipe.last_settings.gamma)[0])
+        plan = arrange(world.grid, view.width, view.height, alone=view.enlarged)
+        wedges = ValueBoard(plan.values, palette, scale, values)
+        boards: list[Board] = [WorldBoard(plan.world, palette, scale, values.against_truth)]
+        if view.values != TABLE:
+            boards.append(wedges)
+        size = view.chart_width, view.chart_height
+        charts = (
+            TDChart(*size, palette, scale),
+            ReturnChart(*size, palette, returns_before),
+            ProgressChart(*size, palette, measured.measures),
+        )
+        table = Table(world, palette, scale, values)
+        inspected = view.cell in wedges.cells
+        self._inspector = Inspector(run, view.cell) if view.cell is not None and inspected else None
+
+        self._cell_painters: list[CellPainter] = [*boards, table]
+        if self._inspector:
+            self._cell_painters.append(self._inspector)
+        self._step_painters: list[StepPainter] = [*boards, *charts, table, Story()]
+        self.scene: Json = {
+            "layers": {panel.panel: panel.layers() for panel in (*boards, *charts)},
+            "geometry": {"world": plan.world.describe(), "values": plan.values.describe()},
+            "stacked": plan.stacked,
+            "palette": asdict(palette),
+            "legend": wedges.wedge_scale.legend(palette),
+            "captions": {
+                "world": "✖ marks a wrong arrow"
+                if values.against_truth
+                else "colour: value of the best move · arrows: greedy policy",
+                "values": values.caption,
+            },
+            "table": table.describe(),
+            "inspected": view.cell if inspected else None,
+        }
+
+    def frame(self, step: int) -> Json:
+        """Go on to a step, and say what has changed on screen."""
+        self._go_to(step)
+        moment = Moment(self._measured.run, self._recent)
+        for state in self._changed_states(moment):
+            for cell_painter in self._cell_painters:
+                cell_painter.paint_cell(self._canvas, moment, state)
+        for step_painter in self._step_painters:
+            step_painter.paint_step(self._canvas, moment)
+        self._moment = moment
+        return {"step": step, "patch": self._canvas.take_patch()}
+
+    def _go_to(self, step: int) -> None:
+        run = self._measured.run
+        # Only the last few steps are drawn one by one, unless an inspector is listening to all.
+        unseen = self.step if self._inspector else max(self.step, step - RECENT_STEPS)
+        if run.steps != unseen:
+            self._measured.seek(unseen)
+        while run.steps < step:
+            self._measured.advance(run.steps + 1)
+            assert run.last is not None
+            self._recent.append(run.last)
+            if self._inspector:
+                self._inspector.note(run.last)
+        self.step = step
+
+    def _changed_states(self, now: Moment) -> Iterable[int]:
+        before, changed = self._moment, now.run.world.standable
+        if before and before.solution is now.solution:
+            changed = np.any((before.q != now.q) | (before.visits != now.visits), axis=1)
+        return map(int, np.flatnonzero(changed))

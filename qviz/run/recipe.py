@@ -1,0 +1,35 @@
+"""All that it takes to make the same run again, bit for bit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from qviz.settings import Settings
+from qviz.worlds import World
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the user did after `step` steps: set some settings, then perhaps moved by hand."""
+
+    step: int
+    settings: Mapping[str, float] = field(default_factory=dict)
+    action: int | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The first settings include the seed. Changes are in order, one at most for each step."""
+
+    world: World
+    algorithm: str
+    settings: Settings
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def last_settings(self) -> Settings:
+        """The settings once every change has been made."""
+        changed: dict[str, Any] = {}
+        for change in self.changes:
+            changed |= change.settings
+        return self.settings._replace(**changed)

@@ -1,0 +1,223 @@
+"""The run that users hold."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.algorithms.loop import EPISODE_COLUMNS
+from qviz.algorithms.rule import Algorithm
+from qviz.errors import InputError, unknown
+from qviz.exact import greedy_value
+from qviz.mdp import Floats, Ints
+from qviz.run.recipe import Change, Recipe
+from qviz.run.step import Step
+from qviz.run.timeline import NO_LIMIT, Timeline
+from qviz.settings import SETTINGS, Range, Settings, check_settings, choose_settings
+from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+STEP = Range("step", 0, NO_LIMIT, whole=True)
+EPISODES = Range("episodes", 0, NO_LIMIT, whole=True)
+
+
+class Run:
+    """An agent learning in a world. The same recipe gives the same numbers, however it is run."""
+
+    def __init__(
+        self,
+        world: WorldLike = DEFAULT_WORLD,
+        algorithm: str = DEFAULT_ALGORITHM,
+        **settings: float,
+    ) -> None:
+        world = load_world(world)
+        self._begin(Recipe(world, algorithm, choose_settings(world.suggested, settings)))
+
+    @classmethod
+    def from_recipe(cls, recipe: Recipe) -> Self:
+        """The run at step 0, with the recipe's changes ahead of it."""
+        run = cls.__new__(cls)
+        run._begin(recipe)
+        return run
+
+    def _begin(self, recipe: Recipe) -> None:
+        self._timeline = Timeline(recipe)
+        self._rewind(0)
+
+    def __repr__(self) -> str:
+        return f"<Run: {self.algorithm.title} in {self.world.name!r}, at step {self.steps}>"
+
+    # Moving through time
+
+    def step(self, action: str | int | None = None) -> Step:
+        """Take one step. Giving an action makes it a move by hand, which drops any later steps."""
+        if action is not None:
+            change = replace(self._timeline.change_at(self.steps), action=self._action(action))
+            self._timeline.fork(change)
+        self.advance(self.steps + 1)
+        assert self.last is not None
+        return self.last
+
+    def train(self, episodes: int) -> Self:
+        """Finish this many more episodes."""
+        self.advance(last_episode=self.finished_episodes + EPISODES.check(episodes))
+        return self
+
+    def advance(self, last_step: int = NO_LIMIT, last_episode: int = NO_LIMIT) -> None:
+        """Go on until `last_step` is taken or `last_episode` is finished, whichever is first."""
+        try:
+            self._timeline.drive(self._learner, last_step, last_episode)
+        except BaseException:
+            # Ctrl+C can land in the middle of an update. Go back to the last whole one known.
+            steps = self.steps
+            self._rewind(steps)
+            self._timeline.drive(self._learner, steps)
+            raise
+
+    def seek(self, step: int) -> Self:
+        """Go to just after this many steps. Changes made later are kept, and happen again."""
+        step = STEP.check(step)
+        if not self._timeline.checkpoints.up_to(step)[-1].at.steps <= self.steps <= step:
+            self._rewind(step)
+        self.advance(step)
+        return self
+
+    def set(self, **settings: float) -> Self:
+        """Change settings from this step on, dropping any later steps. What was learned stays."""
+        now = self.settings_now._asdict()
+        changed = {name: new for name, new in check_settings(settings).items() if new != now[name]}
+        for name in changed:
+            if SETTINGS[name].restarts:
+                raise InputError(f"Changing {name} starts a new run: pass it to Run instead.")
+        if changed and self.steps == 0:
+            first = self.settings._replace(**changed)
+            self._begin(replace(self.recipe, settings=first, changes=()))
+        elif changed:
+            earlier = self._timeline.change_at(self.steps).settings
+            self._timeline.fork(Change(self.steps, {**earlier, **changed}))
+            self._learner.set(changed)
+        return self
+
+    def _rewind(self, step: int) -> None:
+        self._learner = self._timeline.resume(self._timeline.checkpoints.up_to(step)[-1])
+
+    def _action(self, action: str | int) -> int:
+        names = self.world.actions
+        if not isinstance(action, str):
+            return int(Range("action", 0, len(names) - 1, whole=True).check(action))
+        if action.lower() not in names:
+            raise unknown("action", action, names)
+        return names.index(action.lower())
+
+    # What it is
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._timeline.recipe
+
+    @property
+    def world(self) -> World:
+        return self.recipe.world
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return self._learner.algorithm
+
+    @property
+    def settings(self) -> Settings:
+        """The settings in force at this step, with ε as it was last set."""
+        return self._learner.settings
+
+    @property
+    def settings_now(self) -> Settings:
+        """The same, with ε as far as it has decayed."""
+        return self.settings._replace(epsilon=self.epsilon)
+
+    # Where it has got to
+
+    @property
+    def steps(self) -> int:
+        return self._learner.at.steps
+
+    @property
+    def finished_episodes(self) -> int:
+        return self._learner.at.episodes
+
+    @property
+    def state(self) -> int:
+        """Where the next move starts."""
+        return int(self._learner.at.state)
+
+    @property
+    def epsilon(self) -> float:
+        """The chance that the next move explores."""
+        return self._learner.at.epsilon
+
+    @property
+    def last(self) -> Step | None:
+        """The step just taken."""
+        return self._learner.last
+
+    @property
+    def q(self) -> Floats:
+        """A copy of the Q-table, states × actions."""
+        return self._learner.q.copy()
+
+    @property
+    def visits(self) -> Ints:
+        """How often each action has been taken, states × actions."""
+        return self._learner.memory.visits.copy()
+
+    def episode_column(self, name: str) -> Floats:
+        """One of EPISODE_COLUMNS for each finished episode, without the cost of a DataFrame."""
+        return self._timeline.episode_log[: self.finished_episodes, EPISODE_COLUMNS.index(name)]
+
+    @property
+    def episodes(self) -> "pd.DataFrame":
+        """A row for each finished episode."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                "seed": self.settings.seed,
+                "episode": np.arange(1, self.finished_episodes + 1),
+                "steps": np.diff(self.episode_column("end_step"), prepend=0).astype(np.int64),
+                "return": self.episode_column("return"),
+                "epsilon": self.episode_column("epsilon"),
+                "timed_out": self.episode_column("timed_out").astype(np.bool_),
+            }
+        )
+
+    def greedy_value(self) -> float:
+        """Exactly what following the greedy arrows from the start is worth."""
+        return greedy_value(self.world, self.q, self.settings.gamma)
+
+    def recent(self, most: int) -> list[Step]:
+        """The latest steps, oldest first."""
+        checkpoint = self._timeline.checkpoints.up_to(max(self.steps - most, 0))[-1]
+        return list(self._timeline.replay(checkpoint, self.steps, self.steps - most))
+
+    def updates(self, state: int, most: int) -> list[list[Step]]:
+        """For each action, the latest `most` steps that took it in this state, oldest first."""
+        found: list[list[Step]] = [[] for _ in self.world.actions]
+        moments = [*self._timeline.checkpoints.up_to(self.steps), self._learner]
+        for before, after in reversed(list(pairwise(moments))):
+            # Visit counts tell which stretches hold any, so only those are replayed.
+            taken = after.memory.visits[state] > before.memory.visits[state]
+            if any(taken[action] and len(steps) < most for action, steps in enumerate(found)):
+                stretch = self._timeline.replay(before, after.at.steps)
+                for step in reversed([step for step in stretch if step.state == state]):
+                    if len(found[step.action]) < most:
+                        found[step.action].insert(0, step)
+        return found
+
+    def figure(self) -> "go.Figure":
+        """The world and its Q-values at this step, as a Plotly figure."""
+        from qviz.figures.still import still
+
+        return still(self)

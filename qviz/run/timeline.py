@@ -1,0 +1,71 @@
+"""A recipe and the checkpoints along it: the means of getting to any of its steps."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter
+
+import numpy as np
+
+from qviz.algorithms import find_algorithm
+from qviz.algorithms.loop import EPISODE_COLUMNS
+from qviz.run.checkpoints import Checkpoints
+from qviz.run.learner import Learner
+from qviz.run.recipe import Change, Recipe
+from qviz.run.step import Step
+from qviz.settings import LARGEST_WHOLE
+
+NO_LIMIT = LARGEST_WHOLE
+_step_of = attrgetter("step")
+
+
+class Timeline:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
+        algorithm = find_algorithm(recipe.algorithm)
+        self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world.mdp, recipe.settings))
+
+    def change_at(self, step: int) -> Change:
+        changes = self.recipe.changes
+        index = bisect_left(changes, step, key=_step_of)
+        found = index < len(changes) and changes[index].step == step
+        return changes[index] if found else Change(step)
+
+    def fork(self, change: Change) -> None:
+        """Make this the last change, and forget what used to come after it."""
+        past = self.recipe.changes[: bisect_left(self.recipe.changes, change.step, key=_step_of)]
+        self.recipe = replace(self.recipe, changes=(*past, change))
+        self.checkpoints.drop_after(change.step)
+
+    def resume(self, checkpoint: Learner) -> Learner:
+        learner = checkpoint.copy()
+        learner.set(self.change_at(learner.at.steps).settings)
+        return learner
+
+    def drive(self, learner: Learner, last_step: int, last_episode: int = NO_LIMIT) -> None:
+        """Run a learner forward through the recipe's changes until it reaches either limit."""
+        changes = self.recipe.changes
+        while (step := learner.at.steps) < last_step and learner.at.episodes < last_episode:
+            if learner.at.episodes == len(self.episode_log):
+                self.episode_log = np.vstack([self.episode_log, np.zeros_like(self.episode_log)])
+            coming = bisect_right(changes, step, key=_step_of)
+            next_change = changes[coming].step if coming < len(changes) else NO_LIMIT
+            learner.advance(
+                self.episode_log,
+                last_step=min(last_step, next_change, self.checkpoints.next_due),
+                last_episode=min(last_episode, len(self.episode_log)),
+                by_hand=self.change_at(step).action if coming else None,
+            )
+            self.checkpoints.offer(learner)
+            if learner.at.steps == next_change:
+                learner.set(changes[coming].settings)
+
+    def replay(self, checkpoint: Learner, last_step: int, skip_to: int = 0) -> Iterator[Step]:
+        """Each step that followed a checkpoint, without disturbing the run."""
+        learner = self.resume(checkpoint)
+        self.drive(learner, skip_to)
+        while learner.at.steps < last_step:
+            self.drive(learner, learner.at.steps + 1)
+            assert learner.last is not None
+            yield learner.last

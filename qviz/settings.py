@@ -1,0 +1,156 @@
+"""Every setting's range, default and help, declared once for sliders, flags, links and Python."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from qviz.errors import InputError, quoted, unknown
+
+LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number exactly.
+
+
+@dataclass(frozen=True)
+class Range:
+    """The numbers that something may be, and what to call it when one is refused."""
+
+    name: str
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+
+    @property
+    def span(self) -> str:
+        """The range in words."""
+        if math.isinf(self.low) and math.isinf(self.high):
+            return "a finite number"
+        kind = "a whole number" if self.whole else "a number"
+        return f"{kind} from {self.low:,} to {self.high:,}"
+
+    def check(self, value: object) -> Any:
+        """The value as an int if the range is whole, otherwise as a float."""
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = int(value) if isinstance(value, Integral) else float(value)
+            # A comparison, unlike isfinite, also copes with an int too large for a float.
+            if self.low <= number <= self.high and abs(number) <= math.nextafter(math.inf, 0):
+                if not self.whole:
+                    return float(number)
+                if number == int(number):
+                    return int(number)
+        raise self._refusal(value)
+
+    def parse(self, text: str) -> Any:
+        """The number that someone typed in a flag or a link."""
+        try:
+            return self.check(float(text.replace("−", "-")))
+        except ValueError:
+            raise self._refusal(text) from None
+
+    def _refusal(self, value: object) -> InputError:
+        return InputError(f"{self.name} must be {self.span}, not {quoted(value)}.")
+
+
+class Slider(NamedTuple):
+    """The part of a setting's range that is worth dragging through."""
+
+    low: float
+    high: float
+    step: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting(Range):
+    """A number that the user chooses."""
+
+    default: float
+    label: str
+    symbol: str  # Short enough for a mark on a chart.
+    help: str
+    slider: Slider | None = None
+    restarts: bool = False  # True if it shapes the run from step 0, so it cannot change mid-run.
+
+
+_DECLARED = (
+    Setting(
+        "alpha", 0, 1, default=0.5, slider=Slider(0, 1, 0.01),
+        label="α learning rate", symbol="α",
+        help="How far a value moves toward its target in one update. "
+        "0 learns nothing; 1 forgets the old value completely.",
+    ),
+    Setting(
+        "gamma", 0, 1, default=0.9, slider=Slider(0, 1, 0.01),
+        label="γ discount", symbol="γ",
+        help="What a reward one step later is worth now. "
+        "0 cares only about the next reward; 1 waits for as long as it takes.",
+    ),
+    Setting(
+        "epsilon", 0, 1, default=0.3, slider=Slider(0, 1, 0.01),
+        label="ε exploration", symbol="ε",
+        help="The chance of picking any action at random instead of the best one known. "
+        "0 always exploits; 1 always explores.",
+    ),
+    Setting(
+        "epsilon_decay", 0, 1, default=0.99, slider=Slider(0.9, 1, 0.001),
+        label="ε decay per episode", symbol="decay",
+        help="ε is multiplied by this at the end of every episode. "
+        "1 keeps it constant; 0.99 halves it in about 70 episodes.",
+    ),
+    Setting(
+        "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),
+        label="Exploration floor", symbol="floor",
+        help="Decay stops when ε reaches this. It never raises ε.",
+    ),
+    Setting(
+        "alpha_power", 0, 10, default=0.0, slider=Slider(0, 1, 0.05),
+        label="Learning rate fade", symbol="fade",
+        help="A value's Nth update uses α divided by N to this power. 0 keeps α constant; "
+        "above 0.5 and up to 1, values settle even in a random world.",
+    ),
+    Setting(
+        "max_steps", 1, LARGEST_WHOLE, whole=True, default=1000,
+        label="Time limit in steps", symbol="limit",
+        help="An episode is cut off after this many steps. "
+        "That is not an ending: the last update still counts the next cell's value.",
+    ),
+    Setting(
+        "initial_q", default=0.0, restarts=True,
+        label="Initial Q", symbol="Q₀",
+        help="The first value of every entry. A high one makes untried actions look good.",
+    ),
+    Setting(
+        "seed", 0, LARGEST_WHOLE, whole=True, default=0, restarts=True,
+        label="Seed", symbol="seed",
+        help="The same seed and settings always give the same run.",
+    ),
+)  # fmt: skip
+
+SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _DECLARED}
+
+
+class Settings(NamedTuple):
+    """A value for every setting. `epsilon` is the one last set, before any decay."""
+
+    alpha: float
+    gamma: float
+    epsilon: float
+    epsilon_decay: float
+    epsilon_min: float
+    alpha_power: float
+    max_steps: int
+    initial_q: float
+    seed: int
+
+
+def check_settings(given: Mapping[str, object]) -> dict[str, Any]:
+    """The given settings, each known, in range and of its proper type."""
+    for name in given:
+        if name not in SETTINGS:
+            raise unknown("setting", name, SETTINGS)
+    return {name: SETTINGS[name].check(value) for name, value in given.items()}
+
+
+def choose_settings(suggested: Mapping[str, object], given: Mapping[str, object]) -> Settings:
+    """What the user gave, else what the world suggests, else the default."""
+    defaults = {name: setting.default for name, setting in SETTINGS.items()}
+    return Settings(**check_settings({**defaults, **suggested, **given}))

@@ -1,0 +1,42 @@
+"""Widgets that both the user and the run can move, and how to tell which of them did.
+
+With each rerun the browser sends the value of every widget. Just after the run has moved a
+slider, that may still be the value from before, which must not be taken for the user's doing.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+
+@dataclass
+class Control:
+    key: str
+    # What the browser may be showing: the last value that it sent, then those sent to it since.
+    possible: list[Any] = field(default_factory=list)
+
+    def moved_by_user(self) -> tuple[Any, Any] | None:
+        """The new value and the one before it, if the user has changed this widget."""
+        if self.key not in st.session_state or not self.possible:
+            return None
+        value, was = st.session_state[self.key], self.possible[-1]
+        if value in self.possible:
+            del self.possible[: self.possible.index(value)]
+            return None
+        self.possible = [value]
+        return value, was
+
+    def move_to(self, value: Any, unless_shown: bool) -> None:
+        """Call this before making the widget."""
+        if self.key not in st.session_state:
+            self.possible = []
+        elif unless_shown or (st.session_state[self.key] == value and self.possible == [value]):
+            return
+        st.session_state[self.key] = value
+        if self.possible[-1:] != [value]:
+            self.possible.append(value)
+
+    @property
+    def is_catching_up(self) -> bool:
+        return len(self.possible) > 1

@@ -1,0 +1,30 @@
+"""What every page has in common."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+_FOLDER = Path(__file__).parent
+_ICON = (_FOLDER / "icon.svg").read_text("utf-8")
+_STYLE = f"<style>{(_FOLDER / 'page.css').read_text('utf-8')}</style>"
+
+
+def dress_page() -> None:
+    st.set_page_config(page_title="qviz", page_icon=_ICON, layout="wide", initial_sidebar_state=256)
+    st.html(_STYLE)
+
+
+def show_note(text: str) -> None:
+    """Small print that may come from a user, so it must not be read as Markdown."""
+    st.html(f'<p class="qviz-note">{escape(text)}</p>')
+
+
+def show_problems(problems: Sequence[str]) -> None:
+    """What was wrong with a link, as text and nothing more."""
+    # The slot is there even when empty, so that what follows it is never mounted afresh.
+    slot = st.empty()
+    if problems:
+        text = escape(" ".join(problems[:3]))
+        slot.html(f'<p class="qviz-problem" role="alert"><b>Left out of this link:</b> {text}</p>')

@@ -1,0 +1,110 @@
+/** What surrounds the two boards: their size, headings, legend, picked cell and hover card. */
+
+import { element, find, part, setText } from "./dom.js";
+import { fillCells, tableDrawer } from "./table.js";
+
+/** @import { Frame, Geometry, Scene } from "./types.js" */
+
+const CARD_OFFSET = 16;
+
+export class Boards {
+  /** @type {Frame | null} */
+  #frame = null;
+  /** @type {PointerEvent | null} */
+  #pointer = null;
+  #root;
+  #card;
+  #table;
+  #drawTable;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#card = part(root, "card");
+    this.#table = part(root, "table");
+    this.#drawTable = tableDrawer(this.#table);
+    for (const type of ["pointermove", "pointerleave"]) {
+      part(root, "boards").addEventListener(type, (/** @type {PointerEvent} */ event) => {
+        this.#pointer = type === "pointermove" && event.pointerType !== "touch" ? event : null;
+        this.#drawCard();
+      });
+    }
+  }
+
+  /** @param {Frame} frame */
+  draw(frame) {
+    if (frame.scene !== this.#frame?.scene) this.#drawScene(frame.scene);
+    this.#frame = frame;
+    if (!this.#table.hidden) this.#drawTable(frame);
+    this.#drawCard();
+  }
+
+  /**
+   * The state under the pointer, if the agent can stand there.
+   * @param {MouseEvent} event
+   * @returns {number | null}
+   */
+  stateAt(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const row = /** @type {HTMLElement | null} */ (target.closest("tr[data-state]"));
+    if (row) return Number(row.dataset.state);
+    const scene = this.#frame?.scene;
+    const board = scene?.geometry[target.dataset.panel ?? ""];
+    if (!scene || !board) return null;
+    const column = Math.floor((event.offsetX - board.margin) / board.cellWidth);
+    const state = Math.floor((event.offsetY - board.margin) / board.cellHeight) * board.columns + column;
+    return column >= 0 && column < board.columns && state in scene.table.places ? state : null;
+  }
+
+  /** @param {Scene} scene */
+  #drawScene(scene) {
+    const root = this.#root;
+    root.classList.toggle("stacked", scene.stacked);
+    this.#table.hidden = "values" in scene.layers;
+    for (const [name, board] of Object.entries(scene.geometry)) {
+      const section = find(root, `[data-board="${name}"]`);
+      const frame = find(section, ".frame");
+      frame.style.width = `${board.width}px`;
+      frame.style.height = `${board.height}px`;
+      setText(part(root, `${name}-caption`), scene.captions[name]);
+      outline(find(section, ".picked"), board, name in scene.layers ? scene.inspected : null);
+    }
+    const [low, bar, high] = part(root, "legend").children;
+    setText(low, scene.legend.low);
+    setText(high, scene.legend.high);
+    bar.style.background = `linear-gradient(to right, ${scene.legend.colours})`;
+  }
+
+  #drawCard() {
+    const [card, pointer, frame] = [this.#card, this.#pointer, this.#frame];
+    const onTable = pointer && this.#table.contains(/** @type {Node} */ (pointer.target));
+    const state = pointer && !onTable ? this.stateAt(pointer) : null;
+    card.hidden = state === null;
+    if (state === null || !pointer || !frame) return;
+    const { actions, places } = frame.scene.table;
+    const cells = actions.map(() => element("span"));
+    fillCells(cells, frame.channels["table/rows"][state]);
+    const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
+    card.replaceChildren(element("b", "", places[state]), ...pairs);
+    const flipped = pointer.clientX > innerWidth - 200;
+    card.style.left = `${pointer.clientX + (flipped ? -CARD_OFFSET : CARD_OFFSET)}px`;
+    card.style.top = `${pointer.clientY + CARD_OFFSET}px`;
+    card.style.translate = flipped ? "-100%" : "";
+  }
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {Geometry} board
+ * @param {number | null} state
+ */
+function outline(box, board, state) {
+  box.hidden = state === null;
+  if (state === null) return;
+  Object.assign(box.style, {
+    left: `${board.margin + (state % board.columns) * board.cellWidth}px`,
+    top: `${board.margin + Math.floor(state / board.columns) * board.cellHeight}px`,
+    width: `${board.cellWidth}px`,
+    height: `${board.cellHeight}px`,
+  });
+}

@@ -1,0 +1,140 @@
+/** Turns clicks and keys into commands for the player and choices for the screen. */
+
+import { part } from "./dom.js";
+
+/**
+ * @import { Player } from "./player.js"
+ * @import { Screen } from "./screen.js"
+ */
+
+const SPEEDS = [1, 2, 5, 10, 30, 60, 200, 1000, 10000];
+const STEERING = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+/** @type {Record<string, string>} Page Up and Page Down are what a presenter's clicker sends. */
+const SHORTCUTS = {
+  " ": "toggle",
+  s: "step",
+  pagedown: "step",
+  b: "back",
+  pageup: "back",
+  e: "episode",
+  escape: "close",
+};
+const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
+
+/**
+ * @param {HTMLElement} root
+ * @param {Player} player
+ * @param {Screen} screen
+ * @param {{speed: number, views: Record<string, string>}} offered
+ */
+export function listen(root, player, screen, offered) {
+  /** @param {Partial<Screen["choice"]>} choice */
+  function choose(choice) {
+    Object.assign(screen.choice, choice);
+    root.dataset.enlarged = screen.choice.enlarged ?? "";
+    player.redraw();
+  }
+
+  /** @type {Record<string, () => void>} */
+  const commands = {
+    reset: () => player.reset(),
+    back: () => player.move(-1),
+    step: () => player.move(1),
+    episode: () => player.jump(1),
+    jump: () => player.jump(Number(part(root, "jump-size").value)),
+    toggle: () => player.toggle(),
+    close: () => choose(screen.choice.cell === null ? { enlarged: null } : { cell: null }),
+  };
+
+  root.addEventListener("click", (event) => {
+    const button = /** @type {HTMLElement} */ (event.target).closest("button");
+    const { do: command, steer, seek, enlarge } = button?.dataset ?? {};
+    const cell = screen.boards.stateAt(event);
+    if (command) commands[command]();
+    else if (steer) player.steer(Number(steer));
+    else if (seek) player.seek(Number(seek));
+    else if (enlarge) choose({ enlarged: screen.choice.enlarged ? null : enlarge });
+    else if (cell !== null) choose({ cell: cell === screen.choice.cell ? null : cell });
+  });
+
+  const [speed, values, scrubber] = ["speed", "values", "scrubber"].map((name) => part(root, name));
+  for (const steps of [...new Set([...SPEEDS, offered.speed])].sort((a, b) => a - b)) {
+    const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
+    speed.add(new Option(label, String(steps), false, steps === offered.speed));
+  }
+  for (const [name, title] of Object.entries(offered.views)) values.add(new Option(title, name));
+  player.speed = offered.speed;
+  speed.addEventListener("change", () => {
+    player.speed = Number(speed.value);
+  });
+  values.addEventListener("change", () => choose({ values: values.value }));
+  scrubber.addEventListener("input", () => player.seek(Number(scrubber.value)));
+
+  listenToKeys(root, player, commands);
+  listenToSliders(root, player);
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Player} player
+ * @param {Record<string, () => void>} commands
+ */
+function listenToKeys(root, player, commands) {
+  // A control keeps its own keys if the keyboard led to it. One of ours that was merely clicked
+  // does not, or Space would press Step again and the arrows would change the speed.
+  let usingMouse = false;
+  addEventListener("pointerdown", () => {
+    usingMouse = true;
+  }, true);
+
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") usingMouse = false;
+    if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = /** @type {HTMLElement} */ (event.target);
+    const clicked = usingMouse && root.contains(target) && !target.matches("input, :open, option");
+    if (!clicked && ownsKey(target, event.key)) return;
+
+    const command = SHORTCUTS[event.key.toLowerCase()];
+    const action = STEERING.indexOf(event.key);
+    if (!command && action < 0) return;
+    event.preventDefault();
+    if (event.repeat && (command === "toggle" || player.busy)) return;
+    if (command) commands[command]();
+    else player.steer(action);
+  });
+}
+
+/**
+ * @param {HTMLElement} target
+ * @param {string} key
+ */
+function ownsKey(target, key) {
+  if (target.matches('input[type="range"]')) return /^(Arrow|Page)/.test(key);
+  if (target.closest('[role="listbox"], [role="menu"], [role="dialog"]')) return true;
+  if (target.matches("input, textarea, select, option")) return true;
+  return key === " " && target.matches("button, summary");
+}
+
+/**
+ * Streamlit's sliders know nothing of the player. Seeing one let go, the player stops at once,
+ * so that the change is made at the step that the user was looking at.
+ * @param {HTMLElement} root
+ * @param {Player} player
+ */
+function listenToSliders(root, player) {
+  const onSlider = (/** @type {Event} */ event) =>
+    root.isConnected && /** @type {Element} */ (event.target).closest?.(SIDEBAR_SLIDER);
+
+  addEventListener("pointerdown", (event) => {
+    player.dragging = Boolean(onSlider(event));
+  }, true);
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      if (player.dragging) player.applySettings();
+      player.dragging = false;
+    }, true);
+  }
+  addEventListener("keydown", (event) => {
+    if (onSlider(event) && /^(Arrow|Page|Home|End)/.test(event.key)) player.applySettings();
+  }, true);
+}

@@ -1,0 +1,106 @@
+/** Puts a frame on the page, and measures the room that the page has for one. */
+
+import { Boards } from "./boards.js";
+import { element, find, onChange, part, setText } from "./dom.js";
+import { inspectorDrawer } from "./inspector.js";
+import { Panel } from "./panel.js";
+import { storyDrawer } from "./story.js";
+
+/** @import { Frame, Mark } from "./types.js" */
+
+export class Screen {
+  /** What the user has chosen to look at. */
+  choice = {
+    values: "q",
+    /** @type {string | null} */
+    enlarged: null,
+    /** @type {number | null} */
+    cell: null,
+  };
+  /** @type {Frame | null} */
+  #frame = null;
+  /** @type {Map<string, Panel>} */
+  #panels = new Map();
+  #root;
+  #drawers;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.boards = new Boards(root);
+    for (const node of root.querySelectorAll("[data-panel]")) {
+      const box = /** @type {HTMLElement} */ (node);
+      this.#panels.set(box.dataset.panel ?? "", new Panel(box));
+    }
+    this.#drawers = [
+      paletteDrawer(root),
+      storyDrawer(root),
+      inspectorDrawer(root),
+      captionDrawer(root, "returns"),
+      captionDrawer(root, "progress"),
+    ];
+  }
+
+  /** What Python needs to know to draw for this screen. */
+  view() {
+    const root = this.#root;
+    const boards = part(root, "boards");
+    const chart = find(root, ".charts .frame");
+    // On a phone the page scrolls, so the boards may be as tall as they like.
+    const scrolls = getComputedStyle(root).getPropertyValue("--scrolls") === "1";
+    return {
+      ...this.choice,
+      enlarged: this.choice.enlarged !== null,
+      width: boards.clientWidth,
+      height: scrolls ? Math.round(boards.clientWidth * 2.2) : boards.clientHeight,
+      chartWidth: chart.clientWidth,
+      chartHeight: chart.clientHeight,
+      dark: isLight(getComputedStyle(root).color),
+    };
+  }
+
+  /** @param {Frame} frame */
+  draw(frame) {
+    if (frame === this.#frame) return;
+    this.#frame = frame;
+    this.#root.classList.add("ready");
+    this.boards.draw(frame);
+    for (const draw of this.#drawers) draw(frame);
+    for (const [name, panel] of this.#panels) {
+      panel.draw(frame.scene.layers[name] ?? [], frame.channels);
+    }
+    setText(part(this.#root, "unbounded"), frame.channels["progress/caption"].step.notice ?? "");
+  }
+}
+
+/** @param {string} colour As rgb(r, g, b). */
+function isLight(colour) {
+  const [red, green, blue] = (colour.match(/[\d.]+/g) ?? []).map(Number);
+  return red + green + blue > 384;
+}
+
+/**
+ * The equation takes its colours from the same palette as the boards.
+ * @param {HTMLElement} root
+ * @returns {(frame: Frame) => void}
+ */
+function paletteDrawer(root) {
+  const draw = onChange((/** @type {Record<string, string>} */ palette) => {
+    for (const [name, colour] of Object.entries(palette)) root.style.setProperty(`--${name}`, colour);
+  });
+  return ({ scene }) => draw(scene.palette);
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {string} panel
+ * @returns {(frame: Frame) => void}
+ */
+function captionDrawer(root, panel) {
+  const caption = part(root, `${panel}-caption`);
+  const draw = onChange((/** @type {Mark} */ { parts }) => {
+    const words = parts.map((/** @type {string[]} */ [text, role]) => element("span", role, text));
+    caption.replaceChildren(...words);
+  });
+  return ({ channels }) => draw(Object.values(channels[`${panel}/caption`])[0]);
+}

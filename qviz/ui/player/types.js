@@ -1,0 +1,45 @@
+/** The shapes that Python sends and receives. See qviz/lab and qviz/figures/canvas.py. */
+
+/**
+ * @typedef {Record<string, any>} Mark One owner's part of a trace, or a piece of text.
+ * @typedef {Record<string, Mark>} Channel Marks by owner.
+ * @typedef {Record<string, Channel>} Channels By "panel/trace".
+ * @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure
+ * @typedef {{margin: number, cellWidth: number, cellHeight: number, columns: number,
+ *   width: number, height: number}} Geometry
+ */
+
+/**
+ * @typedef {object} Scene All that stays the same along one tape.
+ * @property {Record<string, Figure[]>} layers
+ * @property {Record<string, Geometry>} geometry
+ * @property {boolean} stacked
+ * @property {Record<string, string>} palette
+ * @property {{low: string, high: string, colours: string[]}} legend
+ * @property {Record<string, string>} captions
+ * @property {{actions: string[], places: Record<string, string>}} table
+ * @property {number | null} inspected
+ */
+
+/**
+ * @typedef {object} Frame The whole screen at one step.
+ * @property {number} step
+ * @property {Scene} scene
+ * @property {Channels} channels Shared with the frame before, wherever nothing changed.
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} id The request's.
+ * @property {string} run
+ * @property {number} limit The last step that any run may reach.
+ * @property {number[]} changes The steps at which a setting changed.
+ * @property {string} [tape]
+ * @property {Scene} [scene] Present when the frames start a new tape.
+ * @property {{step: number, patch: Record<string, Record<string, Mark | null>>}[]} [frames]
+ * @property {number} [show] A step to put on screen.
+ * @property {number} [furthest]
+ * @property {number} [jumpingTo] The episode that a jump is heading for.
+ */
+
+export {};

@@ -1,0 +1,83 @@
+"""The rules of one move, turned into an MDP's table of outcomes."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from qviz.errors import InputError
+from qviz.mdp import MDP
+from qviz.worlds.grid import ACTIONS, Grid
+
+MOST_OUTCOMES = 1_000_000
+
+
+class Outcome(NamedTuple):
+    """One thing that an action can lead to."""
+
+    probability: float
+    next_state: int
+    reward: float
+    done: bool
+    direction: int  # Differs from the action after a slip.
+
+
+def outcomes(grid: Grid, state: int, action: int) -> Iterator[Outcome]:
+    """All that can follow an action. Saved runs depend on this order, so it must not change."""
+    here = grid.tiles[state]
+    if here.kind == "exit" or not here.standable:
+        yield Outcome(1.0, state, here.reward if here.standable else 0.0, True, action)
+        return
+    for turn, chance in ((0, 1 - grid.slip), (-1, grid.slip / 2), (1, grid.slip / 2)):
+        if chance > 0:
+            yield from _arrivals(grid, state, (action + turn) % len(ACTIONS), chance)
+
+
+def _arrivals(grid: Grid, state: int, direction: int, chance: float) -> Iterator[Outcome]:
+    cell = grid.landing(state, direction)
+    tile = grid.tiles[cell]
+    if tile.kind == "restart":
+        for start in grid.starts:
+            yield Outcome(chance / len(grid.starts), start, tile.reward, False, direction)
+    elif tile.kind in ("reward", "end"):
+        yield Outcome(chance, cell, tile.reward, tile.kind == "end", direction)
+    elif grid.step_noise:
+        for noise in (grid.step_noise, -grid.step_noise):
+            yield Outcome(chance / 2, cell, grid.step_reward + noise, False, direction)
+    else:
+        yield Outcome(chance, cell, grid.step_reward, False, direction)
+
+
+def build_mdp(grid: Grid) -> MDP:
+    """Every outcome of every action, padded with outcomes that have no chance."""
+    states = len(grid.tiles)
+    pairs = [(state, action) for state in range(states) for action in range(len(ACTIONS))]
+    listed = []
+    for pair in pairs:
+        listed.append(list(outcomes(grid, *pair)))
+        if len(pairs) * len(listed[-1]) > MOST_OUTCOMES:
+            raise InputError(
+                f"With {len(grid.starts)} starts to restart at, this map has more than "
+                f"{MOST_OUTCOMES:,} outcomes. Use fewer starts or a smaller map."
+            )
+
+    table = np.zeros((states, len(ACTIONS), max(map(len, listed)), len(Outcome._fields)))
+    for pair, possible in zip(pairs, listed, strict=True):
+        table[pair][: len(possible)] = possible
+    start = np.zeros(states)
+    start[grid.starts] = 1 / len(grid.starts)
+    return MDP(
+        probability=table[..., 0].copy(),
+        next_state=table[..., 1].astype(np.int64),
+        reward=table[..., 2].copy(),
+        done=table[..., 3].astype(np.bool_),
+        start=start,
+    )
+
+
+def travel(grid: Grid, state: int, action: int, outcome: int) -> tuple[int, int]:
+    """The direction that a move really took, and the cell that it landed on."""
+    direction = next(islice(outcomes(grid, state, action), outcome, None)).direction
+    leaves = grid.tiles[state].kind == "exit"
+    return direction, state if leaves else grid.landing(state, direction)

@@ -1,0 +1,68 @@
+"""The cells of a gridworld and the numbers that govern a move."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+ACTIONS = ("up", "right", "down", "left")
+ARROWS = "↑→↓←"
+DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # (row, column) of each action.
+
+Kind = Literal["floor", "start", "wall", "reward", "end", "restart", "exit"]
+
+
+class Tile(NamedTuple):
+    """What stands on a cell."""
+
+    kind: Kind
+    reward: float = 0.0
+
+    @property
+    def standable(self) -> bool:
+        """Whether the agent can be here when it chooses a move."""
+        return self.kind not in ("wall", "end", "restart")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A state is row × width + column, counted from 0 at the top left."""
+
+    width: int
+    tiles: tuple[Tile, ...]  # One for each state.
+    wind: tuple[int, ...]  # One for each column.
+    step_reward: float = 0.0
+    step_noise: float = 0.0
+    slip: float = 0.0
+
+    @property
+    def height(self) -> int:
+        return len(self.tiles) // self.width
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [state for state, tile in enumerate(self.tiles) if tile.kind == "start"]
+
+    def place(self, state: int) -> str:
+        """Where a state is, as people count."""
+        row, column = divmod(state, self.width)
+        return f"row {row + 1}, column {column + 1}"
+
+    def name(self, state: int) -> str:
+        """What a person would call the tile on a state."""
+        tile = self.tiles[state]
+        if tile.kind == "restart":
+            return "cliff" if tile.reward < 0 else "portal"
+        if tile.kind == "end":
+            # Where steps cost, an ending that costs no more than a step is a relief.
+            if tile.reward > 0 or self.step_reward <= tile.reward < 0:
+                return "goal"
+            return "pit" if tile.reward else "hole"
+        return tile.kind
+
+    def landing(self, state: int, direction: int) -> int:
+        """The cell that a move in this direction lands on, wind included."""
+        row, column = divmod(state, self.width)
+        down, right = DIRECTIONS[direction]
+        row = min(max(row + down - self.wind[column], 0), self.height - 1)
+        cell = row * self.width + min(max(column + right, 0), self.width - 1)
+        return state if self.tiles[cell].kind == "wall" else cell
