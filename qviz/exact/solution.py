@@ -62,7 +62,7 @@ def _solve(world: World, gamma: float) -> Solution:
 def _heading_for_an_ending(model: Model, optimal: Bools) -> Bools:
     """With no discount, a free detour ties with the way to the goal. Keep only the way."""
     ends = optimal & model.can_end
-    distance = hops(model.chain(evenly(optimal)).T.tocsr(), ends.any(axis=1))
+    distance = hops(model.chain(evenly(optimal)).T.tocsr(), np.any(ends, axis=1))
     pair, next_state = model.onward.nonzero()
     nearer = np.zeros(optimal.size, dtype=np.bool_)
     nearer[pair[distance[next_state] < distance[pair // model.actions]]] = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from qviz.figures.geometry import WIDE_WORLD, Geometry
 from qviz.worlds.grid import Grid
 
-HEADING = 26  # Above each board; player.css agrees.
+HEADING = 26  # Above each board; boards.css agrees.
 GAP = 14
 WORLD_SHARES = (0.5, 0.46, 0.42, 0.4, 0.38)
 

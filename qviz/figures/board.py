@@ -112,7 +112,7 @@ class Board(ABC):
             if name in ("pit", "hole", "cliff"):
                 tiles["fillpattern"] = {
                     **{"shape": "/", "size": 9, "solidity": 0.3, "bgcolor": colour},
-                    **{"fgcolor": self.palette.wall, "fgopacity": 0.3},
+                    **{"fgcolor": self.palette.wall, "fgopacity": 0.45},
                 }
             elif name != "wall":
                 rings = joined(self.geometry.box(state, inset=4) for state in states)

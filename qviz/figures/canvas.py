@@ -2,7 +2,7 @@
 
 A *panel* is a stack of Plotly figures whose traces start empty. An *owner* (a cell, say) puts
 *marks* on some of those traces, and a trace shows the marks of all its owners, end to end.
-So a frame needs to carry only the owners that changed. Text beside the figures travels the same way.
+So a frame carries only the owners that changed. Text beside the figures travels the same way.
 """
 
 from collections import defaultdict

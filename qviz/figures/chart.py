@@ -1,11 +1,13 @@
 """What the three small charts share: their axes, and the marks left by changes of settings."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from qviz.figures.canvas import Json
+from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette
 from qviz.figures.geometry import SMALLEST_FONT, text_width
+from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, plain
 from qviz.figures.traces import FONT, figure, lines, texts
 from qviz.run import Change
@@ -43,11 +45,19 @@ def _short(value: float) -> str:
     return f"{plain(value / 1000)}k" if abs(value) < 1e6 else brief(value, 4)
 
 
-class Chart:
+class Chart(ABC):
     panel: str
 
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self.width, self.height, self.palette = width, height, palette
+
+    @abstractmethod
+    def layers(self) -> list[Json]:
+        """The empty figure."""
+
+    @abstractmethod
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        """Bring it up to the step just taken."""
 
     def axis(self, **options: Any) -> Json:
         palette = self.palette

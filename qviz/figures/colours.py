@@ -12,7 +12,7 @@ from qviz.figures.numbers import plain, round_up
 from qviz.worlds.grid import Grid
 
 SHADES = 10  # On each side of zero. Plotly fills a trace in one colour, so each shade is a trace.
-CURVE = 0.6  # Below 1, so that the first small values to spread from a goal can be seen.
+CURVE = 0.8  # Below 1, so that the first small values to spread from a goal can be seen.
 FAINTEST = 0.1  # Of a shade: anything less is drawn as zero.
 DARK_INK, LIGHT_INK = "#161b24", "#ffffff"
 MOST_VISITS = 1000
@@ -109,6 +109,8 @@ def value_scale(grid: Grid, solution: Solution | None) -> ValueScale:
     """Sized by the best values and not the worst, so that one −100 cannot wash out the rest."""
     if solution:
         largest = float(np.abs(solution.values[solution.reachable]).max())
+        # Where every value is a cost, the best path gets the light half, and blunders stand out.
+        largest = max(largest, -2 * solution.start_value)
     else:
         crossing = abs(grid.step_reward) * (grid.width + grid.height)
         largest = max(crossing, *(tile.reward for tile in grid.tiles))

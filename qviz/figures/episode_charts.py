@@ -1,7 +1,8 @@
 """The two charts that grow by the episode: return, and progress toward Q*."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
+from statistics import fmean
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from qviz.figures.canvas import Canvas, Json
 from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
 from qviz.figures.colours import Palette
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, plain, round_ticks, round_up
+from qviz.figures.numbers import FINE_STEPS, fixed, plain, round_ticks, round_up
 from qviz.figures.progress import Measure, spacing
 from qviz.figures.traces import lines
 from qviz.mdp import Floats
@@ -17,10 +18,11 @@ from qviz.run import Change, Run
 
 FEWEST_SHOWN = 10
 MOST_DOTS = 30
+TREND = 10
 EARLY_FLAILING = 0.05  # The share of points that may fall below the chart, so the rest can be read.
 
 
-class EpisodeChart(Chart, ABC):
+class EpisodeChart(Chart):
     """Left alone between episodes."""
 
     _drawn_for: tuple[int, int] | None = None
@@ -36,9 +38,8 @@ class EpisodeChart(Chart, ABC):
             return
         self._drawn_for = (run.finished_episodes, len(changes))
         marks, y = self.curves(run)
-        last = round_up(
-            max(run.finished_episodes + 1 if changes else run.finished_episodes, FEWEST_SHOWN)
-        )
+        reached = run.finished_episodes + (1 if changes else 0)
+        last = round_up(max(reached, FEWEST_SHOWN), FINE_STEPS)
         marks["layout"] |= axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
         placed = [(_episode_at(run, change), change) for change in changes]
         canvas.draw(self.panel, "episodes", marks | self.change_marks(placed, (0, last), y))
@@ -58,10 +59,12 @@ class ReturnChart(EpisodeChart):
         self.before = before
 
     def layers(self) -> list[Json]:
-        hover = {"hoverinfo": None, "hovertemplate": "%{y}<extra>%{fullData.name}</extra>"}
-        before = lines("before", self.palette.muted, 1.5, opacity=0.6, **hover)
-        now = lines("return", self.palette.positive, 2, mode="lines+markers", **hover)
-        return [self.figure([before, now | {"marker": {"line": {"width": 0}, "opacity": 1}}])]
+        hover: Json = {"hoverinfo": None, "hovertemplate": "%{y}<extra>%{fullData.name}</extra>"}
+        each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
+        before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
+        now = lines("return", self.palette.positive, 2.5, mode="lines+markers", **hover)
+        now["marker"] = {"line": {"width": 0}, "opacity": 1}
+        return [self.figure([each, before, now])]
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
         returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
@@ -70,15 +73,25 @@ class ReturnChart(EpisodeChart):
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
         ticks = round_ticks(values[int(len(values) * EARLY_FLAILING)], values[-1])
         span = ticks[0], ticks[-1]
+
+        words, few = "per episode", len(returns) <= MOST_DOTS
+        if not few:
+            trends = {name: _trend(mark) for name, mark in marks.items()}
+            marks, words = trends | {"each": marks["return"]}, f"mean of the last {TREND * gap:,}"
         if "return" in marks:
-            dot = 7 if len(returns) <= MOST_DOTS else 0
-            marks["return"]["marker.size"] = [dot] * len(marks["return"]["x"])
-        marks["layout"] = axis_marks("yaxis", span, ticks)
-        per = "per episode" if gap == 1 else f"mean of every {gap:,}"
-        marks["caption"] = {
-            "parts": [[per, ""], *([["━ before", "muted"]] if "before" in marks else [])]
-        }
-        return marks, span
+            marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
+        parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
+        return marks | {
+            "layout": axis_marks("yaxis", span, ticks),
+            "caption": {"parts": parts},
+        }, span
+
+
+def _trend(points: Json) -> Json:
+    """Each point averaged with those just before it, since single returns jump about."""
+    y = points["y"]
+    means = (fmean(y[max(end - TREND, 0) : end]) for end in range(1, len(y) + 1))
+    return {"x": points["x"], "y": [rounded(mean) for mean in means]}
 
 
 def _means(returns: Floats, gap: int) -> Json:
@@ -114,7 +127,7 @@ class ProgressChart(EpisodeChart):
     def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
         episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))
         measures = [self.measures[episode] for episode in episodes]
-        worst = round_up(max((m.error for m in measures if m), default=0)) or 1.0
+        worst = round_up(max((m.error for m in measures if m), default=0), FINE_STEPS) or 1.0
         marks = {
             "arrows": {"x": episodes, "y": [m and rounded(m.optimal_arrows) for m in measures]},
             "error": {"x": episodes, "y": [m and rounded(m.error) for m in measures]},
@@ -127,13 +140,7 @@ class ProgressChart(EpisodeChart):
         caption: Json = {"parts": [["none to compare with", ""]], "notice": moment.unbounded}
         if solution := moment.solution:
             error = solution.error(moment.q)
-            caption = {
-                "parts": [
-                    [f"━ {solution.optimal_arrows(moment.q):.0%} optimal arrows", "positive"],
-                    [
-                        f"╍ error {fixed(error, 2) if error < 100 else plain(round(error))}",
-                        "reward",
-                    ],
-                ]
-            }
+            arrows = f"━ {solution.optimal_arrows(moment.q):.0%} optimal arrows"
+            gap = f"╍ error {fixed(error, 2) if error < 100 else plain(round(error))}"
+            caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
         canvas.draw(self.panel, "step", {"caption": caption})

@@ -3,6 +3,7 @@
 import math
 
 MOST_DECIMALS = 6
+FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
 
 
 def _typeset(text: str) -> str:

@@ -40,9 +40,9 @@ def still(run: Run) -> go.Figure:
         traces += [_moved(trace, left, top + HEADING) for trace in _traces(board, moment)]
         place = {"x": left, "y": top + HEADING / 2, "xanchor": "left", "showarrow": False}
         headings.append({"text": heading, "font": {"size": SMALLEST_FONT + 2}, **place})
-    size = second[0] + plan.values.width, second[1] + HEADING + plan.values.height
+    width, height = second[0] + plan.values.width, second[1] + HEADING + plan.values.height
     page = {"paper_bgcolor": LIGHT.background, "template": "none", "annotations": headings}
-    return go.Figure(figure(traces, *size, **pixel_axes(*size), **page))
+    return go.Figure(figure(traces, width, height, **pixel_axes(width, height), **page))
 
 
 def _traces(board: Board, moment: Moment) -> list[Json]:

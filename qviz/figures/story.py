@@ -47,9 +47,8 @@ def _events(grid: Grid, step: Step) -> list[str]:
     if wind:
         events.append(f"met an upward *wind* of {wind}")
     if step.done:
-        events.append(
-            f"{'reached the' if name == 'goal' else 'fell into the'} {name}, which *ends* the episode"
-        )
+        arrival = "reached" if name == "goal" else "fell into"
+        events.append(f"{arrival} the {name}, which *ends* the episode")
     elif grid.tiles[landing].kind == "restart":
         events.append(f"was sent back to the start by the *{name}*")
     elif landing == step.state:
@@ -64,9 +63,16 @@ def _effect(step: Step) -> str:
         return "α is 0, so nothing is learned"
     if step.new == step.old:
         return "just as expected, so the value stays"
+    decimals = _decimals(step)
+    if round(step.td_error, decimals) == 0:
+        return "almost as expected, so the value barely moves"
     if step.td_error > 0:
         return "better than expected, so the value *rises*"
     return "worse than expected, so the value *falls*"
+
+
+def _decimals(step: Step) -> int:
+    return decimals_for(step.old, step.new, step.reward, step.next_value)
 
 
 def equation(step: Step | None) -> list[Term]:
@@ -75,7 +81,7 @@ def equation(step: Step | None) -> list[Term]:
         new, old, alpha, reward, gamma, following = "Q", "Q", "α", "r", "γ", "max Q′"
         target = td_error = "…"
     else:
-        decimals = decimals_for(step.old, step.new, step.reward, step.next_value)
+        decimals = _decimals(step)
         new, old, reward, following, target = (
             fixed(value, decimals)
             for value in (step.new, step.old, step.reward, step.next_value, step.target)

@@ -19,6 +19,7 @@ class Table:
     def describe(self) -> Json:
         states = self.world.standable.nonzero()[0].tolist()
         return {
+            "title": self.view.title,
             "actions": [
                 f"{arrow} {name}" for arrow, name in zip(ARROWS, self.world.actions, strict=True)
             ],

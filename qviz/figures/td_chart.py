@@ -23,7 +23,7 @@ class TDChart(Chart):
     def layers(self) -> list[Json]:
         palette = self.palette
         # Two stepped areas look like bars, at a fraction of the cost of a bar trace.
-        bars = {"x": [AGO[0] - 1, *AGO, 1], "fill": "tozeroy", "mode": "lines"}
+        bars: Json = {"x": [AGO[0] - 1, *AGO, 1], "fill": "tozeroy", "mode": "lines"}
         bars["line"] = {"shape": "hvh", "width": 0, "simplify": False}
         ticks = {"tickvals": [-50, -25, 0], "ticktext": ["50 ago", "25 ago", "now"]}
         traces = [
@@ -47,7 +47,7 @@ class TDChart(Chart):
             for change in moment.run.recipe.changes
             if change.settings and now - RECENT_STEPS < change.step <= now
         ]
-        marks = {
+        marks: dict[str, Json] = {
             "rises": {"y": [error if error > 0 else 0 for error in errors]},
             "falls": {"y": [error if error < 0 else 0 for error in errors]},
             "gaps": {"y": [-reach, reach, None] * RECENT_STEPS},

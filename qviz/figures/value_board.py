@@ -40,6 +40,7 @@ class ValueBoard(Board):
             lines("halo", palette.background, width + 2.5),
             lines("source", palette.source, width),
             lines("updated", palette.updated, width),
+            lines("both", palette.source, width, dash="7px,7px"),
         ]
         wrong = [lines("wrong", palette.text, 2, dash="2px,3px")] if self.view.against_truth else []
         return [[*wrong, *outlines, *self.number_traces()]]
@@ -74,4 +75,6 @@ class ValueBoard(Board):
             marks = {"updated": joined([updated]), "halo": joined([updated, *sources])}
             if sources:
                 marks["source"] = joined(sources)
+            if updated in sources:
+                marks["both"] = marks["updated"]
         canvas.draw(self.panel, "step", marks)

@@ -66,25 +66,25 @@ class WorldBoard(Board):
     def live_layers(self) -> list[list[Json]]:
         palette, reach = self.palette, self.plan.reach
         edge = {"color": DARK_INK, "width": 2}
-        agent = {"size": max(reach * 1.3, 8), "color": palette.agent, "line": edge}
-        moving = [
-            lines("trail", palette.trail, max(reach * 0.36, 3)),
+        traces = [
+            lines("trail", palette.trail, max(reach * 0.3, 3)),
             lines("intended", palette.text, 3, dash="2px,3px"),
-            markers("agent", agent),
+            *(areas(f"arrows {colour}", colour) for colour in (DARK_INK, LIGHT_INK)),
+            markers("agent", {"size": max(reach * 1.72, 8), "color": palette.agent, "line": edge}),
+            areas("agent's arrows", DARK_INK),
+            *self.number_traces(),
         ]
-        learned = [*(areas(f"arrows {c}", c) for c in (DARK_INK, LIGHT_INK)), *self.number_traces()]
         if self.mark_wrong:
             cross = {"symbol": "x", "size": max(reach * 0.62, 10), "color": DARK_INK}
-            learned.append(markers("wrong", cross | {"line": {"color": LIGHT_INK, "width": 1.5}}))
-        return [moving, learned]
+            traces.append(markers("wrong", cross | {"line": {"color": LIGHT_INK, "width": 1.5}}))
+        return [traces]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         value, greedy = float(moment.q[state].max()), moment.greedy(state)
         shade = self.scale.shade(value)
         marks = self.shaded([self.geometry.box(state)], [shade])
         if greedy:
-            arrows = (self._arrow(state, action, len(greedy) == 1) for action in greedy)
-            marks[f"arrows {ink(self.palette, shade)}"] = joined(arrows)
+            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, greedy)
         if self.mark_wrong and (wrong := moment.wrong(state)):
             along = self.plan.reach * (-0.3 if len(greedy) == 1 else 0.45)
             marks["wrong"] = joined([toward(self.anchors[state], a, along)] for a in wrong)
@@ -100,23 +100,25 @@ class WorldBoard(Board):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_trail(canvas, moment.recent)
-        step, here = moment.last, self.anchors[moment.run.state]
-        if step is None:
-            canvas.draw(self.panel, "agent", {"agent": _agents(here)})
-            return
-        marks = {}
-        direction, landing = travel(self.grid, step.state, step.action, step.outcome)
-        if landing == step.state and not step.done:
-            marks["trail"] = joined([self._stub(step.state, direction, cells=0.5)])
-        if direction != step.action:
-            marks["intended"] = joined([self._stub(step.state, step.action, cells=0.85)])
-        # When an episode ends or the agent is sent back, both places matter.
-        if step.done or step.timed_out:
-            marks["agent"] = _agents(self.anchors[step.next_state], faint=here)
-        else:
-            marks["agent"] = _agents(
-                here, None if landing == step.next_state else self.anchors[landing]
-            )
+        step, marks = moment.last, {}
+        solid, faint = moment.run.state, None
+        if step:
+            direction, landing = travel(self.grid, step.state, step.action, step.outcome)
+            if landing == step.state and not step.done:
+                marks["trail"] = joined([self._stub(step.state, direction, cells=0.5)])
+            if direction != step.action:
+                marks["intended"] = joined([self._stub(step.state, step.action, cells=0.85)])
+            # When an episode ends or the agent is sent back, both places matter.
+            if step.done or step.timed_out:
+                solid, faint = step.next_state, solid
+            elif landing != step.next_state:
+                faint = landing
+
+        states = [solid] if faint is None else [faint, solid]
+        x, y = zip(*(self.anchors[state] for state in states), strict=True)
+        marks["agent"] = {"x": list(x), "y": list(y), "marker.opacity": [0.35, 1][-len(states) :]}
+        if greedy := moment.greedy(solid):
+            marks["agent's arrows"] = self._arrows(solid, greedy, size=0.8)
         canvas.draw(self.panel, "agent", marks)
 
     def _paint_trail(self, canvas: Canvas, recent: Sequence[Step]) -> None:
@@ -132,15 +134,16 @@ class WorldBoard(Board):
         side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height
         return [self.anchors[state], toward(self.anchors[state], direction, side * cells)]
 
-    def _arrow(self, state: int, action: int, alone: bool) -> Shape:
+    def _arrows(self, state: int, actions: list[int], size: float = 1) -> Json:
         """A lone arrow crosses the cell's middle; tied ones start from it."""
-        reach = self.plan.reach
-        tail, tip = (-0.85 * reach, 0.85 * reach) if alone else (0, reach)
-        head = max(reach * (0.56 if alone else 0.42), 5.5)
+        reach, alone = self.plan.reach * size, len(actions) == 1
+        tail, tip = (-0.76 * reach if alone else 0), 0.84 * reach
+        head = max(reach * (0.56 if alone else 0.38), 5.5 * size)
         shaft = max(reach * 0.065, 0.9)
         side = [(tail - shaft, shaft), (tip - head, shaft), (tip - head, head * 0.55)]
         outline = [*side, (tip, 0.0), *((along, -aside) for along, aside in reversed(side))]
-        return [toward(self.anchors[state], action, *point) for point in outline]
+        anchor = self.anchors[state]
+        return joined([toward(anchor, action, *point) for point in outline] for action in actions)
 
     def _label(self, state: int) -> dict[Point, str]:
         """What a cell that the agent can stand on says in its corner, if it is special."""
@@ -151,8 +154,10 @@ class WorldBoard(Board):
         full, short = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}.get(
             tile.kind, (reward, reward)
         )
-        text = full if text_width(len(full), geometry.font) * 0.75 <= self.plan.anchor[0] else short
-        offset = (5 + text_width(len(text), geometry.font) * 0.4, geometry.font / 2 + 4)
+        (x, y), reach, font = self.plan.anchor, self.plan.reach, geometry.font
+        beside_arrow = 5 + text_width(len(full), font) * 0.78 <= x - reach * 0.35
+        text = full if beside_arrow or font + 3 <= y - reach * 0.84 else short
+        offset = (5 + text_width(len(text), font) * 0.42, font / 2 + 3)
         return {geometry.within(state, offset): text}
 
     def _gusts(self) -> list[Json]:
@@ -163,17 +168,5 @@ class WorldBoard(Board):
             for gust in range(min(self.grid.wind[state % self.grid.width], 3)):
                 tip = self.geometry.within(state, (size + 3, 4 + gust * size * 1.2))
                 chevrons.append([toward(tip, UP, -size, -size), tip, toward(tip, UP, -size, size)])
-        return (
-            [lines("gusts", self.palette.text, 1.5, opacity=0.55, **joined(chevrons))]
-            if chevrons
-            else []
-        )
-
-
-def _agents(solid: Point, faint: Point | None = None) -> Json:
-    points = [faint, solid] if faint else [solid]
-    return {
-        "x": [x for x, _ in points],
-        "y": [y for _, y in points],
-        "marker.opacity": [0.35, 1][-len(points) :],
-    }
+        gusts = lines("gusts", self.palette.text, 1.5, opacity=0.55, **joined(chevrons))
+        return [gusts] if chevrons else []

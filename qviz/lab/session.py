@@ -103,7 +103,7 @@ class Lab:
     def _frames(self, request: Request) -> Json:
         tape = self._tape
         if tape and (tape.id, tape.step, tape.view) == (request.tape, request.start, request.view):
-            answer = {"tape": tape.id, "frames": []}
+            answer: Json = {"tape": tape.id, "frames": []}
         else:
             tape, answer = self._new_tape(request, request.start)
         deadline = monotonic() + SECONDS_PER_ANSWER

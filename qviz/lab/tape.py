@@ -11,6 +11,7 @@ import numpy as np
 from qviz.figures.arrangement import arrange
 from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
+from qviz.figures.chart import Chart
 from qviz.figures.colours import DARK, LIGHT, value_scale
 from qviz.figures.episode_charts import ProgressChart, ReturnChart
 from qviz.figures.inspector import Inspector
@@ -56,7 +57,7 @@ class Tape:
         if view.values != TABLE:
             boards.append(wedges)
         size = view.chart_width, view.chart_height
-        charts = (
+        charts: tuple[Chart, ...] = (
             TDChart(*size, palette, scale),
             ReturnChart(*size, palette, returns_before),
             ProgressChart(*size, palette, measured.measures),
@@ -69,8 +70,9 @@ class Tape:
         if self._inspector:
             self._cell_painters.append(self._inspector)
         self._step_painters: list[StepPainter] = [*boards, *charts, table, Story()]
+        panels: list[Board | Chart] = [*boards, *charts]
         self.scene: Json = {
-            "layers": {panel.panel: panel.layers() for panel in (*boards, *charts)},
+            "layers": {panel.panel: panel.layers() for panel in panels},
             "geometry": {"world": plan.world.describe(), "values": plan.values.describe()},
             "stacked": plan.stacked,
             "palette": asdict(palette),

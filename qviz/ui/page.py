@@ -16,9 +16,9 @@ def dress_page() -> None:
     st.html(_STYLE)
 
 
-def show_note(text: str) -> None:
+def show_note(title: str, text: str) -> None:
     """Small print that may come from a user, so it must not be read as Markdown."""
-    st.html(f'<p class="qviz-note">{escape(text)}</p>')
+    st.html(f'<p class="qviz-note"><b>{escape(title)}.</b> {escape(text)}</p>')
 
 
 def show_problems(problems: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""What the server does beyond Streamlit: it serves the player and Plotly, and turns strangers away."""
+"""What the server adds to Streamlit: it serves the player and Plotly, and turns strangers away."""
 
 from functools import cache
 from hashlib import sha256
@@ -23,7 +23,7 @@ POLICY_VIOLATION = 1008
 def asset_path() -> str:
     """Where the player's files are served. It changes with them, so no browser keeps old ones."""
     digest = sha256(version("plotly").encode())
-    for file in sorted(PLAYER.glob("*.*")):
+    for file in sorted(PLAYER.rglob("*.*")):
         digest.update(file.read_bytes())
     # Streamlit leaves its base path off routes that are not its own.
     parts = (str(st.get_option("server.baseUrlPath")).strip("/"), "qviz", digest.hexdigest()[:12])

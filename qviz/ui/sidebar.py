@@ -45,7 +45,6 @@ def show(lab: Lab) -> None:
         filter_mode=None,
         help="Starts a new run, with the settings that suit that world.",
     )
-    show_note(lab.run.world.description)
     st.selectbox(
         "Algorithm",
         ALGORITHMS,
@@ -66,6 +65,7 @@ def show(lab: Lab) -> None:
         for name, setting in SETTINGS.items():
             if name not in ALWAYS_SHOWN:
                 _widget(setting, values[name])
+    show_note(lab.run.world.name, lab.run.world.description)
 
 
 def _widget(setting: Setting, value: float) -> None:

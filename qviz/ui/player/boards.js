@@ -52,7 +52,8 @@ export class Boards {
     const board = scene?.geometry[target.dataset.panel ?? ""];
     if (!scene || !board) return null;
     const column = Math.floor((event.offsetX - board.margin) / board.cellWidth);
-    const state = Math.floor((event.offsetY - board.margin) / board.cellHeight) * board.columns + column;
+    const state =
+      Math.floor((event.offsetY - board.margin) / board.cellHeight) * board.columns + column;
     return column >= 0 && column < board.columns && state in scene.table.places ? state : null;
   }
 
@@ -81,11 +82,11 @@ export class Boards {
     const state = pointer && !onTable ? this.stateAt(pointer) : null;
     card.hidden = state === null;
     if (state === null || !pointer || !frame) return;
-    const { actions, places } = frame.scene.table;
+    const { title, actions, places } = frame.scene.table;
     const cells = actions.map(() => element("span"));
     fillCells(cells, frame.channels["table/rows"][state]);
     const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
-    card.replaceChildren(element("b", "", places[state]), ...pairs);
+    card.replaceChildren(element("b", "", `${title}: ${places[state]}`), ...pairs);
     const flipped = pointer.clientX > innerWidth - 200;
     card.style.left = `${pointer.clientX + (flipped ? -CARD_OFFSET : CARD_OFFSET)}px`;
     card.style.top = `${pointer.clientY + CARD_OFFSET}px`;

@@ -83,9 +83,13 @@ function listenToKeys(root, player, commands) {
   // A control keeps its own keys if the keyboard led to it. One of ours that was merely clicked
   // does not, or Space would press Step again and the arrows would change the speed.
   let usingMouse = false;
-  addEventListener("pointerdown", () => {
-    usingMouse = true;
-  }, true);
+  addEventListener(
+    "pointerdown",
+    () => {
+      usingMouse = true;
+    },
+    true,
+  );
 
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") usingMouse = false;
@@ -125,16 +129,28 @@ function listenToSliders(root, player) {
   const onSlider = (/** @type {Event} */ event) =>
     root.isConnected && /** @type {Element} */ (event.target).closest?.(SIDEBAR_SLIDER);
 
-  addEventListener("pointerdown", (event) => {
-    player.dragging = Boolean(onSlider(event));
-  }, true);
+  addEventListener(
+    "pointerdown",
+    (event) => {
+      player.dragging = Boolean(onSlider(event));
+    },
+    true,
+  );
   for (const type of ["pointerup", "pointercancel"]) {
-    addEventListener(type, () => {
-      if (player.dragging) player.applySettings();
-      player.dragging = false;
-    }, true);
+    addEventListener(
+      type,
+      () => {
+        if (player.dragging) player.applySettings();
+        player.dragging = false;
+      },
+      true,
+    );
   }
-  addEventListener("keydown", (event) => {
-    if (onSlider(event) && /^(Arrow|Page|Home|End)/.test(event.key)) player.applySettings();
-  }, true);
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (onSlider(event) && /^(Arrow|Page|Home|End)/.test(event.key)) player.applySettings();
+    },
+    true,
+  );
 }

@@ -85,7 +85,6 @@ async function load() {
   const [markup] = await Promise.all([
     fetch(address("player.html")).then((response) => response.text()),
     include("link", { rel: "stylesheet", href: address("player.css") }),
-    include("link", { rel: "stylesheet", href: address("icons.css") }),
     include("script", { src: address("../plotly/plotly.min.js") }),
   ]);
   const template = Object.assign(document.createElement("template"), { innerHTML: markup });

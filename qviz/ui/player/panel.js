@@ -45,6 +45,7 @@ class Layer {
   /** @type {Channels} */
   #channels = {};
   #node = element("div", "layer");
+  #reordered = new MutationObserver(restack);
   #panel;
 
   /**
@@ -74,18 +75,49 @@ class Layer {
     const points = (/** @type {Figure["data"][0]} */ trace) => joined(trace, marks(trace.name));
 
     if (!same(figure, this.#figure) || changed("layout")) {
-      const data = figure.data.map((trace) => withPaths(trace, points(trace)));
+      const data = figure.data.map((trace, i) =>
+        withPaths(trace, { ...points(trace), uid: `${i}` }),
+      );
       const layout = withPaths(figure.layout, Object.assign({}, ...Object.values(marks("layout"))));
       plotly().react(this.#node, data, layout, { ...CONFIG, staticPlot: !layout.hovermode });
     } else {
       const traces = [...figure.data.keys()].filter((index) => changed(figure.data[index].name));
       const data = traces.map((index) => points(figure.data[index]));
-      // Its promise is rejected whenever the next frame takes over, which is no fault.
-      if (traces.length) plotly().animate(this.#node, { data, traces }, AT_ONCE).catch(() => {});
+      if (traces.length) this.#animate(data, traces);
     }
     this.#figure = figure;
     this.#channels = channels;
   }
+
+  /**
+   * @param {object[]} data
+   * @param {number[]} traces
+   */
+  #animate(data, traces) {
+    for (const group of this.#node.querySelectorAll(".scatterlayer")) {
+      this.#reordered.observe(group, { childList: true });
+    }
+    // Its promise is rejected whenever the next frame takes over, which is no fault.
+    plotly()
+      .animate(this.#node, { data, traces }, AT_ONCE)
+      .catch(() => {});
+  }
+}
+
+/**
+ * Plotly gathers the traces that it animates, lifting some over others. This puts them back.
+ * @param {MutationRecord[]} moves
+ * @param {MutationObserver} observer
+ */
+function restack(moves, observer) {
+  const rank = (/** @type {Element} */ trace) => Number(trace.classList.value.match(/\d+/)?.[0]);
+  for (const group of new Set(moves.map((move) => /** @type {Element} */ (move.target)))) {
+    const traces = [...group.children].sort((one, other) => rank(one) - rank(other));
+    traces.forEach((trace, index) => {
+      if (group.children[index] !== trace) group.insertBefore(trace, group.children[index]);
+    });
+  }
+  observer.takeRecords();
 }
 
 /**

@@ -86,7 +86,8 @@ function isLight(colour) {
  */
 function paletteDrawer(root) {
   const draw = onChange((/** @type {Record<string, string>} */ palette) => {
-    for (const [name, colour] of Object.entries(palette)) root.style.setProperty(`--${name}`, colour);
+    for (const [name, colour] of Object.entries(palette))
+      root.style.setProperty(`--${name}`, colour);
   });
   return ({ scene }) => draw(scene.palette);
 }

@@ -32,6 +32,10 @@ export function storyDrawer(root) {
     const told = channels["story/told"].step;
     drawSentence(told.sentence);
     drawForm(channels["story/form"].step);
-    for (const [index, text] of told.terms.entries()) setText(equation.children[index], text);
+    for (const [index, text] of told.terms.entries()) {
+      const term = equation.children[index];
+      setText(term, text);
+      term.style.setProperty("--length", text.length);
+    }
   };
 }

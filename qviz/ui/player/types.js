@@ -17,7 +17,7 @@
  * @property {Record<string, string>} palette
  * @property {{low: string, high: string, colours: string[]}} legend
  * @property {Record<string, string>} captions
- * @property {{actions: string[], places: Record<string, string>}} table
+ * @property {{title: string, actions: string[], places: Record<string, string>}} table
  * @property {number | null} inspected
  */
 
