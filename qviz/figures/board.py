@@ -20,13 +20,11 @@ from qviz.figures.moment import Moment
 from qviz.figures.numbers import plain
 from qviz.figures.traces import areas, figure, lines, pixel_axes, texts
 
-TEXTS_PER_TRACE = 24
+TEXTS_PER_TRACE = 4
 
 
 class Board(ABC):
-    """A stack of figures. Plotly's cost is per trace of a figure that changed, and per text of a
-    trace that changed, so what changes together shares a figure and the numbers are split up.
-    """
+    """A trace is redrawn whole, and text is slow, so the numbers are spread over many traces."""
 
     panel: str
     texts_per_cell: int
@@ -43,7 +41,7 @@ class Board(ABC):
         """The fixed traces that go over the shades."""
 
     @abstractmethod
-    def live_layers(self) -> list[list[Json]]:
+    def live_traces(self) -> list[Json]:
         """The empty traces on top, which `paint_cell` and `paint_step` fill."""
 
     @abstractmethod
@@ -54,17 +52,16 @@ class Board(ABC):
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         """Draw what depends on the step just taken."""
 
-    def layers(self) -> list[Json]:
-        """The figures, bottom first."""
-        floor = areas("floor", self.palette.neutral, **joined(map(self.geometry.box, self.cells)))
-        stack = [
-            [floor, *self._shade_traces(range(-SHADES, 0))],
-            self._shade_traces(range(1, SHADES + 1)),
-            [*self._tiles(), *self.rulings(), *self._tile_labels(), *self._wind()],
-            *self.live_layers(),
+    def figure(self) -> Json:
+        """The board with nothing learned and nobody on it."""
+        traces = [
+            areas("floor", self.palette.neutral, **joined(map(self.geometry.box, self.cells))),
+            *(areas(f"shade {n}", fill(self.palette, n)) for n in range(-SHADES, SHADES + 1) if n),
+            *(*self._tiles(), *self.rulings(), *self._tile_labels(), *self._wind()),
+            *self.live_traces(),
         ]
-        size = self.geometry.width, self.geometry.height
-        return [figure(traces, *size, **pixel_axes(*size)) for traces in stack]
+        width, height = self.geometry.width, self.geometry.height
+        return figure(traces, width, height, **pixel_axes(width, height))
 
     def number_traces(self) -> list[Json]:
         names = dict.fromkeys(self.number_trace.values())
@@ -94,9 +91,6 @@ class Board(ABC):
     def cell_borders(self, colour: str, width: float) -> Json:
         boxes = map(self.geometry.box, range(len(self.grid.tiles)))
         return lines("borders", colour, width, **joined(boxes))
-
-    def _shade_traces(self, shades: range) -> list[Json]:
-        return [areas(f"shade {shade}", fill(self.palette, shade)) for shade in shades]
 
     def _tiles(self) -> list[Json]:
         """Walls are solid, dangers are hatched, and the rest of the special tiles are ringed."""

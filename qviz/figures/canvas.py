@@ -1,6 +1,6 @@
 """Keeps what is drawn, and says what has changed since it was last asked.
 
-A *panel* is a stack of Plotly figures whose traces start empty. An *owner* (a cell, say) puts
+A *panel* is a Plotly figure whose traces start empty. An *owner* (a cell, say) puts
 *marks* on some of those traces, and a trace shows the marks of all its owners, end to end.
 So a frame carries only the owners that changed. Text beside the figures travels the same way.
 """

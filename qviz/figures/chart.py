@@ -52,7 +52,7 @@ class Chart(ABC):
         self.width, self.height, self.palette = width, height, palette
 
     @abstractmethod
-    def layers(self) -> list[Json]:
+    def figure(self) -> Json:
         """The empty figure."""
 
     @abstractmethod
@@ -71,7 +71,7 @@ class Chart(ABC):
             **options,
         }
 
-    def figure(self, traces: list[Json], **layout: Any) -> Json:
+    def framed(self, traces: list[Json], **layout: Any) -> Json:
         palette = self.palette
         changes = [
             lines("changes", palette.muted, 1.5, dash="3px,3px"),

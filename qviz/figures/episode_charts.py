@@ -58,13 +58,13 @@ class ReturnChart(EpisodeChart):
         super().__init__(width, height, palette)
         self.before = before
 
-    def layers(self) -> list[Json]:
+    def figure(self) -> Json:
         hover: Json = {"hoverinfo": None, "hovertemplate": "%{y}<extra>%{fullData.name}</extra>"}
         each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
         before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
         now = lines("return", self.palette.positive, 2.5, mode="lines+markers", **hover)
         now["marker"] = {"line": {"width": 0}, "opacity": 1}
-        return [self.figure([each, before, now])]
+        return self.framed([each, before, now])
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
         returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
@@ -111,7 +111,7 @@ class ProgressChart(EpisodeChart):
         super().__init__(width, height, palette)
         self.measures = measures
 
-    def layers(self) -> list[Json]:
+    def figure(self) -> Json:
         palette = self.palette
         arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
         arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
@@ -122,7 +122,7 @@ class ProgressChart(EpisodeChart):
         yaxis["tickfont"] = yaxis["tickfont"] | {"color": palette.positive}
         yaxis2 = self.axis(overlaying="y", side="right", showgrid=False, zeroline=False)
         yaxis2["tickfont"] = yaxis2["tickfont"] | {"color": palette.reward}
-        return [self.figure([arrows, error], yaxis=yaxis, yaxis2=yaxis2, margin=MARGIN | {"r": 38})]
+        return self.framed([arrows, error], yaxis=yaxis, yaxis2=yaxis2, margin=MARGIN | {"r": 38})
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
         episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))

@@ -1,7 +1,5 @@
 """Both boards as one ordinary Plotly figure, for a notebook."""
 
-from copy import deepcopy
-
 import plotly.graph_objects as go
 
 from qviz.figures.arrangement import GAP, HEADING, arrange
@@ -50,7 +48,7 @@ def _traces(board: Board, moment: Moment) -> list[Json]:
     for state in board.cells:
         board.paint_cell(canvas, moment, state)
     board.paint_step(canvas, moment)
-    traces = [deepcopy(trace) for layer in board.layers() for trace in layer["data"]]
+    traces = board.figure()["data"]
     for trace in traces:
         for path, values in canvas.points(board.panel, trace["name"]).items():
             parent, _, attribute = path.rpartition(".")

@@ -20,7 +20,7 @@ class TDChart(Chart):
         super().__init__(width, height, palette)
         self.least_reach = round_up(scale.limit / 100)  # Keeps rounding dust from looking large.
 
-    def layers(self) -> list[Json]:
+    def figure(self) -> Json:
         palette = self.palette
         # Two stepped areas look like bars, at a fraction of the cost of a bar trace.
         bars: Json = {"x": [AGO[0] - 1, *AGO, 1], "fill": "tozeroy", "mode": "lines"}
@@ -35,7 +35,7 @@ class TDChart(Chart):
         traces.append(lines("zero", palette.muted, 1, x=SPAN, y=[0, 0]))
         yaxis = self.axis(showgrid=False, zeroline=False, ticks="outside", tickcolor=palette.rule)
         xaxis = self.axis(showgrid=False, zeroline=False, range=SPAN, **ticks)
-        return [self.figure(traces, xaxis=xaxis, yaxis=yaxis, hovermode=False)]
+        return self.framed(traces, xaxis=xaxis, yaxis=yaxis, hovermode=False)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         errors = [rounded(step.td_error) for step in moment.recent]

@@ -13,7 +13,7 @@ CLEAR = "rgba(0,0,0,0)"
 
 
 def _scatter(name: str, mode: str, **attributes: Any) -> Json:
-    # A trace with no points at all counts as hidden, and then cannot be animated.
+    # A trace with no points at all counts as hidden, and then cannot be redrawn alone.
     empty = {"x": [None], "y": [None], "hoverinfo": "skip"}
     return {"type": "scatter", "name": name, "mode": mode, **empty, **attributes}
 

@@ -33,7 +33,7 @@ class ValueBoard(Board):
             self.cell_borders(self.palette.muted, 1),
         ]
 
-    def live_layers(self) -> list[list[Json]]:
+    def live_traces(self) -> list[Json]:
         palette = self.palette
         width = 4 if self.geometry.cell_height > 50 else 3
         outlines = [
@@ -43,7 +43,7 @@ class ValueBoard(Board):
             lines("both", palette.source, width, dash="7px,7px"),
         ]
         wrong = [lines("wrong", palette.text, 2, dash="2px,3px")] if self.view.against_truth else []
-        return [[*wrong, *outlines, *self.number_traces()]]
+        return [*wrong, *outlines, *self.number_traces()]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         entries = self.view.entries(moment, state)

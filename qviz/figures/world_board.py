@@ -63,7 +63,7 @@ class WorldBoard(Board):
     def rulings(self) -> list[Json]:
         return [self.cell_borders(self.palette.background, 2), *self._gusts()]
 
-    def live_layers(self) -> list[list[Json]]:
+    def live_traces(self) -> list[Json]:
         palette, reach = self.palette, self.plan.reach
         edge = {"color": DARK_INK, "width": 2}
         traces = [
@@ -77,7 +77,7 @@ class WorldBoard(Board):
         if self.mark_wrong:
             cross = {"symbol": "x", "size": max(reach * 0.62, 10), "color": DARK_INK}
             traces.append(markers("wrong", cross | {"line": {"color": LIGHT_INK, "width": 1.5}}))
-        return [traces]
+        return traces
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         value, greedy = float(moment.q[state].max()), moment.greedy(state)

@@ -72,7 +72,7 @@ class Tape:
         self._step_painters: list[StepPainter] = [*boards, *charts, table, Story()]
         panels: list[Board | Chart] = [*boards, *charts]
         self.scene: Json = {
-            "layers": {panel.panel: panel.layers() for panel in panels},
+            "figures": {panel.panel: panel.figure() for panel in panels},
             "geometry": {"world": plan.world.describe(), "values": plan.values.describe()},
             "stacked": plan.stacked,
             "palette": asdict(palette),

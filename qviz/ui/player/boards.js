@@ -61,14 +61,14 @@ export class Boards {
   #drawScene(scene) {
     const root = this.#root;
     root.classList.toggle("stacked", scene.stacked);
-    this.#table.hidden = "values" in scene.layers;
+    this.#table.hidden = "values" in scene.figures;
     for (const [name, board] of Object.entries(scene.geometry)) {
       const section = find(root, `[data-board="${name}"]`);
       const frame = find(section, ".frame");
       frame.style.width = `${board.width}px`;
       frame.style.height = `${board.height}px`;
       setText(part(root, `${name}-caption`), scene.captions[name]);
-      outline(find(section, ".picked"), board, name in scene.layers ? scene.inspected : null);
+      outline(find(section, ".picked"), board, name in scene.figures ? scene.inspected : null);
     }
     const [low, bar, high] = part(root, "legend").children;
     setText(low, scene.legend.low);

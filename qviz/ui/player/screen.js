@@ -19,8 +19,7 @@ export class Screen {
   };
   /** @type {Frame | null} */
   #frame = null;
-  /** @type {Map<string, Panel>} */
-  #panels = new Map();
+  #panels;
   #root;
   #drawers;
 
@@ -28,10 +27,9 @@ export class Screen {
   constructor(root) {
     this.#root = root;
     this.boards = new Boards(root);
-    for (const node of root.querySelectorAll("[data-panel]")) {
-      const box = /** @type {HTMLElement} */ (node);
-      this.#panels.set(box.dataset.panel ?? "", new Panel(box));
-    }
+    this.#panels = [...root.querySelectorAll("[data-panel]")].map(
+      (box) => new Panel(/** @type {HTMLElement} */ (box)),
+    );
     this.#drawers = [
       paletteDrawer(root),
       storyDrawer(root),
@@ -66,9 +64,7 @@ export class Screen {
     this.#root.classList.add("ready");
     this.boards.draw(frame);
     for (const draw of this.#drawers) draw(frame);
-    for (const [name, panel] of this.#panels) {
-      panel.draw(frame.scene.layers[name] ?? [], frame.channels);
-    }
+    for (const panel of this.#panels) panel.draw(frame);
     setText(part(this.#root, "unbounded"), frame.channels["progress/caption"].step.notice ?? "");
   }
 }

@@ -11,7 +11,7 @@
 
 /**
  * @typedef {object} Scene All that stays the same along one tape.
- * @property {Record<string, Figure[]>} layers
+ * @property {Record<string, Figure>} figures By panel.
  * @property {Record<string, Geometry>} geometry
  * @property {boolean} stacked
  * @property {Record<string, string>} palette

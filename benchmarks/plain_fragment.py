@@ -1,0 +1,50 @@
+"""The baseline for frame_rate.py: the Lab's pictures, drawn the usual Streamlit way."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+import qviz
+
+if "run" not in st.session_state:
+    st.session_state["run"] = qviz.Run(st.query_params["world"])
+    st.session_state["errors"] = []
+run: qviz.Run = st.session_state["run"]
+errors: list[float] = st.session_state["errors"]
+playing = "play" in st.query_params
+
+
+def small_chart(trace: go.Bar | go.Scatter) -> go.Figure:
+    return go.Figure(trace, {"height": 140, "margin": {"l": 30, "r": 0, "t": 0, "b": 20}})
+
+
+def boards() -> go.Figure:
+    """Two heatmaps with their numbers, far plainer than the Lab's wedges and arrows."""
+    grid = run.world.grid
+    q = run.q.reshape(grid.height, grid.width, 2, 2)
+    fine = q.transpose(0, 2, 1, 3).reshape(2 * grid.height, 2 * grid.width)
+    look = {"texttemplate": "%{z:.2f}", "showscale": False}
+    traces = [
+        go.Heatmap(z=q.max(axis=(2, 3)), **look),
+        go.Heatmap(z=fine, xaxis="x2", yaxis="y2", **look),
+    ]
+    layout = {"grid": {"rows": 1, "columns": 2, "pattern": "independent"}, "height": 340}
+    # The step is in the figure itself, so that a frame counts only once Plotly has drawn it.
+    return go.Figure(traces, layout | {"title": str(run.steps), "margin": {"t": 30, "b": 0}})
+
+
+@st.fragment(run_every=1 / 60 if playing else None)
+def lab() -> None:
+    if st.button("Step") or playing:
+        errors.append(run.step().td_error)
+    st.plotly_chart(boards(), key="boards")
+    charts = (
+        go.Bar(y=errors[-60:]),
+        go.Scatter(y=run.episode_column("return")),
+        go.Scatter(y=run.episode_column("epsilon")),
+    )
+    for index, column in enumerate(st.columns(len(charts))):
+        column.plotly_chart(small_chart(charts[index]), key=f"chart {index}")
+
+
+st.set_page_config(layout="wide")
+lab()
