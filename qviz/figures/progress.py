@@ -31,7 +31,10 @@ class MeasuredRun:
         self.measures: dict[int, Measure | None] = {}  # None where values are unbounded.
         self._due = 0
         self._covered = 0
+        steps = run.steps
+        run.seek(0)
         self._note()
+        self.advance(steps)
 
     def seek(self, step: int) -> None:
         self.run.seek(min(step, self._covered))

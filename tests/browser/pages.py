@@ -1,0 +1,68 @@
+"""The pages, in the words that a user would use."""
+
+from playwright.sync_api import expect
+
+from qviz.figures.story import equation
+
+
+class LabPage:
+    def __init__(self, page):
+        self.page = page
+        self.counter = page.get_by_test_id("step-count")
+        expect(self.counter).to_be_visible()
+
+    @property
+    def step(self):
+        return int(self.counter.inner_text())
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name, times=1):
+        for _ in range(times):
+            self.button(name).click()
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label)
+
+    def drag(self, label, to):
+        """Drag a slider to a share of its length."""
+        widget = self.page.get_by_test_id("stSlider").filter(has=self.slider(label))
+        box, thumb = widget.bounding_box(), self.slider(label).locator("../..").bounding_box()
+        level = thumb["y"] + thumb["height"] / 2
+        self.page.mouse.move(thumb["x"] + thumb["width"] / 2, level)
+        self.page.mouse.down()
+        self.page.mouse.move(box["x"] + box["width"] * to, level, steps=4)
+        self.page.mouse.up()
+        return float(self.slider(label).input_value())
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def click_cell(self, row, column, rows=4, columns=5):
+        board = self.page.get_by_role("img", name="The gridworld")
+        box = board.bounding_box()
+        x, y = box["width"] * (column - 0.5) / columns, box["height"] * (row - 0.5) / rows
+        board.click(position={"x": x, "y": y})
+
+    def wait_past(self, step):
+        reached = "([counter, step]) => Number(counter.textContent) > step"
+        self.page.wait_for_function(reached, arg=[self.counter.element_handle(), step])
+
+    def pause(self):
+        self.press("Pause")
+        expect(self.button("Play")).to_be_visible()
+        return self.step
+
+    def wait_for_marks(self, count):
+        """The steps at which the scrubber marks a change, once there are this many."""
+        marks = self.page.locator(".marks > i")
+        expect(marks).to_have_count(count)
+        return marks.evaluate_all("(all) => all.map((i) => +i.style.getPropertyValue('--at'))")
+
+    def expect_to_show(self, run):
+        """The step and every number of its update are those of this run, made in Python."""
+        expect(self.counter).to_have_text(str(run.steps))
+        terms = self.page.get_by_test_id("equation").locator(".term")
+        expect(terms).to_have_text([term.text for term in equation(run.last)])

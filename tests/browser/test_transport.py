@@ -1,0 +1,74 @@
+from playwright.sync_api import expect
+
+from qviz import Run
+
+
+def test_step_back_episode_jump_and_reset_show_the_run_that_python_makes(open_lab):
+    lab, run = open_lab("world=cliff&alpha=0.25&seed=3"), Run("cliff", alpha=0.25, seed=3)
+    lab.expect_to_show(run)
+    lab.press("Step", 5)
+    lab.expect_to_show(run.seek(5))
+    lab.press("Back", 2)
+    lab.expect_to_show(run.seek(3))
+    lab.press("Episode")
+    lab.expect_to_show(run.train(1))
+    lab.press("Jump")
+    lab.expect_to_show(run.train(100))
+    lab.press("Back")
+    lab.expect_to_show(run.seek(run.steps - 1))
+    lab.press("Reset")
+    lab.expect_to_show(run.seek(0))
+
+
+def test_play_at_any_speed_shows_the_same_run(open_lab):
+    lab = open_lab("speed=60")
+    for speed, further in [("60", 100), ("10000", 20_000), ("5", 1)]:
+        lab.page.get_by_label("Speed").select_option(speed)
+        lab.press("Play")
+        lab.wait_past(lab.step + further)
+        lab.expect_to_show(Run().seek(lab.pause()))
+
+
+def test_the_scrubber_covers_the_whole_run_and_keeps_the_future(open_lab):
+    lab, run = open_lab(), Run().train(100)
+    lab.press("Jump")
+    lab.expect_to_show(run)
+    for step in (17, run.steps):
+        lab.page.get_by_label("Position in the run").fill(str(step))
+        lab.expect_to_show(run.seek(step))
+
+
+def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
+    link = {"alpha": 0, "epsilon": 1}  # Episodes are thousands of steps long.
+    lab = open_lab("world=cliff&alpha=0&epsilon=1")
+    lab.page.get_by_label("Jump size").select_option("10000")
+    lab.press("Jump")
+    expect(lab.page.get_by_label("Jump progress")).to_be_visible()
+    lab.pause()
+    expect(lab.page.get_by_label("Jump progress")).to_be_hidden()
+    lab.press("Reset")
+    lab.expect_to_show(Run("cliff", **link))
+
+
+def test_keys_step_and_play(open_lab):
+    lab, run = open_lab(), Run()
+    for key in ("s", "PageDown", "S", "b"):
+        lab.page.keyboard.press(key)
+    lab.expect_to_show(run.seek(2))
+    lab.page.keyboard.press("e")
+    lab.expect_to_show(run.train(1))
+    lab.press("Step")  # Space must not press the button that was clicked last.
+    lab.page.keyboard.press("Space")
+    expect(lab.button("Pause")).to_be_visible()
+
+
+def test_the_agent_learns_from_being_steered(open_lab):
+    lab, run = open_lab(), Run()
+    for action in ("up", "right"):
+        lab.page.keyboard.press(f"Arrow{action.title()}")
+        run.step(action)
+    for action in ("left", "down", "up"):
+        lab.press(f"Steer {action}")
+        run.step(action)
+    lab.expect_to_show(run)
+    expect(lab.page.get_by_test_id("sentence")).to_contain_text("Steered by hand")

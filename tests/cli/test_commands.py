@@ -1,0 +1,105 @@
+import io
+import json
+import socket
+
+import pandas as pd
+import pytest
+
+import qviz
+from qviz.cli import main
+from qviz.cli.serve import LOOPBACK, free_port
+
+
+@pytest.fixture
+def output(capsys):
+    def run(line):
+        assert main(line.split()) == 0
+        out, err = capsys.readouterr()
+        assert err == ""  # Progress is for terminals only.
+        return out
+
+    return run
+
+
+def test_solve_prints_a_value_for_each_state_and_null_where_none_can_stand(output):
+    solved = json.loads(output("solve cliff --gamma 0.9 --json"))
+    assert solved["start_value"] == pytest.approx(-7.45813417)
+    assert solved["values"][35:] == [-1, solved["start_value"], *[None] * 11]
+
+
+def test_solve_draws_a_map_for_people(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tiny.txt").write_text("S.#\n..G")
+    assert output("solve tiny.txt").splitlines()[2:] == [
+        " S →↓     ↓ #####",
+        "0.810 0.900 #####",
+        "    →     →  goal",
+        "0.900 1.000    +1",
+        "",
+        "Start value: 0.8100",
+    ]
+
+
+def test_train_gives_the_same_tables_as_python(output):
+    trained = json.loads(output("train exits --alpha 0.3 --episodes 20 --seed 4 --seeds 2 --json"))
+    runs = [qviz.Run("exits", alpha=0.3, seed=seed).train(20) for seed in (4, 5)]
+    expected = [{"seed": r.settings.seed, "steps": r.steps, "q": r.q.tolist()} for r in runs]
+    assert trained == {"runs": expected}
+
+
+def test_train_writes_a_row_for_each_episode(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    printed = output("train starter --episodes 3 --seeds 2 --csv -")
+    output("train starter --episodes 3 --seeds 2 --csv rows.csv")
+    assert (tmp_path / "rows.csv").read_text() == printed
+    rows = pd.read_csv(io.StringIO(printed))
+    assert rows[["seed", "episode"]].to_numpy().tolist() == [
+        [s, e] for s in (0, 1) for e in (1, 2, 3)
+    ]
+    assert rows["return"][:3].tolist() == pytest.approx(
+        list(qviz.Run().train(3).episodes["return"])
+    )
+
+
+def test_train_sets_what_was_learned_beside_the_truth(output):
+    summary = " ".join(output("train cliff").split())
+    assert "Value of the greedy policy −13.0000" in summary
+    assert "Value of the best policy −13.0000" in summary
+
+
+def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shut.toml").write_text('map = "S#G"\nstep_reward = -1')
+    assert "values are unbounded" in output("train shut.toml --gamma 1 --episodes 2")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train cliff --alpha 2", "alpha must be a number from 0 to 1, not '2'"),
+        ("train cliff --epsilon-decay fast", "epsilon_decay must be a number from 0 to 1"),
+        ("train cliff --episodes -1", "episodes must be a whole number from 0"),
+        ("train cliff --seeds 0", "seeds must be a whole number from 1"),
+        ("train cliff --algorithm magic", "Unknown algorithm 'magic'"),
+        ("train cliff --csv - --json", "would both print"),
+        ("train cliff --csv nowhere/rows.csv", "there is no folder nowhere"),
+        ("train cliff --alfa 1", "--alpha"),
+        ("solve clif", "Did you mean cliff"),
+        ("solve cliff --gamma nan", "gamma must be a number from 0 to 1"),
+        ("solve", "WORLD"),
+        ("--port 70000", "port must be a whole number from 1 to 65,535"),
+    ],
+)
+def test_bad_input_exits_with_two_and_one_message(capsys, line, message):
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+
+
+def test_a_busy_port_is_passed_over_unless_it_was_asked_for(capsys):
+    with socket.create_server((LOOPBACK, 0)) as busy:
+        port = busy.getsockname()[1]
+        assert free_port(LOOPBACK, range(port, port + 50)) > port
+        assert main(["--port", str(port)]) == 2
+    assert f"Port {port} is not free" in capsys.readouterr().err

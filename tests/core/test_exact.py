@@ -1,0 +1,113 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import qviz
+from qviz.exact import greedy_value
+from qviz.exact.evaluation import horizon
+from qviz.worlds import BUILT_IN
+from tests.strategies import worlds
+
+# From an independent solver. They agree with Russell and Norvig's figure 17.3, Berkeley's
+# BookGrid, and Gymnasium's tables as solved by pymdptoolbox.
+EXACT = json.loads((Path(__file__).parent / "exact_values.json").read_text("utf-8"))
+CALM_LAKE = "SFFF\nFHFH\nFFFH\nHFFG"
+
+
+def test_every_built_in_world_has_independent_values_to_be_checked_against():
+    assert set(EXACT) == set(BUILT_IN)
+
+
+@pytest.mark.parametrize(
+    ("world", "case"), [(world, case) for world, cases in EXACT.items() for case in cases]
+)
+def test_values_match_an_independent_solver(world, case):
+    solution = qviz.solve(world, gamma=case["gamma"])
+    assert solution.start_value == pytest.approx(case["start_value"], abs=1e-8)
+    expected = np.array(case["values"], dtype=float)
+    np.testing.assert_allclose(solution.values, expected, rtol=0, atol=1e-8)
+
+
+@given(worlds(), st.sampled_from([0, 0.5, 0.9, 0.9999]))
+def test_q_star_satisfies_the_bellman_equation(world, gamma):
+    q, mdp = qviz.solve(world, gamma).q, world.mdp
+    onward = np.where(mdp.done, 0, q.max(axis=1)[mdp.next_state])
+    backed_up = (mdp.probability * (mdp.reward + gamma * onward)).sum(axis=2)
+    np.testing.assert_allclose(q, backed_up, rtol=1e-9, atol=1e-9)
+
+
+@given(worlds(), st.integers(0, 100))
+def test_no_policy_beats_the_best_and_the_best_is_worth_the_start_value(world, seed):
+    solution = qviz.solve(world, 0.9)
+    guess = np.random.default_rng(seed).integers(0, 3, solution.q.shape).astype(float)
+    assert greedy_value(world, guess, 0.9) <= solution.start_value + 1e-9
+    assert greedy_value(world, solution.q, 0.9) == pytest.approx(solution.start_value, abs=1e-9)
+
+
+@given(worlds())
+def test_at_gamma_one_a_world_is_solved_or_said_to_be_unbounded(world):
+    try:
+        outcome = np.isfinite(qviz.solve(world, 1).q).all()
+    except qviz.UnboundedError as error:
+        outcome = "row" in str(error)
+    assert outcome
+
+
+def test_the_greedy_policy_splits_ties_evenly():
+    # From S, right ends with +1 and the other three stay: V = 1/4 + 3/4 × 0.9 V.
+    world = qviz.parse_world("SG")
+    assert greedy_value(world, np.zeros((2, 4)), 0.9) == pytest.approx(0.25 / (1 - 0.675))
+
+
+def test_at_gamma_one_a_looping_policy_has_a_finite_value():
+    world = qviz.load_world("cliff")
+    always_left = np.tile([0.0, 0, 0, 1], (48, 1))
+    assert greedy_value(world, always_left, 1) == -horizon(world) == -1000
+
+
+def test_at_gamma_zero_a_move_is_worth_its_reward():
+    q = qviz.solve("cliff", gamma=0).q
+    assert q[36].tolist() == [-1, -100, -1, -1]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ('map = "SRG"\n[tiles]\nR = { reward = 1 }', "a loop through row 1, column 2 collects"),
+        ('map = "S#G"\nstep_reward = -1', "from row 1, column 1 no ending can be reached"),
+    ],
+)
+def test_unbounded_values_are_reported_with_their_cause(text, why):
+    with pytest.raises(qviz.UnboundedError, match=why):
+        qviz.solve(qviz.parse_world(text), gamma=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "gamma", "value"),
+    [("S#G", 1, 0), ("S#G", 0.9, 0), ('map = "S#G"\nstep_reward = -1', 0.9, -10)],
+)
+def test_an_unreachable_goal_is_worth_only_the_steps(text, gamma, value):
+    assert qviz.solve(qviz.parse_world(text), gamma).start_value == pytest.approx(value)
+
+
+def test_at_gamma_one_every_best_arrow_shown_leads_to_the_goal():
+    world = qviz.parse_world(CALM_LAKE)
+    policy = qviz.solve(world, gamma=1).policy
+    here = {0}
+    for _ in range(6):
+        moves = [(s, a) for s in here for a in np.flatnonzero(policy[s])]
+        here = {int(world.mdp.next_state[s, a, 0]) for s, a in moves}
+    assert here == {15}
+
+
+def test_measures_count_reachable_states_and_share_ties():
+    solution = qviz.solve(qviz.parse_world(".#SG"), gamma=0.9)
+    q = np.zeros((4, 4))
+    q[0] = 99  # Walled off.
+    q[2] = [0.5, 0.5, 0, 0]  # Up and right tie, and only right is optimal.
+    assert solution.optimal_arrows(q) == 0.5
+    assert solution.error(q) == pytest.approx(0.9)

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qviz import InputError, World, load_world, parse_world
+from tests.strategies import maps
+
+CLEAN = parse_world("S.#\n..G").grid
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S.#\r\n..G\r\n",
+        "\ufeffS.#\n..G",
+        "s.#\n..g",
+        "\n\nS.#\n..G\n\n  \n",
+        "    S.#\n    ..G",
+        "\tS.#\n\t..G",
+        "S.#   \n..G ",
+        "S . #\n. . G",
+        "S,.,#\n.,.,G",
+        "S, ., #\n., ., G",
+        "S;;#\n;;G",
+        "S\t\t#\n\t\tG",
+        ",,\nS,,#\n,,G\n,,\n",
+        '"S",".","#"\n".",".","G"',
+        '["SF#", "FFG"]',
+        "['SFW',\n 'FFG',]",
+        '[["S", ".", "#"], [".", ".", "G"]]',
+        'map = ["S.#", "..G"]',
+        'format = 1\r\nmap = """\r\n  S.#\r\n  ..G\r\n  """\r\n',
+    ],
+)
+def test_a_map_reads_the_same_however_it_is_written(text):
+    assert parse_world(text).grid == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_a_file_reads_the_same_however_it_is_saved(tmp_path, encoding):
+    file = tmp_path / "mine.toml"
+    file.write_text('name = "Étang"\nmap = """\nS.#\n..G\n"""', encoding, newline="\r\n")
+    assert load_world(file) == World("Étang", CLEAN)
+
+
+@given(maps(), st.sampled_from(["", " ", ",", ";", "\t"]), st.sampled_from(["\n", "\r\n"]))
+def test_separators_and_line_ends_never_change_a_map(rows, separator, line_end):
+    text = line_end.join(separator.join(row) for row in rows)
+    assert parse_world(text).grid == parse_world(json.dumps(rows)).grid
+
+
+def test_a_space_is_floor_unless_every_second_column_is_blank():
+    assert parse_world("S  #\n#. G").grid == parse_world("S..#\n#..G").grid
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S01\n002", "Line 1 .* a digit is a wall, floor or the goal"),
+        ("[[0, 1], [0, 2]]", "Line 1 .* a number is a wall"),
+        ("S..\n.X.", "Line 2 .* a wall or a goal"),
+        ("S.T", "Line 1 .* a target or a trap"),
+        ("SO.", "Line 1 .* floor or a hole"),
+        ("S..\n.G", "Line 2 of the map has 2 cells, but line 1 has 3"),
+        ("My maze\nS.#\n..G", "Line 1 .* If that line is a title"),
+        ("a1,b1,c1\nS,.,G", "Line 1 .* remove any title or header"),
+        ("..G", "no start"),
+        (" \n", "empty"),
+        ("S" + "." * 100, "at most 100 rows and 100 columns"),
+        pytest.param("S" * 1_000_001, "at most 1 MB", id="huge"),
+        ('map = "SG"\nslipp = 0.1', "Unknown key 'slipp'. Did you mean slip"),
+        ('map = "SG"\nslip = 2', "slip must be a number from 0 to 1, not 2"),
+        ('map = "SG"\nstep_reward = nan', "step_reward must be .* not nan"),
+        ('map = "SG"\nwind = [1]', "wind must be a list of 2 numbers"),
+        ('map = "SG"\nformat = 2', "needs a newer qviz"),
+        ('map = "SG"\n[suggested]\nalpha = 7', "alpha must be a number from 0 to 1"),
+        ('map = "SG"\n[tiles]\nG = { then = "stop" }', "'stop'.* end, restart, exit"),
+        ('[tiles]\nG = "wall"\nmap = "SG"', r"map is under \[tiles\]"),
+        ('map = "SG', "not valid TOML"),
+        ('name = "Nothing"', "no map"),
+    ],
+)
+def test_a_doubtful_world_is_refused_with_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_world(text)
+
+
+def test_tiles_can_define_a_doubtful_letter():
+    assert parse_world('map = ["S.X", "..G"]\n[tiles]\nX = "wall"').grid == CLEAN
+
+
+@given(st.text() | st.text('SG.#X ,;\t\n[]"=map01'))
+def test_any_text_gives_a_world_or_a_clear_error(text):
+    try:
+        outcome = parse_world(text).mdp.start.sum() == pytest.approx(1)
+    except InputError as error:
+        outcome = str(error).endswith(".")
+    assert outcome
+
+
+def test_a_missing_file_lists_the_built_in_worlds():
+    with pytest.raises(InputError, match=r"Did you mean cliff\? Choose from: starter, "):
+        load_world("clif")
+
+
+def test_a_file_that_is_not_unicode_is_named(tmp_path):
+    file = tmp_path / "old.toml"
+    file.write_text('name = "Étang"\nmap = "SG"', "cp1252")
+    with pytest.raises(InputError, match=r"old\.toml: This is not UTF-8"):
+        load_world(file)

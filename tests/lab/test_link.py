@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qviz.lab.link import Link, read_link
+from qviz.lab.session import Lab
+from qviz.settings import SETTINGS
+
+
+def test_a_typed_link_sets_the_world_the_settings_and_the_speed():
+    link = read_link({"world": "Cliff", "alpha": "0.5", "seed": "3", "speed": "60"})
+    assert link == Link(world="cliff", settings={"alpha": 0.5, "seed": 3}, speed=60)
+
+
+def test_a_link_may_spell_a_setting_like_its_flag_and_carry_another_sites_tags():
+    link = read_link({"epsilon-decay": " .9", "utm_source": "mail"})
+    assert link == Link(settings={"epsilon_decay": 0.9})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("alpha", "2", "alpha must be a number from 0 to 1, not '2'"),
+        ("gamma", "", "gamma must be a number from 0 to 1"),
+        ("seed", "1.5", "seed must be a whole number"),
+        ("speed", "0", "speed must be a number from 1 to 10,000"),
+        ("alfa", "1", "Did you mean alpha"),
+        ("world", __file__, "Unknown world"),  # A link never opens a file.
+    ],
+)
+def test_a_bad_value_is_named_and_the_rest_of_the_link_holds(name, text, problem):
+    link = read_link({name: text, "epsilon": "1"})
+    assert link.settings == {"epsilon": 1}
+    assert [problem in reported for reported in link.problems] == [True]
+
+
+names = st.sampled_from([*SETTINGS, "world", "algorithm", "speed"]) | st.text()
+
+
+@given(st.dictionaries(names, st.text() | st.floats().map(str)))
+def test_any_link_opens_a_lab(parameters):
+    assert Lab(read_link(parameters)).run.steps == 0

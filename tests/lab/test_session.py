@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from qviz import InputError, Run
+from qviz.algorithms import ALGORITHMS
+from qviz.figures.views import VALUE_VIEWS
+from qviz.lab import session
+from qviz.run import Change
+from qviz.worlds import BUILT_IN
+from tests.lab.viewer import Viewer
+
+
+@settings(max_examples=40)
+@given(
+    world=st.sampled_from(BUILT_IN),
+    algorithm=st.sampled_from(sorted(ALGORITHMS)),
+    values=st.sampled_from(sorted(VALUE_VIEWS)),
+    cell=st.none() | st.integers(0, 8),
+    stride=st.sampled_from([1, 7, 100]),
+)
+def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, values, cell, stride):
+    viewer = Viewer({"values": values, "cell": cell}, world=world, algorithm=algorithm)
+    viewer.go_to(40).slide("gamma", 0.5).ask("frames", start=30, count=25, stride=stride)
+    played = viewer.screen
+    assert viewer.go_to(viewer.step).screen == played
+
+
+def test_a_slider_acts_at_the_step_on_screen_though_python_is_ahead():
+    viewer = Viewer().ask("frames", count=100)
+    viewer.step = 30
+    viewer.slide("alpha", 0.1)
+    assert viewer.lab.run.recipe.changes == (Change(30, {"alpha": 0.1}),)
+    assert (viewer.step, viewer.answer["changes"]) == (30, [30])
+    assert (viewer.lab.run.q == Run().seek(30).q).all()
+
+
+def test_a_change_is_marked_on_all_three_charts():
+    viewer = Viewer().go_to(300).slide("alpha", 0.1).go_to(330)
+    for chart in ("td", "returns", "progress"):
+        (labels,) = viewer.channels[f"{chart}/change labels"].values()
+        assert labels["text"] == ["α 0.1"]
+
+
+def test_the_sliders_follow_a_seek():
+    viewer = Viewer().go_to(50).slide("alpha", 0.1)
+    assert viewer.go_to(10).ask("report").lab.controls["alpha"] == 0.5
+    assert viewer.go_to(60).ask("report").lab.controls["alpha"] == 0.1
+
+
+def test_dragging_epsilon_down_never_raises_it():
+    viewer = Viewer(epsilon_decay=0.5).go_to(1000)
+    decayed = viewer.lab.run.epsilon
+    viewer.lab.want("epsilon", 0.2, was=0.3)  # The slider had not caught up with the decay.
+    assert viewer.ask("apply").lab.run.epsilon == decayed < 0.2
+
+
+def test_reset_keeps_the_seed_the_sliders_and_the_epsilon_last_set():
+    viewer = Viewer(seed=3).go_to(50).slide("epsilon", 0.8).slide("alpha", 0.1).go_to(900)
+    assert viewer.ask("reset").step == 0
+    assert viewer.lab.run.recipe == Run(seed=3, epsilon=0.8, alpha=0.1).recipe
+
+
+def test_replay_runs_to_the_same_episode_as_if_the_settings_had_always_been_so():
+    viewer = Viewer().ask("jump", episode=20).finish_jump().slide("alpha", 0.1)
+    viewer.lab.want_replay()
+    viewer.ask("apply").finish_jump()
+    assert (viewer.lab.run.q == Run(alpha=0.1).train(20).q).all()
+    before = viewer.channels["returns/before"]["episodes"]["y"]
+    assert before == pytest.approx(Run().train(20).episodes["return"].tolist(), rel=1e-3)
+
+
+def test_a_new_world_starts_afresh_with_its_own_settings():
+    viewer = Viewer(seed=3, alpha=0.9).go_to(50).slide("world", "cliff")
+    assert (viewer.step, viewer.lab.run.recipe) == (0, Run("cliff", seed=3).recipe)
+
+
+@pytest.mark.parametrize("name", ["seed", "initial_q"])
+def test_a_new_seed_or_first_value_starts_afresh(name):
+    viewer = Viewer(alpha=0.9).go_to(50).slide(name, 2)
+    assert (viewer.step, viewer.lab.run.recipe) == (0, Run(alpha=0.9, **{name: 2}).recipe)
+
+
+def test_a_request_heard_twice_is_carried_out_once():
+    viewer = Viewer().ask("steer", action=0, id="same").ask("steer", action=0, id="same")
+    assert viewer.lab.run.recipe.changes == (Change(0, action=0),)
+
+
+def test_a_command_meant_for_another_run_changes_nothing():
+    viewer = Viewer().ask("steer", action=0, run="from before a restart")
+    assert (viewer.step, viewer.lab.run.recipe.changes) == (0, ())
+
+
+def test_play_jumps_and_steering_all_stop_at_the_limit(monkeypatch):
+    monkeypatch.setattr(session, "STEP_LIMIT", 90)
+    assert Viewer().ask("frames", count=200).step == 90
+    assert Viewer().ask("jump", episode=1000).step == 90
+    assert Viewer().go_to(90).ask("steer", action=0).step == 90
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"start": 10**9}, {"count": 10**6}, {"stride": "x"}, {"view": []}, {"view": {"values": 1}}],
+)
+def test_a_request_past_the_limits_is_refused(fields):
+    with pytest.raises(InputError):
+        Viewer().ask("frames", **fields)
+
+
+@pytest.mark.parametrize("world", BUILT_IN)
+@pytest.mark.parametrize(
+    "link",
+    [{"gamma": 1}, {"gamma": 0}, {"alpha": 0, "epsilon": 0}, {"initial_q": -1e308, "max_steps": 1}],
+    ids=str,
+)
+def test_extreme_settings_still_draw_finite_numbers(world, link):
+    viewer = Viewer({"values": "error"}, world=world, **link).go_to(300)
+    assert viewer.step == 300
+    assert not {"nan", "inf", "−inf"} & set(viewer.told["terms"])

@@ -1,0 +1,53 @@
+"""Stands in for the player in the browser."""
+
+import json
+from collections import defaultdict
+
+from qviz.lab.link import read_link
+from qviz.lab.request import Request
+from qviz.lab.session import Lab
+
+VIEW = {"width": 990, "height": 360, "chartWidth": 320, "chartHeight": 120, "values": "q"}
+
+
+class Viewer:
+    def __init__(self, view=(), **link):
+        self.lab = Lab(read_link({name: str(value) for name, value in link.items()}))
+        self.view, self.answer, self.step, self.asked = VIEW | dict(view), {}, 0, 0
+        self.ask("frames")
+
+    def ask(self, command, **fields):
+        """Send a command from the step on screen, then show the last frame of the answer."""
+        self.asked += 1
+        where = {"run": self.answer.get("run"), "shown": self.step, "view": self.view}
+        self.lab.hear(Request.read({"id": self.asked, "command": command, **where, **fields}))
+        self.answer = json.loads(json.dumps(self.lab.answer, allow_nan=False))
+        if "scene" in self.answer:
+            self.scene, self.channels = self.answer["scene"], defaultdict(dict)
+        for frame in self.answer.get("frames", []):
+            self.step = frame["step"]
+            for name, marks in frame["patch"].items():
+                merged = self.channels[name] | marks
+                self.channels[name] = {owner: mark for owner, mark in merged.items() if mark}
+        return self
+
+    def go_to(self, step):
+        return self.ask("frames", start=step, count=1)
+
+    def slide(self, name, value):
+        self.lab.want(name, value, was=self.lab.controls[name])
+        return self.ask("apply")
+
+    def finish_jump(self):
+        episode = self.answer["jumpingTo"]
+        while self.told["finished"] < episode:
+            self.ask("jump", episode=episode)
+        return self
+
+    @property
+    def screen(self):
+        return {name: marks for name, marks in self.channels.items() if marks}
+
+    @property
+    def told(self):
+        return self.channels["story/told"]["step"]

@@ -1,0 +1,48 @@
+"""Random worlds and settings for the property-based tests."""
+
+from hypothesis import strategies as st
+
+from qviz import parse_world
+
+TILES = """
+[tiles]
+E = { reward = 2, then = "exit" }
+R = { reward = 0.5 }
+C = { reward = -5, then = "restart" }
+"""
+chances = st.sampled_from([0, 0.1, 0.5, 0.9, 1])
+
+
+@st.composite
+def maps(draw, letters="....#GHCS"):
+    """Rows of letters, with at least one start."""
+    height, width = draw(st.integers(1, 4)), draw(st.integers(2, 5))
+    size = height * width
+    cells = draw(st.lists(st.sampled_from(letters), min_size=size, max_size=size))
+    cells[draw(st.integers(0, size - 1))] = "S"
+    return ["".join(cells[first : first + width]) for first in range(0, size, width)]
+
+
+@st.composite
+def worlds(draw):
+    rows = draw(maps(".....#GHCSER"))
+    wind = [draw(st.sampled_from([0, 0, 0, 1, 2])) for _ in rows[0]]
+    return parse_world(
+        f"map = {rows}\nwind = {wind}\nslip = {draw(chances)}\n"
+        f"step_reward = {draw(st.sampled_from([0, -0.04, -1]))}\n"
+        f"step_noise = {draw(st.sampled_from([0, 0, 3]))}\n{TILES}"
+    )
+
+
+changeable_settings = st.fixed_dictionaries(
+    {},
+    optional={
+        "alpha": chances,
+        "gamma": chances,
+        "epsilon": chances,
+        "epsilon_decay": chances,
+        "epsilon_min": chances,
+        "alpha_power": chances,
+        "max_steps": st.integers(1, 40),
+    },
+)
