@@ -8,7 +8,7 @@ import streamlit as st
 from qviz.algorithms import q_learning
 
 before, after = (files("qviz.ui") / "guide.md").read_text("utf-8").split("<!-- source -->")
-with st.container(horizontal_alignment="center"), st.container(width=820):
+with st.container(horizontal_alignment="center"), st.container(width=900):
     st.markdown(before)
     st.code(inspect.getsource(q_learning.update), language="python")
     st.markdown(after)

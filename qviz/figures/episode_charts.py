@@ -77,7 +77,7 @@ class ReturnChart(EpisodeChart):
         words, few = "per episode", len(returns) <= MOST_DOTS
         if not few:
             trends = {name: _trend(mark) for name, mark in marks.items()}
-            marks, words = trends | {"each": marks["return"]}, f"mean of the last {TREND * gap:,}"
+            marks, words = trends | {"each": marks["return"]}, "per episode, smoothed"
         if "return" in marks:
             marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
         parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
@@ -90,7 +90,8 @@ class ReturnChart(EpisodeChart):
 def _trend(points: Json) -> Json:
     """Each point averaged with those just before it, since single returns jump about."""
     y = points["y"]
-    means = (fmean(y[max(end - TREND, 0) : end]) for end in range(1, len(y) + 1))
+    # The window opens gradually, so that the first wild episodes soon drop out of it.
+    means = (fmean(y[max(end - TREND, end // 2) : end]) for end in range(1, len(y) + 1))
     return {"x": points["x"], "y": [rounded(mean) for mean in means]}
 
 

@@ -5,14 +5,16 @@ import qviz
 from qviz import Run
 from qviz.figures.numbers import fixed
 
-# Every shape and word that Plotly has drawn, in order.
-PICTURE = """() => [...document.querySelectorAll('.qviz .trace :is(path, text)')]
-  .filter((node) => (node.getAttribute('d') ?? node.textContent).replace('M0,0Z', ''))
-  .map((node) => {
-    const { fill, opacity, fontWeight } = getComputedStyle(node);
-    const where = ['d', 'x', 'y', 'transform'].map((name) => node.getAttribute(name));
-    return [node.textContent, fill.replace(/url.*/, ''), opacity, fontWeight, ...where].join();
-  })"""
+# Every shape and word that Plotly has drawn, trace by trace from the bottom up.
+PICTURE = """() => [...document.querySelectorAll('.qviz .trace')].flatMap((trace) =>
+  [...trace.querySelectorAll('path, text')]
+    .filter((node) => (node.getAttribute('d') ?? node.textContent).replace('M0,0Z', ''))
+    .map((node) => {
+      const { fill, opacity, fontWeight } = getComputedStyle(node);
+      const where = ['d', 'x', 'y', 'transform'].map((name) => node.getAttribute(name));
+      return [node.textContent, fill.replace(/url.*/, ''), opacity, fontWeight, ...where].join();
+    })
+    .sort())"""
 # The box round the ink of each number on a board, and its size.
 NUMBERS = """() => [...document.querySelectorAll('.qviz .boards text')]
   .filter((node) => node.textContent)
