@@ -155,7 +155,7 @@ class WorldBoard(Board):
             tile.kind, (reward, reward)
         )
         (x, y), reach, font = self.plan.anchor, self.plan.reach, geometry.font
-        beside_arrow = 5 + text_width(len(full), font) * 0.78 <= x - reach * 0.35
+        beside_arrow = 5 + text_width(len(full), font) * 0.78 <= x - reach * 0.3
         text = full if beside_arrow or font + 3 <= y - reach * 0.84 else short
         offset = (5 + text_width(len(text), font) * 0.42, font / 2 + 3)
         return {geometry.within(state, offset): text}

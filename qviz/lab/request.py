@@ -11,7 +11,7 @@ from qviz.settings import LARGEST_WHOLE, Range
 STEP_LIMIT = 1_000_000  # About ten seconds to replay. It may rise, but must never fall.
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
-COMMANDS = ("frames", "report", "apply", "reset", "steer", "jump")
+COMMANDS = ("frames", "report", "apply", "reset", "replay", "steer", "jump")
 
 
 def _whole(fields: Mapping[str, Any], name: str, low: int, high: int) -> int:

@@ -30,7 +30,6 @@ class Lab:
         self.dragging = False  # A slider is in the user's hand, and must not be moved.
         self._wanted: dict[str, Any] = {}
         self._only_lower_epsilon = False
-        self._replay_wanted = False
         self._begin(link.world, link.algorithm, link.settings)
 
     def _begin(self, world: str, algorithm: str, settings: dict[str, Any]) -> None:
@@ -61,16 +60,13 @@ class Lab:
     @property
     def waiting(self) -> bool:
         """Whether the player should stop and send "apply"."""
-        return bool(self._wanted) or self._replay_wanted
+        return bool(self._wanted)
 
     def want(self, name: str, value: Any, was: Any) -> None:
         """The user moved a control, which showed `was`."""
         self._wanted[name] = SETTINGS[name].check(value) if name in SETTINGS else value
         if name == "epsilon":
             self._only_lower_epsilon = value < was
-
-    def want_replay(self) -> None:
-        self._replay_wanted = True
 
     # The player
 
@@ -117,7 +113,6 @@ class Lab:
         if not self.waiting:
             return {}
         wanted, self._wanted = self._wanted, {}
-        replay, self._replay_wanted = self._replay_wanted, False
         self._measured.seek(self._shown)
         world = wanted.pop("world", self._world)
         algorithm = wanted.pop("algorithm", self.run.algorithm.name)
@@ -128,11 +123,6 @@ class Lab:
         settings = self.run.settings._asdict() | wanted
         if world != self._world:
             self._begin(world, algorithm, {"seed": self.run.settings.seed} | wanted)
-        elif replay and (last := self.run.last):
-            returns = self.run.episode_column("return").copy()
-            self._begin(world, algorithm, settings)
-            self._returns_before = returns
-            return self._jump_to(request, last.episode)
         elif algorithm != self.run.algorithm.name or any(SETTINGS[n].restarts for n in wanted):
             self._begin(world, algorithm, settings)
         else:
@@ -146,6 +136,14 @@ class Lab:
         self._measured.seek(self._shown)
         self._begin(self._world, self.run.algorithm.name, self.run.settings._asdict())
         return self._show(request, 0)
+
+    def _replay(self, request: Request) -> Json:
+        self._apply(request)
+        self._measured.seek(self._shown)
+        last, returns = self.run.last, self.run.episode_column("return").copy()
+        self._reset(request)
+        self._returns_before = returns
+        return self._jump_to(request, last.episode if last else 0)
 
     def _steer(self, request: Request) -> Json:
         self._measured.seek(self._shown)

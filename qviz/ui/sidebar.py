@@ -54,9 +54,10 @@ def show(lab: Lab) -> None:
     )
     for name in ALWAYS_SHOWN:
         _widget(SETTINGS[name], values[name])
+    # The player listens to this button. Streamlit can lose a click that a rerun follows closely.
     st.button(
         "Replay from the start",
-        on_click=lab.want_replay,
+        key="replay",
         width="stretch",
         help="What if it had been like this all along? "
         "Runs again to this episode, with the settings as they are now.",

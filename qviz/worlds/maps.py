@@ -111,8 +111,16 @@ def _split_cells(lines: Lines, separators: str) -> Lines | None:
                         "one letter; remove any title or header above the map."
                     )
             rows[number] = "".join(cell.strip() or " " for cell in cells)
-        return rows
+        return _without_closing_separator(rows)
     return None
+
+
+def _without_closing_separator(rows: Lines) -> Lines:
+    """Where floor is always written out, a separator after each row does not add a column."""
+    trimmed = {number: row[:-1] for number, row in rows.items()}
+    cells = set("".join(trimmed.values()).upper())
+    closed = all(row.endswith(" ") for row in rows.values())
+    return trimmed if closed and " " not in cells and cells & set(".F") else rows
 
 
 def _align(lines: Lines) -> Lines:

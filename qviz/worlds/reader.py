@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qviz.errors import InputError, quoted, unknown
-from qviz.settings import Range, check_settings
+from qviz.settings import LARGEST_WHOLE, Range, check_settings
 from qviz.worlds.grid import Grid, Tile
 from qviz.worlds.maps import LONGEST_SIDE, read_map
 from qviz.worlds.world import World
@@ -89,7 +89,7 @@ def _check_size(content: str | bytes) -> None:
 
 
 def _world(fields: Mapping[str, Any], name: str) -> World:
-    if fields.get("format", FORMAT) != FORMAT:
+    if Range("format", 1, LARGEST_WHOLE, whole=True).check(fields.get("format", FORMAT)) > FORMAT:
         raise InputError(
             f"This world has format {quoted(fields['format'])}, and this qviz reads format "
             f"{FORMAT}. A newer format needs a newer qviz."

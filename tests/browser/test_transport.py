@@ -39,15 +39,14 @@ def test_the_scrubber_covers_the_whole_run_and_keeps_the_future(open_lab):
 
 
 def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
-    link = {"alpha": 0, "epsilon": 1}  # Episodes are thousands of steps long.
-    lab = open_lab("world=cliff&alpha=0&epsilon=1")
+    lab = open_lab("world=cliff&epsilon=1")  # Episodes are thousands of steps long.
     lab.page.get_by_label("Jump size").select_option("10000")
     lab.press("Jump")
     expect(lab.page.get_by_label("Jump progress")).to_be_visible()
     lab.pause()
     expect(lab.page.get_by_label("Jump progress")).to_be_hidden()
     lab.press("Reset")
-    lab.expect_to_show(Run("cliff", **link))
+    lab.expect_to_show(Run("cliff", epsilon=1))
 
 
 def test_keys_step_and_play(open_lab):

@@ -24,6 +24,7 @@ CLEAN = parse_world("S.#\n..G").grid
         "S,.,#\n.,.,G",
         "S, ., #\n., ., G",
         "S;;#\n;;G",
+        "S,.,#,\n.,.,G,",
         "S\t\t#\n\t\tG",
         ",,\nS,,#\n,,G\n,,\n",
         '"S",".","#"\n".",".","G"',
@@ -49,6 +50,10 @@ def test_a_file_reads_the_same_however_it_is_saved(tmp_path, encoding):
 def test_separators_and_line_ends_never_change_a_map(rows, separator, line_end):
     text = line_end.join(separator.join(row) for row in rows)
     assert parse_world(text).grid == parse_world(json.dumps(rows)).grid
+
+
+def test_an_empty_last_column_is_floor_where_other_floor_is_empty_too():
+    assert parse_world("S,,\n,G,").grid == parse_world("S..\n.G.").grid
 
 
 def test_a_space_is_floor_unless_every_second_column_is_blank():

@@ -63,8 +63,7 @@ def test_reset_keeps_the_seed_the_sliders_and_the_epsilon_last_set():
 
 def test_replay_runs_to_the_same_episode_as_if_the_settings_had_always_been_so():
     viewer = Viewer().ask("jump", episode=20).finish_jump().slide("alpha", 0.1)
-    viewer.lab.want_replay()
-    viewer.ask("apply").finish_jump()
+    viewer.ask("replay").finish_jump()
     assert (viewer.lab.run.q == Run(alpha=0.1).train(20).q).all()
     before = viewer.channels["returns/before"]["episodes"]["y"]
     assert before == pytest.approx(Run().train(20).episodes["return"].tolist(), rel=1e-3)

@@ -19,6 +19,7 @@ const SHORTCUTS = {
   e: "episode",
   escape: "close",
 };
+const REPLAY_BUTTON = ".st-key-replay button";
 const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
 
 /**
@@ -70,6 +71,9 @@ export function listen(root, player, screen, offered) {
   values.addEventListener("change", () => choose({ values: values.value }));
   scrubber.addEventListener("input", () => player.seek(Number(scrubber.value)));
 
+  addEventListener("click", (event) => {
+    if (/** @type {Element} */ (event.target).closest(REPLAY_BUTTON)) player.replay();
+  });
   listenToKeys(root, player, commands);
   listenToSliders(root, player);
 }

@@ -113,6 +113,11 @@ export class Player {
     this.#task(() => this.#command("reset"));
   }
 
+  replay() {
+    this.pause();
+    this.#task(() => this.#command("replay"));
+  }
+
   /** @param {number} action */
   steer(action) {
     this.pause();
