@@ -10,9 +10,10 @@ def main() -> None:
     dress_page()
     pages = [
         st.Page("pages/lab.py", title="Lab", default=True),
+        st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/guide.py", title="Guide"),
     ]
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=server.routes(), middleware=server.middleware())
+app = st.App(main, lifespan=server.lifespan, routes=server.routes(), middleware=server.middleware())

@@ -4,7 +4,7 @@ import streamlit as st
 
 from qviz.ui import player_component as player
 from qviz.ui import sidebar
-from qviz.ui.page import show_problems
+from qviz.ui.page import show_problem
 from qviz.ui.visitor import visitor_lab
 
 lab = visitor_lab()
@@ -13,5 +13,6 @@ player.listen(lab)
 
 with st.sidebar:
     sidebar.show(lab)
-show_problems(lab.link.problems)
+if lab.link.problems:
+    show_problem("Left out of this link:", " ".join(lab.link.problems[:3]))
 player.show(lab, ask_again=sidebar.is_catching_up())

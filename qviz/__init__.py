@@ -2,6 +2,7 @@
 
 from qviz.errors import InputError
 from qviz.exact import Solution, UnboundedError, solve
+from qviz.experiment import compare
 from qviz.run import Run, Step
 from qviz.worlds import World, load_world, parse_world
 
@@ -12,6 +13,7 @@ __all__ = [
     "Step",
     "UnboundedError",
     "World",
+    "compare",
     "load_world",
     "parse_world",
     "solve",

@@ -69,6 +69,7 @@ class Setting(Range):
     help: str
     slider: Slider | None = None
     restarts: bool = False  # True if it shapes the run from step 0, so it cannot change mid-run.
+    shared: bool = True  # False if only the algorithms that name it use it.
 
 
 _DECLARED = (
@@ -95,6 +96,17 @@ _DECLARED = (
         label="ε decay per episode", symbol="decay",
         help="ε is multiplied by this at the end of every episode. "
         "1 keeps it constant; 0.99 halves it in about 70 episodes.",
+    ),
+    Setting(
+        "trace_decay", 0, 1, default=0.8, slider=Slider(0, 1, 0.01), shared=False,
+        label="λ trace length", symbol="λ",
+        help="How much of a surprise is passed back to each earlier move. "
+        "0 is plain Q-learning; 1 reaches back to the last exploration.",
+    ),
+    Setting(
+        "planning_steps", 0, 1000, whole=True, default=5, slider=Slider(0, 50, 1), shared=False,
+        label="Planning steps", symbol="planning",
+        help="How many remembered moves are replayed after each real one. 0 is plain Q-learning.",
     ),
     Setting(
         "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),
@@ -135,6 +147,8 @@ class Settings(NamedTuple):
     gamma: float
     epsilon: float
     epsilon_decay: float
+    trace_decay: float
+    planning_steps: int
     epsilon_min: float
     alpha_power: float
     max_steps: int
@@ -142,12 +156,15 @@ class Settings(NamedTuple):
     seed: int
 
 
+def find_setting(name: str) -> Setting:
+    if name not in SETTINGS:
+        raise unknown("setting", name, SETTINGS)
+    return SETTINGS[name]
+
+
 def check_settings(given: Mapping[str, object]) -> dict[str, Any]:
     """The given settings, each known, in range and of its proper type."""
-    for name in given:
-        if name not in SETTINGS:
-            raise unknown("setting", name, SETTINGS)
-    return {name: SETTINGS[name].check(value) for name, value in given.items()}
+    return {name: find_setting(name).check(value) for name, value in given.items()}
 
 
 def choose_settings(suggested: Mapping[str, object], given: Mapping[str, object]) -> Settings:

@@ -1,4 +1,4 @@
-"""Random worlds and settings for the property-based tests."""
+"""Random worlds and settings for the property-based tests, and how to compare their runs."""
 
 from hypothesis import strategies as st
 
@@ -43,6 +43,15 @@ changeable_settings = st.fixed_dictionaries(
         "epsilon_decay": chances,
         "epsilon_min": chances,
         "alpha_power": chances,
+        "trace_decay": chances,
+        "planning_steps": st.integers(0, 3),
         "max_steps": st.integers(1, 40),
     },
 )
+
+
+def everything(run):
+    """All that can be seen of a run, in a form where NaN equals NaN."""
+    tables = [run.q, run.visits, *map(run.table, run.algorithm.tables)]
+    episodes = run.episodes.to_dict("list")
+    return [t.tobytes() for t in tables], episodes, repr(run.last), run.state, run.settings_now

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from importlib import import_module
 from pkgutil import iter_modules
 
-from qviz.algorithms.rule import Algorithm
+from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import unknown
 
 DEFAULT_ALGORITHM = "q-learning"
 
 _modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
-ALGORITHMS: Mapping[str, Algorithm] = {
-    module.ALGORITHM.name: module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")
-}
+_found = [module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")]
+ALGORITHMS: Mapping[str, Algorithm] = {a.name: a for a in sorted(_found, key=lambda a: a.order)}
 
 
 def find_algorithm(name: str) -> Algorithm:

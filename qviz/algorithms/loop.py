@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
+from qviz.algorithms.algorithm import Rule
 from qviz.algorithms.policy import BY_HAND, choose, decayed
-from qviz.algorithms.rule import Memory, Rule, Transition, Update
+from qviz.algorithms.rule import NO_ACTION, Memory, Transition, Update
 from qviz.mdp import MDP, Floats, draw
 from qviz.settings import Settings
 
-NO_ACTION = -1
 EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out")
 
 
@@ -22,6 +22,8 @@ class Position(NamedTuple):
     epsilon: float
     episode_steps: int
     episode_return: float
+    action: int  # The next one, if it has been chosen already...
+    why: int  # ...and why.
 
 
 class Record(NamedTuple):
@@ -31,16 +33,16 @@ class Record(NamedTuple):
     move: Transition
     why: int
     outcome: int
-    timed_out: bool
     update: Update
 
 
 def begin_episode(mdp: MDP, steps: int, episodes: int, epsilon: float, rng: Generator) -> Position:
-    return Position(steps, episodes, draw(mdp.start, rng), epsilon, 0, 0.0)
+    return Position(steps, episodes, draw(mdp.start, rng), epsilon, 0, 0.0, NO_ACTION, 0)
 
 
 def learn(
     rule: Rule,
+    chooses_ahead: bool,
     mdp: MDP,
     Q: Floats,
     memory: Memory,
@@ -57,28 +59,37 @@ def learn(
     Changes Q and memory in place, and writes a row of `episode_log` for each finished episode.
     """
     while True:
-        before, state = at, at.state
-        if by_hand == NO_ACTION:
-            action, why = choose(Q[state], at.epsilon, rng)
-        else:
+        before, state, action, why = at, at.state, at.action, at.why
+        if by_hand != NO_ACTION:
             action, why, by_hand = by_hand, BY_HAND, NO_ACTION
+        elif action == NO_ACTION:
+            action, why = choose(Q[state], at.epsilon, rng)
 
         outcome = draw(mdp.probability[state, action], rng)
         reward = mdp.reward[state, action, outcome]
         next_state = mdp.next_state[state, action, outcome]
         done = mdp.done[state, action, outcome]
-        move = Transition(state, action, reward, next_state, done)
+        steps, length, earned = at.steps + 1, at.episode_steps + 1, at.episode_return + reward
+        timed_out = not done and length >= settings.max_steps
 
+        next_action, next_why = NO_ACTION, 0
+        if chooses_ahead and not done:
+            next_action, next_why = choose(Q[next_state], at.epsilon, rng)
+
+        move = Transition(
+            state, action, reward, next_state, done,
+            timed_out, next_action, at.epsilon, at.episode_steps,
+        )  # fmt: skip
         memory.visits[state, action] += 1
         update = rule(Q, memory, move, settings, rng)
 
-        steps, length, earned = at.steps + 1, at.episode_steps + 1, at.episode_return + reward
-        timed_out = not done and length >= settings.max_steps
         if done or timed_out:
             episode_log[at.episodes] = (float(steps), earned, at.epsilon, 1.0 if timed_out else 0.0)
             at = begin_episode(mdp, steps, at.episodes + 1, decayed(at.epsilon, settings), rng)
         else:
-            at = Position(steps, at.episodes, next_state, at.epsilon, length, earned)
+            at = Position(
+                steps, at.episodes, next_state, at.epsilon, length, earned, next_action, next_why
+            )
 
         if at.steps >= last_step or at.episodes >= last_episode:
-            return at, Record(before, move, why, outcome, timed_out, update)
+            return at, Record(before, move, why, outcome, update)

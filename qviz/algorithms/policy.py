@@ -5,7 +5,7 @@ Randomness comes only from `rng.random()`, whose stream NumPy keeps the same acr
 
 from numpy.random import Generator
 
-from qviz.mdp import Floats
+from qviz.mdp import Bools, Floats, Ints
 from qviz.settings import Settings
 
 # Why an action was taken.
@@ -15,6 +15,28 @@ EXPLOITED, BROKE_TIE, EXPLORED, BY_HAND = range(4)
 def pick(count: int, rng: Generator) -> int:
     """One of 0 to count − 1, each as likely as the others."""
     return int(rng.random() * count)
+
+
+def pick_among(counts: Ints, rng: Generator) -> int:
+    """One of the places where the count is not zero, each as likely as the others."""
+    choices = 0
+    for count in counts:
+        choices += count > 0
+
+    skip = pick(choices, rng)
+    for index in range(len(counts)):
+        if counts[index] > 0:
+            if skip == 0:
+                break
+            skip -= 1
+    return index
+
+
+def mark_best(values: Floats, marks: Bools) -> None:
+    """Mark every action that ties for the best."""
+    best = values.max()
+    for action in range(len(values)):
+        marks[action] = values[action] == best
 
 
 def greedy(values: Floats, rng: Generator) -> tuple[int, int]:

@@ -2,7 +2,8 @@
 
 from numpy.random import Generator
 
-from qviz.algorithms.rule import Algorithm, Memory, Transition, Update, step_size
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.rule import Memory, Transition, Update, step_size
 from qviz.mdp import Floats
 from qviz.settings import Settings
 
@@ -10,9 +11,9 @@ from qviz.settings import Settings
 def update(
     Q: Floats, memory: Memory, move: Transition, settings: Settings, rng: Generator
 ) -> Update:
-    """Nudge the value of the move just made toward its reward plus the best value that follows."""
+    """Nudge this move's value toward its reward plus the best value that follows."""
     old = Q[move.state, move.action]
-    alpha = step_size(memory, move.state, move.action, settings)
+    alpha = step_size(memory.visits[move.state, move.action], settings)
 
     # Nothing follows an ending.
     best_next = 0.0 if move.done else Q[move.next_state].max()
@@ -24,4 +25,10 @@ def update(
     return Update(old, best_next, target, td_error, alpha, new)
 
 
-ALGORITHM = Algorithm(name="q-learning", title="Q-learning", update=update)
+ALGORITHM = Algorithm(
+    name="q-learning",
+    title="Q-learning",
+    summary="Learns the value of the best path, whatever it does next.",
+    order=1,
+    update=update,
+)

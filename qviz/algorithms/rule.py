@@ -1,24 +1,27 @@
 """What every learning rule is given, and what it gives back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.random import Generator
 
 from qviz.mdp import Floats, Ints
 from qviz.settings import Settings
 
+NO_ACTION = -1
+
 
 class Transition(NamedTuple):
-    """One move. `done` means a true ending, never a time limit."""
+    """One move."""
 
     state: int
     action: int
     reward: float
     next_state: int
-    done: bool
+    done: bool  # A true ending, never a time limit.
+    timed_out: bool = False
+    next_action: int = NO_ACTION  # Chosen already, if the algorithm chooses ahead.
+    epsilon: float = 0.0
+    time: int = 0  # How many moves came before it in its episode.
 
 
 class Update(NamedTuple):
@@ -32,31 +35,28 @@ class Update(NamedTuple):
     new: float
 
 
-class Memory(NamedTuple):
-    """What an agent keeps besides its Q-table."""
+class Memory(Protocol):
+    """What an agent keeps besides its Q-table: a named tuple of arrays, with at least this one."""
 
-    visits: Ints  # How often each action was taken in each state.
-
-
-def blank_memory(Q: Floats) -> Memory:
-    return Memory(visits=np.zeros(Q.shape, dtype=np.int64))
+    @property
+    def visits(self) -> Ints:
+        """How often each action was taken in each state. The loop counts them."""
 
 
-def step_size(memory: Memory, state: int, action: int, settings: Settings) -> float:
+class Visits(NamedTuple):
+    """All the memory that the simplest rules need."""
+
+    visits: Ints
+
+
+def counters(Q: Floats) -> Ints:
+    """A count of zero for each entry."""
+    return np.zeros(Q.shape, dtype=np.int64)
+
+
+def step_size(count: int, settings: Settings) -> float:
     """α / N^power, where N counts this update."""
     if settings.alpha_power == 0:
         return settings.alpha
-    fade: float = float(memory.visits[state, action]) ** settings.alpha_power
+    fade: float = float(count) ** settings.alpha_power
     return settings.alpha / fade
-
-
-Rule = Callable[[Floats, Memory, Transition, Settings, Generator], Update]
-
-
-@dataclass(frozen=True)
-class Algorithm:
-    """A rule, with its name in flags and links and its title on the page."""
-
-    name: str
-    title: str
-    update: Rule

@@ -11,68 +11,99 @@ from tqdm import tqdm
 from qviz.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.cli.options import WORLD_HELP, json_flag, number_flag, setting_flags
 from qviz.cli.summary import summarise
-from qviz.errors import InputError
-from qviz.run import Run
+from qviz.errors import InputError, quoted
+from qviz.experiment import Results, plan, run_experiment
+from qviz.experiment.plan import SEEDS, read_sweep
+from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS, Range, choose_settings
-from qviz.worlds import load_world
-
-SEEDS = Range("seeds", 1, 100_000, whole=True)
-STEPS_BETWEEN_PROGRESS = 10_000
+from qviz.settings import SETTINGS
 
 
 @click.command(epilog=WORLD_HELP)
 @click.argument("world")
-@click.option("--algorithm", default=DEFAULT_ALGORITHM, help=f"One of: {', '.join(ALGORITHMS)}.")
+@click.option(
+    "--algorithm",
+    "algorithms",
+    multiple=True,
+    default=[DEFAULT_ALGORITHM],
+    help=f"One of: {', '.join(ALGORITHMS)}. Repeat it to compare them.",
+)
 @number_flag(EPISODES, "How many episodes to finish. [500]", default=500)
 @number_flag(SEEDS, "How many runs, with seeds counting up from --seed. [1]", default=1)
+@click.option(
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    metavar="NAME=X,Y",
+    help="Try each of these values of a setting, as in alpha=0.1,0.5.",
+)
 @setting_flags(SETTINGS.values())
 @click.option(
     "--csv",
     type=click.Path(dir_okay=False, writable=True, allow_dash=True),
     help="Write a row for each episode to this file, or to the screen with -.",
 )
+@click.option("--exact", is_flag=True, help="Add measures against the truth to some CSV rows.")
 @json_flag
 def train(
     world: str,
-    algorithm: str,
+    algorithms: tuple[str, ...],
     episodes: int,
     seeds: int,
+    sweeps: tuple[str, ...],
     csv: str | None,
+    exact: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Let an agent learn, and report what it learned."""
+    """Let agents learn, on every core, and report what they learned."""
     if csv == "-" and as_json:
         raise InputError("--json and --csv - would both print. Give --csv a file name.")
     if csv and not Path(csv).parent.is_dir():
         raise InputError(f"Cannot write {csv}: there is no folder {Path(csv).parent}.")
-    loaded = load_world(world)
-    given = {name: value for name, value in flags.items() if value is not None}
-    first_seed = choose_settings(loaded.suggested, given).seed
+    if exact and not csv:
+        raise InputError("--exact adds columns to the CSV. Give --csv too.")
+    experiment = plan(world, algorithms, seeds, episodes, **_settings(flags, sweeps))
 
-    runs = []
-    with tqdm(total=seeds * episodes, unit=" episodes", disable=None, leave=False) as progress:
-        for index in range(seeds):
-            run = Run(loaded, algorithm, **{**given, "seed": first_seed + index})
-            while run.finished_episodes < episodes:
-                run.advance(run.steps + STEPS_BETWEEN_PROGRESS, episodes)
-                progress.update(index * episodes + run.finished_episodes - progress.n)
-            runs.append(run)
+    summary = not as_json and csv != "-"
+    samples = experiment.samples if exact else (episodes,) if summary else ()
+    with tqdm(total=experiment.rows, unit=" episodes", disable=None, leave=False) as progress:
+        results = run_experiment(experiment, samples, seeds if as_json else 1, progress.update)
 
-    if as_json:
-        tables = [{"seed": r.settings.seed, "steps": r.steps, "q": r.q.tolist()} for r in runs]
-        click.echo(json.dumps({"runs": tables}))
-    elif csv != "-":
-        click.echo(summarise(runs))
     if csv:
-        _write_csv(runs, csv)
+        _write_csv(results, exact, csv)
+    if as_json:
+        click.echo(json.dumps({"runs": _runs(results)}))
+    elif summary:
+        click.echo(summarise(results))
 
 
-def _write_csv(runs: list[Run], path: str) -> None:
-    import pandas as pd
+def _settings(flags: dict[str, Any], sweeps: tuple[str, ...]) -> dict[str, Any]:
+    given = {name: value for name, value in flags.items() if value is not None}
+    for sweep in sweeps:
+        flag, equals, values = sweep.partition("=")
+        name = flag.strip().replace("-", "_")
+        if not equals:
+            raise InputError(f"Write a sweep like alpha=0.1,0.5, not {quoted(sweep)}.")
+        if name in given:
+            raise InputError(f"{name} is given twice. Put all its values in one --sweep.")
+        given[name] = read_sweep(name, values)
+    return given
 
-    rows = pd.concat([run.episodes for run in runs])
+
+def _runs(results: Results) -> list[dict[str, Any]]:
+    """Where there are several contenders, each run says which it is."""
+    runs = []
+    for trials in results.trials:
+        which = {"algorithm": trials.contender.algorithm.name, **trials.contender.swept}
+        for seed, log, q in zip(results.experiment.seeds, trials.logs, trials.q, strict=True):
+            run = {"seed": seed, "steps": int(logged(log, "steps").sum()), "q": q.tolist()}
+            runs.append(which | run if len(results.trials) > 1 else run)
+    return runs
+
+
+def _write_csv(results: Results, exact: bool, path: str) -> None:
+    rows = results.table(exact)
     try:
         rows.to_csv(sys.stdout if path == "-" else path, index=False, lineterminator="\n")
     except BrokenPipeError:

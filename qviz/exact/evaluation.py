@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve
 
 from qviz.errors import InputError
-from qviz.exact.model import Matrix, model_of
+from qviz.exact.model import Matrix, hops, model_of
 from qviz.mdp import Bools, Floats
 from qviz.worlds import World
 
@@ -34,39 +34,44 @@ def horizon(world: World) -> int:
     return max(SHORTEST_HORIZON, len(world.standable))
 
 
-def greedy_value(world: World, q: Floats, gamma: float) -> float:
+def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
     """The expected discounted return from the start, acting greedily on q and splitting ties.
 
     At γ = 1 only the first `horizon(world)` steps count, so that a loop has a finite value.
+    A stack of tables gives a value for each.
     """
     model, policy = model_of(world), evenly(greedy_actions(q))
     if gamma < 1:
-        return float(model.start @ evaluate(world, policy, gamma))
-    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=1)
-    values = np.zeros(model.states)
-    for _ in range(horizon(world)):
-        values, before = reward + chain @ values, values
-        if np.array_equal(values, before):
+        return evaluate(world, policy, gamma) @ model.start
+    # Each policy is followed only from the states that it leads to, which are often few.
+    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=-1).ravel()
+    led_to = np.isfinite(hops(chain, np.resize(model.start > 0, len(reward))))
+    chain, values = chain[led_to][:, led_to], np.zeros(len(reward))
+    reward = found = reward[led_to]
+    for _ in range(horizon(world) - 1):
+        found, before = reward + chain @ found, found
+        if np.array_equal(found, before):
             break
-    return float(model.start @ values)
+    values[led_to] = found
+    return values.reshape(q.shape[:-1]) @ model.start
 
 
 def evaluate(world: World, policy: Floats, gamma: float) -> Floats:
-    """Each state's value under a policy, by solving V = r + γ P V."""
+    """Each state's value under a policy, or under each of a stack, by solving V = r + γ P V."""
     model = model_of(world)
-    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=1)
-    solvable = np.ones(model.states, dtype=np.bool_)
+    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=-1).ravel()
+    solvable = np.ones(len(reward), dtype=np.bool_)
     if gamma == 1:
         # The equations say nothing about a loop that never ends. One that pays nothing is worth 0.
-        endless = _endless(chain, can_end=np.any((policy > 0) & model.can_end, axis=1))
+        endless = _endless(chain, can_end=np.any((policy > 0) & model.can_end, axis=-1).ravel())
         if np.any(reward[endless]):
             raise _unbounded(world, reward, endless)
         solvable = ~endless
-    values = np.zeros(model.states)
+    values = np.zeros(len(reward))
     if solvable.any():
         system = sparse.eye_array(int(solvable.sum())) - gamma * chain[solvable][:, solvable]
         values[solvable] = spsolve(system.tocsc(), reward[solvable])
-    return values
+    return values.reshape(policy.shape[:-1])
 
 
 def _endless(chain: Matrix, can_end: Bools) -> Bools:

@@ -33,8 +33,8 @@ def optimal_q(world: World, gamma: float) -> Floats:
             return q
     # Near γ = 1 sweeps can take millions of rounds, and at 1 they may never stop. Policy iteration
     # jumps to their limit. Going by way of a γ just below 1 finds a way out wherever there is one.
-    q = _improve(world, q.argmax(axis=1), min(gamma, ALMOST_ONE))
-    return _improve(world, q.argmax(axis=1), gamma)
+    q = improve(world, q.argmax(axis=1), min(gamma, ALMOST_ONE))
+    return improve(world, q.argmax(axis=1), gamma)
 
 
 def optimal_actions(model: Model, q: Floats, gamma: float) -> Bools:
@@ -46,11 +46,12 @@ def optimal_actions(model: Model, q: Floats, gamma: float) -> Bools:
     return tied
 
 
-def _improve(world: World, choice: np.ndarray, gamma: float) -> Floats:
-    """Policy iteration, from one chosen action for each state."""
+def improve(world: World, choice: np.ndarray, gamma: float, epsilon: float = 0) -> Floats:
+    """Policy iteration from one chosen action for each state, among ε-greedy policies."""
     model = model_of(world)
     for _ in range(MOST_IMPROVEMENTS):
-        q = model.backup(evaluate(world, np.eye(model.actions)[choice], gamma), gamma)
+        policy = (1 - epsilon) * np.eye(model.actions)[choice] + epsilon / model.actions
+        q = model.backup(evaluate(world, policy, gamma), gamma)
         keep = optimal_actions(model, q, gamma)[np.arange(model.states), choice]
         if keep.all():
             break

@@ -39,13 +39,18 @@ class Model:
         return self.reward + gamma * self.expected_next(values)
 
     def chain(self, policy: Floats) -> Matrix:
-        """The chance of going from each state to each other, given each action's chance."""
-        state, action = np.nonzero(policy)
-        choices = sparse.csr_array(
-            (policy[state, action], (state, state * self.actions + action)),
-            shape=(self.states, self.reward.size),
+        """The chance of going from each state to each other, given each action's chance.
+
+        For a stack of policies, their chains lie along the diagonal of one matrix.
+        """
+        onward, size = self.onward.tocoo(), policy.size // self.actions
+        chances = policy.reshape(-1, self.reward.size)[:, onward.row] * onward.data
+        layer, link = np.nonzero(chances)
+        source, target = onward.row[link] // self.actions, onward.col[link]
+        first = layer * self.states
+        return sparse.csr_array(
+            (chances[layer, link], (first + source, first + target)), shape=(size, size)
         )
-        return sparse.csr_array(choices @ self.onward)
 
     @cached_property
     def reachable(self) -> Bools:

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from qviz.exact.evaluation import evenly, greedy_actions
-from qviz.exact.iteration import optimal_actions, optimal_q
+from qviz.exact.evaluation import UnboundedError, evenly, greedy_actions
+from qviz.exact.iteration import improve, optimal_actions, optimal_q
 from qviz.exact.model import Model, hops, model_of
 from qviz.mdp import Bools, Floats
-from qviz.settings import choose_settings
+from qviz.settings import SETTINGS, choose_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
+
+NO_EXPLORATION = 1e-12  # A smaller ε is lost in the rounding of 1 − ε.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +29,30 @@ class Solution:
     policy: Bools  # Those of them to follow; at γ = 1 it leaves out the ones that only dawdle.
     reachable: Bools  # The states that a start can lead to.
 
-    def error(self, q: Floats) -> float:
-        """The largest difference between a table and Q*, over the reachable states."""
-        return float(np.abs(q - self.q)[self.reachable].max())
+    def error(self, q: Floats) -> Any:
+        """The largest difference from Q* over the reachable states, for a table or a stack."""
+        return np.abs(q - self.q)[..., self.reachable, :].max(axis=(-2, -1))
 
-    def optimal_arrows(self, q: Floats) -> float:
+    def optimal_arrows(self, q: Floats) -> Any:
         """The mean share of a reachable state's greedy actions that are optimal."""
-        shares = (evenly(greedy_actions(q)) * self.optimal).sum(axis=1)
-        return float(shares[self.reachable].mean())
+        shares = (evenly(greedy_actions(q)) * self.optimal).sum(axis=-1)
+        return shares[..., self.reachable].mean(axis=-1)
+
+    def soft_q(self, epsilon: float) -> Floats:
+        """The best that Q can be for an agent that will always explore with chance ε.
+
+        At a constant ε, on-policy methods head here and not for Q*.
+        """
+        return _soft_q(self, SETTINGS["epsilon"].check(epsilon))
+
+
+@lru_cache(maxsize=64)
+def _soft_q(solution: Solution, epsilon: float) -> Floats:
+    if epsilon < NO_EXPLORATION:
+        return solution.q
+    q = improve(solution.world, solution.policy.argmax(axis=1), solution.gamma, epsilon)
+    q.flags.writeable = False
+    return q
 
 
 def solve(world: WorldLike = DEFAULT_WORLD, gamma: float | None = None) -> Solution:
@@ -47,6 +66,15 @@ def solve(world: WorldLike = DEFAULT_WORLD, gamma: float | None = None) -> Solut
 
 
 @lru_cache(maxsize=64)
+def truth(world: World, gamma: float) -> tuple[Solution | None, str]:
+    """The exact solution, or None and the reason why there is none."""
+    try:
+        return solve(world, gamma), ""
+    except UnboundedError as error:
+        return None, str(error)
+
+
+@lru_cache(maxsize=64)
 def _solve(world: World, gamma: float) -> Solution:
     model = model_of(world)
     q = optimal_q(world, gamma)
@@ -55,8 +83,14 @@ def _solve(world: World, gamma: float) -> Solution:
     policy = _heading_for_an_ending(model, optimal) if gamma == 1 else optimal
     for array in (q, values, optimal, policy, model.reachable):
         array.flags.writeable = False
-    start_value = float(model.start @ q.max(axis=1))
-    return Solution(world, gamma, q, values, start_value, optimal, policy, model.reachable)
+    best = float(start_value(world, q))
+    return Solution(world, gamma, q, values, best, optimal, policy, model.reachable)
+
+
+def start_value(world: World, q: Floats) -> Floats:
+    """What a table, or each of a stack, says that the best first move is worth."""
+    value: Floats = q.max(axis=-1) @ world.mdp.start
+    return value
 
 
 def _heading_for_an_ending(model: Model, optimal: Bools) -> Bools:

@@ -8,10 +8,9 @@ from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette
 from qviz.figures.geometry import SMALLEST_FONT, text_width
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import brief, plain
+from qviz.figures.numbers import brief, describe_settings, plain
 from qviz.figures.traces import FONT, figure, lines, texts
 from qviz.run import Change
-from qviz.settings import SETTINGS
 
 Span = tuple[float, float]
 MARGIN = {"l": 44, "r": 16, "t": 8, "b": 22}
@@ -20,10 +19,6 @@ MARGIN = {"l": 44, "r": 16, "t": 8, "b": 22}
 def rounded(value: float) -> float:
     """Enough digits for a chart, which keeps frames small."""
     return float(f"{value:.4g}")
-
-
-def describe_change(change: Change) -> str:
-    return ", ".join(f"{SETTINGS[n].symbol} {plain(value)}" for n, value in change.settings.items())
 
 
 def axis_marks(axis: str, span: Span, ticks: Iterable[float], pad: float = 0.04) -> Json:
@@ -99,7 +94,7 @@ class Chart(ABC):
         labels: Json = {"x": [], "y": [], "text": []}
         free_until = x[1]
         for at, change in reversed(changes):
-            text = describe_change(change)
+            text = describe_settings(change.settings)
             width = (text_width(len(text), SMALLEST_FONT) * 0.9 + 6) * per_pixel
             left = at if at + width <= free_until else at - width
             if left >= x[0] and left + width <= free_until:

@@ -10,7 +10,7 @@ from qviz.figures.canvas import Canvas, Json
 from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
 from qviz.figures.colours import Palette
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import FINE_STEPS, fixed, plain, round_ticks, round_up
+from qviz.figures.numbers import FINE_STEPS, bunched, fixed, plain, round_ticks, round_up
 from qviz.figures.progress import Measure, spacing
 from qviz.figures.traces import lines
 from qviz.mdp import Floats
@@ -97,9 +97,7 @@ def _trend(points: Json) -> Json:
 
 def _means(returns: Floats, gap: int) -> Json:
     """The mean of each `gap` episodes, placed at the last of them."""
-    starts = np.arange(0, len(returns), gap)
-    ends = np.minimum(starts + gap, len(returns))
-    means = np.add.reduceat(returns, starts) / (ends - starts) if len(returns) else returns
+    ends, means = bunched(returns, gap)
     return {"x": ends.tolist(), "y": [rounded(mean) for mean in means.tolist()]}
 
 

@@ -5,7 +5,8 @@ from collections import deque
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import decimals_for, fixed
-from qviz.run import Run, Step
+from qviz.run import Run
+from qviz.run.history import Revision
 from qviz.worlds.grid import ARROWS
 
 UPDATES_LISTED = 20
@@ -16,37 +17,33 @@ class Inspector:
 
     def __init__(self, run: Run, state: int) -> None:
         self.state = state
+        self._row = run.row(state)
         self._updates = [
-            deque(map(_listed, steps), UPDATES_LISTED)
-            for steps in run.updates(state, UPDATES_LISTED)
+            deque(map(_listed, revisions), UPDATES_LISTED)
+            for revisions in run.revisions(state, UPDATES_LISTED)
         ]
 
-    def note(self, step: Step) -> None:
+    def note(self, run: Run) -> None:
         """Hear of each step taken after this was made."""
-        if step.state == self.state:
-            self._updates[step.action].append(_listed(step))
+        before, self._row = self._row, run.row(self.state)
+        for action in self._row.touched_since(before):
+            self._updates[action].append(_listed(self._row.revision_since(before, action)))
 
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        if state != self.state:
-            return
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         for action, name in enumerate(moment.run.world.actions):
-            count, listed = int(moment.visits[state, action]), self._updates[action]
-            earlier = count - len(listed)
+            entry, listed = (self.state, action), self._updates[action]
+            count = int(moment.visits[entry])
             column = {
                 "action": f"{ARROWS[action]} {name}",
-                "value": fixed(moment.q[state, action]),
-                "exact": fixed(moment.solution.q[state, action]) if moment.solution else "none",
+                "value": fixed(moment.q[entry]),
+                "exact": f"Q* {fixed(moment.solution.q[entry]) if moment.solution else 'none'}",
                 "updates": list(reversed(listed)),
-                "footnote": f"{earlier:,} more before these"
-                if earlier
-                else ""
-                if count
-                else "not tried yet",
+                "footnote": f"times tried: {count:,}" if count else "not tried yet",
             }
             canvas.draw(self.panel, action, {"columns": column})
 
 
-def _listed(step: Step) -> Json:
-    decimals = decimals_for(step.old, step.new)
-    change = f"{fixed(step.old, decimals)} → {fixed(step.new, decimals)}"
-    return {"step": step.number, "change": change}
+def _listed(revision: Revision) -> Json:
+    decimals = decimals_for(revision.old, revision.new)
+    change = f"{fixed(revision.old, decimals)} → {fixed(revision.new, decimals)}"
+    return {"step": revision.step, "change": change}

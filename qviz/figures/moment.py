@@ -1,22 +1,14 @@
 """A run at one step, holding all that the pictures of it need."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from math import isnan
 
-from qviz.exact import Solution, UnboundedError, solve
+from qviz.exact import truth
+from qviz.mdp import Floats
 from qviz.run import Run, Step
-from qviz.worlds import World
 
 RECENT_STEPS = 60
-
-
-@lru_cache(maxsize=64)
-def truth(world: World, gamma: float) -> tuple[Solution | None, str]:
-    """The exact solution, or None and the reason why there is none."""
-    try:
-        return solve(world, gamma), ""
-    except UnboundedError as error:
-        return None, str(error)
 
 
 class Moment:
@@ -27,6 +19,7 @@ class Moment:
         self.last = run.last
         self.q = run.q
         self.visits = run.visits
+        self.detail = run.detail
         self.solution, self.unbounded = truth(run.world, run.settings.gamma)
 
     def greedy(self, state: int) -> list[int]:
@@ -40,15 +33,30 @@ class Moment:
         return [action for action in self.greedy(state) if not self.solution.optimal[state, action]]
 
     @cached_property
+    def soft_q(self) -> Floats | None:
+        """Where an on-policy method is heading, if ε stays as it is now."""
+        return self.solution.soft_q(self.run.epsilon) if self.solution else None
+
+    @property
+    def updated(self) -> tuple[int, int] | None:
+        """The entry whose update the equation shows."""
+        step = self.last
+        if step is None or isnan(step.td_error):
+            return None
+        return self.detail.entry or (step.state, step.action)
+
+    @cached_property
     def sources(self) -> list[int]:
         """The actions of the next state whose value the last update drew on."""
         step = self.last
         if step is None or step.done:
             return []
-        values = self.q[step.next_state].tolist()
+        if self.detail.sources is not None:
+            return list(self.detail.sources)
+        before = self.q[step.next_state].tolist()
         if step.next_state == step.state:
-            values[step.action] = step.old
-        return [action for action, value in enumerate(values) if value == step.next_value]
+            before[step.action] = step.old
+        return [action for action, value in enumerate(before) if value == max(before)]
 
 
 def best_actions(values: Sequence[float]) -> list[int]:

@@ -1,6 +1,12 @@
 """How numbers are written, and the round numbers that axes end on."""
 
 import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from qviz.mdp import Floats, Ints
+from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6
 FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
@@ -18,12 +24,25 @@ def plain(value: float, signed: bool = False) -> str:
     return _typeset(f"{value:{sign},.0f}" if 1000 <= abs(value) < 1e6 else f"{value:{sign}.4g}")
 
 
+def describe_settings(settings: Mapping[str, float]) -> str:
+    return ", ".join(f"{SETTINGS[name].symbol} {plain(value)}" for name, value in settings.items())
+
+
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
     """A value to a set number of decimals. One too small or large for that gets an exponent."""
     sign = "+" if signed and value else ""
     if value == 0 or 0.5 * 10**-decimals < abs(value) < 1e6:
         return _typeset(f"{value:{sign}z.{decimals}f}")
     return _typeset(f"{value:{sign}.1e}")
+
+
+def exactly(value: float) -> str:
+    """A result with no margin of error: whole if it is whole, otherwise to four decimals."""
+    return (
+        _typeset(f"{value:z,.0f}")
+        if value == round(value) and abs(value) < 1e15
+        else fixed(value, 4)
+    )
 
 
 def rate(value: float) -> str:
@@ -58,6 +77,14 @@ def brief(value: float, digits: int = 2) -> str:
 def brief_count(count: float, digits: int = 2) -> str:
     """A count for a cell."""
     return f"{count:.0f}" if count < 10 ** (digits + 2) else brief(count, digits + 1)
+
+
+def bunched(values: Floats, gap: int) -> tuple[Ints, Floats]:
+    """Along the last axis, where each run of `gap` values ends (counting from 1), and its mean."""
+    count = values.shape[-1]
+    starts = np.arange(0, count, gap)
+    ends = np.minimum(starts + gap, count)
+    return ends, np.add.reduceat(values, starts, axis=-1) / (ends - starts) if count else values
 
 
 def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from qviz.figures.moment import truth
+from qviz.exact import Solution, truth
+from qviz.mdp import Floats
 from qviz.run import Run
 from qviz.run.timeline import NO_LIMIT
 
@@ -67,10 +68,12 @@ class MeasuredRun:
         self._covered = max(self._covered, run.steps)
         if run.finished_episodes == self._due:
             solution, _ = truth(run.world, run.last.gamma if run.last else run.settings.gamma)
-            q = run.q
-            measure = Measure(solution.optimal_arrows(q), solution.error(q)) if solution else None
-            self.measures[self._due] = measure
+            self.measures[self._due] = _measure(solution, run.q) if solution else None
             self._due = _next_measured(self._due)
+
+
+def _measure(solution: Solution, q: Floats) -> Measure:
+    return Measure(float(solution.optimal_arrows(q)), float(solution.error(q)))
 
 
 def _next_measured(episode: int) -> int:

@@ -11,7 +11,7 @@ from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.numbers import fixed
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes
 from qviz.figures.value_board import ValueBoard
-from qviz.figures.views import VALUE_VIEWS
+from qviz.figures.views import Q_VALUES
 from qviz.figures.world_board import WorldBoard
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
@@ -27,7 +27,7 @@ def still(run: Run) -> go.Figure:
     boards = [
         (WorldBoard(plan.world, LIGHT, scale), (0, 0), f"<b>World</b> after {run.steps:,} steps"),
         (
-            ValueBoard(plan.values, LIGHT, scale, VALUE_VIEWS["q"]),
+            ValueBoard(plan.values, LIGHT, scale, Q_VALUES),
             second,
             f"<b>Q-values</b> from {legend['low']} (orange) to {legend['high']} (blue)",
         ),

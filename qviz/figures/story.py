@@ -1,5 +1,6 @@
 """A step in words, and its update with the numbers filled in. It formats; it never recomputes."""
 
+from math import isnan
 from typing import NamedTuple
 
 from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
@@ -18,6 +19,10 @@ CHOICES = {
     EXPLORED: "*Explored:* chose *{action}* at random in {place}",
     BY_HAND: "*Steered by hand:* went *{action}* in {place}",
 }
+SYMBOLS = {
+    **{"new": "Q", "old": "Q", "alpha": "α", "reward": "r", "gamma": "γ"},
+    **{"target": "…", "td_error": "…"},
+}
 SIDES = ("upward", "to the right", "downward", "to the left")
 
 
@@ -29,11 +34,16 @@ class Term(NamedTuple):
     role: str = "operator"
 
 
-def sentence(grid: Grid, step: Step) -> str:
+def sentence(moment: Moment) -> str:
     """How the move was chosen, what came of it, and what that did to its value."""
+    step, grid = moment.last, moment.run.world.grid
+    if step is None:
+        return INVITATION
     choice = CHOICES[step.why].format(action=ACTIONS[step.action], place=grid.place(step.state))
+    if step.discarded not in (None, step.action):
+        choice += f", dropping its own choice of {ACTIONS[step.discarded or 0]}"
     *clauses, final = [choice, *_events(grid, step)]
-    return f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(step)}."
+    return f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
 
 
 def _events(grid: Grid, step: Step) -> list[str]:
@@ -58,53 +68,72 @@ def _events(grid: Grid, step: Step) -> list[str]:
     return events
 
 
-def _effect(step: Step) -> str:
+def _effect(moment: Moment, step: Step) -> str:
     if step.alpha == 0:
         return "α is 0, so nothing is learned"
     if step.new == step.old:
-        return "just as expected, so the value stays"
-    decimals = _decimals(step)
-    if round(step.td_error, decimals) == 0:
-        return "almost as expected, so the value barely moves"
-    if step.td_error > 0:
-        return "better than expected, so the value *rises*"
-    return "worse than expected, so the value *falls*"
+        how, moves = "just as", "stays"
+    elif round(step.td_error, _decimals(step)) == 0:
+        how, moves = "almost as", "barely moves"
+    else:
+        how, moves = ("better than", "*rises*") if step.td_error > 0 else ("worse than", "*falls*")
+    effect = moment.detail.effect or f"{how} expected, so the value {{moves}}"
+    return effect.format(moves=moves, action=_source_name(moment))
+
+
+def _source_name(moment: Moment) -> str:
+    return ACTIONS[moment.sources[0]] if moment.sources else ""
 
 
 def _decimals(step: Step) -> int:
-    return decimals_for(step.old, step.new, step.reward, step.next_value)
+    terms = step.old, step.new, step.reward, step.next_value, step.target
+    return decimals_for(*(term for term in terms if not isnan(term)))
 
 
-def equation(step: Step | None) -> list[Term]:
-    """new ← old + α × [reward + γ × best next − old], then the target and TD error within it."""
-    if step is None:
-        new, old, alpha, reward, gamma, following = "Q", "Q", "α", "r", "γ", "max Q′"
-        target = td_error = "…"
-    else:
-        decimals = _decimals(step)
-        new, old, reward, following, target = (
-            fixed(value, decimals)
-            for value in (step.new, step.old, step.reward, step.next_value, step.target)
+def _numbers(step: Step) -> dict[str, str]:
+    """The terms that this step has numbers for."""
+    decimals = _decimals(step)
+    if isnan(step.td_error):
+        return {"old": fixed(step.old, decimals), "new": "…", "alpha": "…", "target": "?"}
+    names = "new", "old", "reward", "next_value", "target"
+    return {name: fixed(getattr(step, name), decimals) for name in names} | {
+        "td_error": fixed(step.td_error, decimals, signed=True),
+        "alpha": rate(step.alpha),
+        "gamma": rate(step.gamma),
+    }
+
+
+def equation(moment: Moment) -> list[Term]:
+    """new ← old + α × [target − old], with the target spelled out; then the TD error."""
+    step, algorithm, table = moment.last, moment.run.algorithm, moment.detail.table
+    text = SYMBOLS | {"next_value": algorithm.next_symbol} | (_numbers(step) if step else {})
+    old = Term(text["old"], f"old {table}(s,a)", "updated")
+    if algorithm.next_symbol:
+        label = (moment.detail.next_label or algorithm.next_label).format(
+            action=_source_name(moment)
         )
-        td_error = fixed(step.td_error, decimals, signed=True)
-        alpha, gamma = rate(step.alpha), rate(step.gamma)
+        target = [
+            Term(text["reward"], "reward", "reward"),
+            Term("+"),
+            Term(text["gamma"], "γ" if step else "discount", "rate"),
+            Term("×"),
+            Term(text["next_value"], "nothing follows" if step and step.done else label, "source"),
+        ]
+        asides = [
+            Term(text["target"], "target", "aside"),
+            Term(text["td_error"], "TD error", "aside"),
+        ]
+    else:
+        target = [
+            Term(text["target"] if step else "G", "discounted return that followed", "reward")
+        ]
+        asides = [Term(text["td_error"], "error", "aside")]
     return [
-        Term(new, "new Q(s,a)", "updated"),
-        Term("←"),
-        Term(old, "old Q(s,a)", "updated"),
-        Term("+"),
-        Term(alpha, "α" if step else "learning rate", "rate"),
-        Term("× ["),
-        Term(reward, "reward", "reward"),
-        Term("+"),
-        Term(gamma, "γ" if step else "discount", "rate"),
-        Term("×"),
-        Term(following, "nothing follows" if step and step.done else "best next value", "source"),
-        Term("−"),
-        Term(old, "old Q(s,a)", "updated"),
-        Term("]"),
-        Term(target, "target", "aside"),
-        Term(td_error, "TD error", "aside"),
+        Term(text["new"], f"new {table}(s,a)", "updated"),
+        *(Term("←"), old, Term("+")),
+        Term(text["alpha"], "α" if step else "learning rate", "rate"),
+        *(Term("× ["), *target, Term("−"), old, Term("]")),
+        *asides,
     ]
 
 
@@ -113,9 +142,9 @@ class Story:
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run, step = moment.run, moment.last
-        texts, labels, roles = zip(*equation(step), strict=True)
+        texts, labels, roles = zip(*equation(moment), strict=True)
         told = {
-            "sentence": sentence(run.world.grid, step) if step else INVITATION,
+            "sentence": sentence(moment),
             "terms": texts,
             "episode": step.episode if step else 1,
             "finished": run.finished_episodes,

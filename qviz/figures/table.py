@@ -1,7 +1,7 @@
 """Every state's numbers in full: the rows of the plain Q-table, and a cell's hover card."""
 
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import Palette, ValueScale, fill, ink
+from qviz.figures.colours import CountScale, Palette, ValueScale, fill, ink
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
 from qviz.figures.value_board import UNTRIED
@@ -13,7 +13,9 @@ from qviz.worlds.grid import ARROWS
 class Table:
     panel = "table"
 
-    def __init__(self, world: World, palette: Palette, scale: ValueScale, view: ValueView) -> None:
+    def __init__(
+        self, world: World, palette: Palette, scale: ValueScale | CountScale, view: ValueView
+    ) -> None:
         self.world, self.palette, self.scale, self.view = world, palette, scale, view
 
     def describe(self) -> Json:
@@ -44,7 +46,7 @@ class Table:
         step = moment.last
         focus = {
             "current": moment.run.state,
-            "updated": [[step.state, step.action]] if step else [],
+            "updated": [moment.updated] if moment.updated else [],
             "source": [[step.next_state, action] for action in moment.sources] if step else [],
         }
         canvas.draw(self.panel, "step", {"focus": focus})

@@ -1,5 +1,7 @@
 """The TD errors of the last few steps."""
 
+from math import isnan
+
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.chart import Chart, axis_marks, rounded
 from qviz.figures.colours import Palette, ValueScale
@@ -38,7 +40,7 @@ class TDChart(Chart):
         return self.framed(traces, xaxis=xaxis, yaxis=yaxis, hovermode=False)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        errors = [rounded(step.td_error) for step in moment.recent]
+        errors = [0 if isnan(step.td_error) else rounded(step.td_error) for step in moment.recent]
         errors = [0] * (RECENT_STEPS - len(errors) + 1) + errors + [0]
         reach = max(round_up(max(map(abs, errors))), self.least_reach)
         now = moment.run.steps

@@ -1,17 +1,25 @@
 """The heatmap with four wedges a cell, one for each action."""
 
+from math import ceil
+
+import numpy as np
+
 from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import CountScale, Palette, ValueScale
+from qviz.figures.colours import Palette, ValueScale
 from qviz.figures.geometry import Geometry, joined
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, brief_count
 from qviz.figures.traces import lines
 from qviz.figures.views import ValueView
+from qviz.mdp import Floats
 from qviz.worlds.grid import ACTIONS
 
 UNTRIED = "•"
 EVERY_ACTION = range(len(ACTIONS))
+FINEST = 4
+LEVELS = range(1, FINEST + 1)  # Of the outline round an entry that had a share in the step.
+FAINTEST = 0.005
 
 
 class ValueBoard(Board):
@@ -23,7 +31,8 @@ class ValueBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.view = view
-        self.wedge_scale = CountScale() if view.counts else scale
+        self._levels: dict[tuple[int, int], int] = {}
+        self.wedge_scale = view.scale or scale
 
     def rulings(self) -> list[Json]:
         boxes = map(self.geometry.box, self.cells)
@@ -37,6 +46,7 @@ class ValueBoard(Board):
         palette = self.palette
         width = 4 if self.geometry.cell_height > 50 else 3
         outlines = [
+            *(lines(f"also {n}", palette.updated, 1 + n * 0.4, opacity=n / FINEST) for n in LEVELS),
             lines("halo", palette.background, width + 2.5),
             lines("source", palette.source, width),
             lines("updated", palette.updated, width),
@@ -65,9 +75,10 @@ class ValueBoard(Board):
         canvas.draw(self.panel, state, marks)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        self._paint_others(canvas, moment.detail.also)
         marks = {}
-        if step := moment.last:
-            updated = self.geometry.wedge(step.state, step.action)
+        if (step := moment.last) and moment.updated:
+            updated = self.geometry.wedge(*moment.updated)
             if len(moment.sources) == len(ACTIONS):
                 sources = [self.geometry.box(step.next_state)]
             else:
@@ -78,3 +89,15 @@ class ValueBoard(Board):
             if updated in sources:
                 marks["both"] = marks["updated"]
         canvas.draw(self.panel, "step", marks)
+
+    def _paint_others(self, canvas: Canvas, shares: Floats | None) -> None:
+        """Traces, planned moves and the like: the larger an entry's share, the bolder its line."""
+        levels = {}
+        if shares is not None:
+            for state, action in np.argwhere(shares > FAINTEST).tolist():
+                levels[state, action] = ceil(FINEST * shares[state, action] ** 0.5)
+        for entry, _ in levels.items() ^ self._levels.items():
+            outline = joined([self.geometry.wedge(*entry)])
+            marks = {f"also {levels[entry]}": outline} if entry in levels else {}
+            canvas.draw(self.panel, str(entry), marks)
+        self._levels = levels

@@ -1,10 +1,15 @@
 """What the second board can show for each state and action."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
+from qviz.algorithms.algorithm import Algorithm
+from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
+from qviz.mdp import Floats, Ints
 
 
 class Entries(NamedTuple):
@@ -15,45 +20,79 @@ class Entries(NamedTuple):
     best: list[int]
 
 
-def learned(moment: Moment, state: int) -> Entries:
-    tried = [visits > 0 for visits in moment.visits[state].tolist()]
-    return Entries(moment.q[state].tolist(), tried, moment.greedy(state))
-
-
-def visited(moment: Moment, state: int) -> Entries:
-    return learned(moment, state)._replace(values=moment.visits[state].tolist(), best=[])
-
-
-def exact(moment: Moment, state: int) -> Entries:
-    actions = moment.q.shape[1]
-    if not moment.solution:
-        return Entries([0.0] * actions, [False] * actions, [])
-    best = best_actions(moment.solution.policy[state].tolist())
-    return Entries(moment.solution.q[state].tolist(), [True] * actions, best)
-
-
-def error(moment: Moment, state: int) -> Entries:
-    truth = exact(moment, state)
-    if not moment.solution:
-        return truth
-    gaps = (moment.q[state] - truth.values).tolist()
-    return Entries(gaps, truth.known, moment.greedy(state))
-
-
 @dataclass(frozen=True)
 class ValueView:
     title: str
     caption: str
-    entries: Callable[[Moment, int], Entries]
-    counts: bool = False
+    numbers: Callable[[Moment], Floats | Ints | None]  # None where values are unbounded.
+    best: Callable[[Moment, int], list[int]] | None = None  # If not simply the highest numbers.
+    scale: ValueScale | CountScale | None = None  # If not that of the values.
+    learned: bool = True  # Whether an entry means nothing until its move is tried.
     against_truth: bool = False
+
+    @property
+    def counts(self) -> bool:
+        return isinstance(self.scale, CountScale)
+
+    def table(self, moment: Moment) -> Floats | Ints:
+        numbers = self.numbers(moment)
+        return np.zeros_like(moment.q) if numbers is None else numbers
+
+    def entries(self, moment: Moment, state: int) -> Entries:
+        numbers, actions = self.numbers(moment), moment.q.shape[1]
+        if numbers is None:
+            return Entries([0.0] * actions, [False] * actions, [])
+        values = numbers[state].tolist()
+        known = [visits > 0 or not self.learned for visits in moment.visits[state].tolist()]
+        return Entries(
+            values, known, self.best(moment, state) if self.best else best_actions(values)
+        )
+
+
+def _none_best(moment: Moment, state: int) -> list[int]:
+    return []
+
+
+def _optimal(moment: Moment, state: int) -> list[int]:
+    return best_actions(moment.solution.policy[state].tolist()) if moment.solution else []
 
 
 TABLE = "table"
-VALUE_VIEWS: Mapping[str, ValueView] = {
-    "q": ValueView("Q-values", "• not tried yet", learned),
-    TABLE: ValueView("Q-table", "• not tried yet", learned),
-    "visits": ValueView("Visits", "times each move was made", visited, counts=True),
-    "exact": ValueView("Exact Q*", "dotted: wrong arrow", exact, against_truth=True),
-    "error": ValueView("Error Q − Q*", "dotted: wrong arrow", error, against_truth=True),
+Q_VALUES = ValueView("Q-values", "• not tried yet", lambda moment: moment.q)
+_EXACT = ValueView(
+    "Exact Q*", "dotted: wrong arrow",
+    lambda moment: moment.solution.q if moment.solution else None,
+    best=_optimal, learned=False, against_truth=True,
+)  # fmt: skip
+_USUAL = {
+    "q": Q_VALUES,
+    TABLE: replace(Q_VALUES, title="Q-table"),
+    "visits": ValueView(
+        "Visits", "times each move was made", lambda moment: moment.visits, _none_best, CountScale()
+    ),
+    "exact": _EXACT,
+    "error": replace(
+        _EXACT,
+        title="Error Q − Q*",
+        numbers=lambda moment: moment.q - moment.solution.q if moment.solution else None,
+        best=Moment.greedy,
+    ),
 }
+_SOFT = ValueView(
+    "Best ε-soft Q", "where Q heads at this ε", lambda moment: moment.soft_q, learned=False
+)
+
+
+def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
+    """By name, with the default first."""
+    views = _USUAL | ({"soft": _SOFT} if algorithm.on_policy else {})
+    if algorithm.q_label:
+        views |= {name: replace(views[name], caption=algorithm.q_label) for name in ("q", TABLE)}
+    return views | {title: _own_view(algorithm, title) for title in algorithm.tables}
+
+
+def _own_view(algorithm: Algorithm, title: str) -> ValueView:
+    view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
+    if algorithm.tables[title].shares:
+        return replace(view, best=_none_best, scale=ValueScale(1))
+    return view

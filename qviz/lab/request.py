@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from qviz.errors import InputError, unknown
-from qviz.figures.views import VALUE_VIEWS
 from qviz.settings import LARGEST_WHOLE, Range
 
-STEP_LIMIT = 1_000_000  # About ten seconds to replay. It may rise, but must never fall.
+STEP_LIMIT = 1_000_000  # At worst, about ten seconds to replay. It may rise, but must never fall.
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
 COMMANDS = ("frames", "report", "apply", "reset", "replay", "steer", "jump")
@@ -40,7 +39,7 @@ class View:
     chart_width: int = 320
     chart_height: int = 120
     dark: bool = False
-    values: str = "q"  # A key of VALUE_VIEWS.
+    values: str = "q"  # One that the algorithm does not offer falls back to this.
     enlarged: bool = False
     cell: int | None = None  # The state being inspected.
 
@@ -54,7 +53,7 @@ class View:
         return cls(
             width, height, chart_width, chart_height,
             dark=bool(fields.get("dark")),
-            values=_choice(fields, "values", VALUE_VIEWS),
+            values=str(fields.get("values")),
             enlarged=bool(fields.get("enlarged")),
             cell=None if fields.get("cell") is None else _whole(fields, "cell", 0, LARGEST_WHOLE),
         )  # fmt: skip

@@ -16,10 +16,10 @@ from qviz.lab.link import Link
 from qviz.lab.request import STEP_LIMIT, Request
 from qviz.lab.tape import Tape
 from qviz.run import Run
+from qviz.run.engine import engine_of
 from qviz.settings import SETTINGS, Settings
 
 SECONDS_PER_ANSWER = 0.12  # Long work comes in pieces, so that a slider is never kept waiting.
-STEPS_BETWEEN_CLOCKS = 2000
 FRAMES_REMEMBERED = 1000
 
 
@@ -34,6 +34,7 @@ class Lab:
 
     def _begin(self, world: str, algorithm: str, settings: dict[str, Any]) -> None:
         self._measured = MeasuredRun(Run(world, algorithm, **settings))
+        engine_of(self.run.algorithm).compile_in_background()
         self._world, self._id = world, uuid4().hex
         self._returns_before = np.zeros(0)
         self._forked()
@@ -160,7 +161,7 @@ class Lab:
         """Go as far as there is time for. The player asks again until it gets there."""
         run, deadline = self.run, monotonic() + SECONDS_PER_ANSWER
         while run.finished_episodes < episode and run.steps < STEP_LIMIT and monotonic() < deadline:
-            self._measured.advance(min(run.steps + STEPS_BETWEEN_CLOCKS, STEP_LIMIT), episode)
+            self._measured.advance(min(run.steps + run.steps_at_a_time, STEP_LIMIT), episode)
         return self._show(request, run.steps) | {"jumpingTo": episode}
 
     def _show(self, request: Request, step: int) -> Json:

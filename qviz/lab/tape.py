@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from qviz.exact import Solution, truth
 from qviz.figures.arrangement import arrange
 from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
@@ -15,13 +16,13 @@ from qviz.figures.chart import Chart
 from qviz.figures.colours import DARK, LIGHT, value_scale
 from qviz.figures.episode_charts import ProgressChart, ReturnChart
 from qviz.figures.inspector import Inspector
-from qviz.figures.moment import RECENT_STEPS, Moment, truth
+from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.story import Story
 from qviz.figures.table import Table
 from qviz.figures.td_chart import TDChart
 from qviz.figures.value_board import ValueBoard
-from qviz.figures.views import TABLE, VALUE_VIEWS
+from qviz.figures.views import TABLE, views_for
 from qviz.figures.world_board import WorldBoard
 from qviz.lab.request import View
 from qviz.mdp import Floats
@@ -43,18 +44,20 @@ class Tape:
         self.view = view
         self._measured = measured
         self._canvas = Canvas()
-        self._moment: Moment | None = None
+        self._drawn: tuple[Solution | None, np.ndarray] | None = None
         run, world = measured.run, measured.run.world
         self.step = run.steps
         self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
 
-        palette, values = DARK if view.dark else LIGHT, VALUE_VIEWS[view.values]
+        palette, offered = DARK if view.dark else LIGHT, views_for(run.algorithm)
+        chosen = view.values if view.values in offered else next(iter(offered))
+        values = self._values = offered[chosen]
         # The recipe's last γ sizes the colours, so they hold steady while it plays.
         scale = value_scale(world.grid, truth(world, run.recipe.last_settings.gamma)[0])
         plan = arrange(world.grid, view.width, view.height, alone=view.enlarged)
         wedges = ValueBoard(plan.values, palette, scale, values)
         boards: list[Board] = [WorldBoard(plan.world, palette, scale, values.against_truth)]
-        if view.values != TABLE:
+        if chosen != TABLE:
             boards.append(wedges)
         size = view.chart_width, view.chart_height
         charts: tuple[Chart, ...] = (
@@ -62,14 +65,14 @@ class Tape:
             ReturnChart(*size, palette, returns_before),
             ProgressChart(*size, palette, measured.measures),
         )
-        table = Table(world, palette, scale, values)
+        table = Table(world, palette, wedges.wedge_scale, values)
         inspected = view.cell in wedges.cells
         self._inspector = Inspector(run, view.cell) if view.cell is not None and inspected else None
 
         self._cell_painters: list[CellPainter] = [*boards, table]
-        if self._inspector:
-            self._cell_painters.append(self._inspector)
         self._step_painters: list[StepPainter] = [*boards, *charts, table, Story()]
+        if self._inspector:
+            self._step_painters.append(self._inspector)
         panels: list[Board | Chart] = [*boards, *charts]
         self.scene: Json = {
             "figures": {panel.panel: panel.figure() for panel in panels},
@@ -82,7 +85,9 @@ class Tape:
                 if values.against_truth
                 else "colour: value of the best move · arrows: greedy policy",
                 "values": values.caption,
+                "also": run.algorithm.also_label if chosen != TABLE else "",
             },
+            "views": {"offered": {name: v.title for name, v in offered.items()}, "chosen": chosen},
             "table": table.describe(),
             "inspected": view.cell if inspected else None,
         }
@@ -96,7 +101,6 @@ class Tape:
                 cell_painter.paint_cell(self._canvas, moment, state)
         for step_painter in self._step_painters:
             step_painter.paint_step(self._canvas, moment)
-        self._moment = moment
         return {"step": step, "patch": self._canvas.take_patch()}
 
     def _go_to(self, step: int) -> None:
@@ -110,11 +114,13 @@ class Tape:
             assert run.last is not None
             self._recent.append(run.last)
             if self._inspector:
-                self._inspector.note(run.last)
+                self._inspector.note(run)
         self.step = step
 
     def _changed_states(self, now: Moment) -> Iterable[int]:
-        before, changed = self._moment, now.run.world.standable
-        if before and before.solution is now.solution:
-            changed = np.any((before.q != now.q) | (before.visits != now.visits), axis=1)
+        numbers = np.hstack([now.q, now.visits, self._values.table(now)])
+        changed = now.run.world.standable
+        if self._drawn and self._drawn[0] is now.solution:
+            changed = changed & np.any(self._drawn[1] != numbers, axis=1)
+        self._drawn = now.solution, numbers
         return map(int, np.flatnonzero(changed))

@@ -24,7 +24,7 @@ class Checkpoints:
         if learner.at.steps != self.next_due:
             return
         self.kept.append(learner.copy())
-        if len(self.kept) > min(MOST_KEPT, max(FEWEST_KEPT, BUDGET_BYTES // learner.nbytes)):
+        while len(self.kept) > min(MOST_KEPT, max(FEWEST_KEPT, BUDGET_BYTES // learner.nbytes)):
             self.kept, self.spacing = self.kept[::2], self.spacing * 2
 
     def up_to(self, step: int) -> list[Learner]:

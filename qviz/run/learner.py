@@ -7,9 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from qviz.algorithms.loop import NO_ACTION, Position, begin_episode, learn
-from qviz.algorithms.rule import Algorithm, Memory, blank_memory
+from qviz.algorithms.algorithm import Algorithm, Detail
+from qviz.algorithms.loop import Position, Record, begin_episode
+from qviz.algorithms.rule import NO_ACTION
 from qviz.mdp import MDP, Floats
+from qviz.run.engine import engine_of
 from qviz.run.step import Step, step_from
 from qviz.settings import Settings
 
@@ -20,10 +22,10 @@ class Learner:
     mdp: MDP
     settings: Settings
     q: Floats
-    memory: Memory
+    memory: Any
     rng: np.random.Generator
     at: Position
-    last: Step | None = None
+    latest: tuple[Record, float] | None = None  # With the γ that it used.
 
     @classmethod
     def begin(cls, algorithm: Algorithm, mdp: MDP, settings: Settings) -> Self:
@@ -31,11 +33,24 @@ class Learner:
         rng = np.random.Generator(np.random.PCG64(settings.seed))
         q = np.full(mdp.reward.shape[:2], settings.initial_q)
         at = begin_episode(mdp, 0, 0, settings.epsilon, rng)
-        return cls(algorithm, mdp, settings, q, blank_memory(q), rng, at)
+        return cls(algorithm, mdp, settings, q, algorithm.remember(q), rng, at)
 
     @property
     def nbytes(self) -> int:
-        return self.q.nbytes + sum(array.nbytes for array in self.memory)
+        return sum(array.nbytes for array in (self.q, *self.memory))
+
+    @property
+    def last(self) -> Step | None:
+        return step_from(*self.latest) if self.latest else None
+
+    @property
+    def detail(self) -> Detail:
+        return self.algorithm.explain(self.memory, self.latest[0].move) if self.latest else Detail()
+
+    @property
+    def steps_at_a_time(self) -> int:
+        updates = engine_of(self.algorithm).updates_at_a_time
+        return updates // self.algorithm.updates_per_step(self.settings)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))
@@ -46,11 +61,18 @@ class Learner:
             self.at = self.at._replace(epsilon=self.settings.epsilon)
 
     def advance(
-        self, episode_log: Floats, last_step: int, last_episode: int, by_hand: int | None
+        self, episode_log: Floats, last_step: int, last_episode: int, by_hand: int | None = None
     ) -> None:
-        """Take at least one step, the first by hand if an action is given."""
-        self.at, record = learn(
-            self.algorithm.update, self.mdp, self.q, self.memory, self.settings, self.rng, self.at,
-            episode_log, last_step, last_episode, NO_ACTION if by_hand is None else by_hand,
+        """Take at least one step, the first by hand if an action is given.
+
+        Long work stops early, so that the caller can look up between pieces.
+        """
+        algorithm, settings, at = self.algorithm, self.settings, self.at
+        steps = min(last_step - at.steps, self.steps_at_a_time)
+        longest = max(min(at.episode_steps + steps, settings.max_steps), at.episode_steps + 1)
+        self.memory = algorithm.make_room(self.memory, longest)
+        self.at, record = engine_of(algorithm).learn(
+            self.mdp, self.q, self.memory, settings, self.rng, at,
+            episode_log, at.steps + steps, last_episode, NO_ACTION if by_hand is None else by_hand,
         )  # fmt: skip
-        self.last = step_from(record, self.settings.gamma)
+        self.latest = record, settings.gamma

@@ -1,17 +1,15 @@
 """The run that users hold."""
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from qviz.algorithms import DEFAULT_ALGORITHM
-from qviz.algorithms.loop import EPISODE_COLUMNS
-from qviz.algorithms.rule import Algorithm
+from qviz.algorithms.algorithm import Algorithm, Detail
 from qviz.errors import InputError, unknown
 from qviz.exact import greedy_value
 from qviz.mdp import Floats, Ints
+from qviz.run.episodes import episode_table, logged
+from qviz.run.history import Revision, Row, revisions, row_of
 from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
 from qviz.run.timeline import NO_LIMIT, Timeline
@@ -78,6 +76,11 @@ class Run:
             self._rewind(steps)
             self._timeline.drive(self._learner, steps)
             raise
+
+    @property
+    def steps_at_a_time(self) -> int:
+        """How far to advance in one go, for a caller that must look up many times a second."""
+        return self._learner.steps_at_a_time
 
     def seek(self, step: int) -> Self:
         """Go to just after this many steps. Changes made later are kept, and happen again."""
@@ -171,50 +174,45 @@ class Run:
     @property
     def visits(self) -> Ints:
         """How often each action has been taken, states × actions."""
-        return self._learner.memory.visits.copy()
+        visits: Ints = self._learner.memory.visits.copy()
+        return visits
+
+    @property
+    def detail(self) -> Detail:
+        """What was special about the step just taken. It holds only until the next."""
+        return self._learner.detail
+
+    def table(self, name: str) -> Floats:
+        """A copy of one of the algorithm's other tables, such as "Traces"."""
+        if name not in self.algorithm.tables:
+            raise unknown("table", name, self.algorithm.tables)
+        return self.algorithm.tables[name].read(self._learner.memory).copy()
 
     def episode_column(self, name: str) -> Floats:
-        """One of EPISODE_COLUMNS for each finished episode, without the cost of a DataFrame."""
-        return self._timeline.episode_log[: self.finished_episodes, EPISODE_COLUMNS.index(name)]
+        """One number for each finished episode, without the cost of a DataFrame."""
+        return logged(self._timeline.episode_log[: self.finished_episodes], name)
 
     @property
     def episodes(self) -> "pd.DataFrame":
         """A row for each finished episode."""
-        import pandas as pd
-
-        return pd.DataFrame(
-            {
-                "seed": self.settings.seed,
-                "episode": np.arange(1, self.finished_episodes + 1),
-                "steps": np.diff(self.episode_column("end_step"), prepend=0).astype(np.int64),
-                "return": self.episode_column("return"),
-                "epsilon": self.episode_column("epsilon"),
-                "timed_out": self.episode_column("timed_out").astype(np.bool_),
-            }
-        )
+        log = self._timeline.episode_log[None, : self.finished_episodes]
+        return episode_table(log, self.settings.seed, self.algorithm.name)
 
     def greedy_value(self) -> float:
         """Exactly what following the greedy arrows from the start is worth."""
-        return greedy_value(self.world, self.q, self.settings.gamma)
+        return float(greedy_value(self.world, self.q, self.settings.gamma))
 
     def recent(self, most: int) -> list[Step]:
         """The latest steps, oldest first."""
         checkpoint = self._timeline.checkpoints.up_to(max(self.steps - most, 0))[-1]
         return list(self._timeline.replay(checkpoint, self.steps, self.steps - most))
 
-    def updates(self, state: int, most: int) -> list[list[Step]]:
-        """For each action, the latest `most` steps that took it in this state, oldest first."""
-        found: list[list[Step]] = [[] for _ in self.world.actions]
-        moments = [*self._timeline.checkpoints.up_to(self.steps), self._learner]
-        for before, after in reversed(list(pairwise(moments))):
-            # Visit counts tell which stretches hold any, so only those are replayed.
-            taken = after.memory.visits[state] > before.memory.visits[state]
-            if any(taken[action] and len(steps) < most for action, steps in enumerate(found)):
-                stretch = self._timeline.replay(before, after.at.steps)
-                for step in reversed([step for step in stretch if step.state == state]):
-                    if len(found[step.action]) < most:
-                        found[step.action].insert(0, step)
-        return found
+    def row(self, state: int) -> Row:
+        return row_of(self._learner, state)
+
+    def revisions(self, state: int, most: int) -> list[list[Revision]]:
+        """For each action, the latest steps that took it in this state or changed its value."""
+        return revisions(self._timeline, self._learner, state, most)
 
     def figure(self) -> "go.Figure":
         """The world and its Q-values at this step, as a Plotly figure."""

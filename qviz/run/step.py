@@ -3,19 +3,27 @@
 from typing import NamedTuple
 
 from qviz.algorithms.loop import Record
+from qviz.algorithms.policy import BY_HAND
+from qviz.algorithms.rule import NO_ACTION
 
 
 class Step(NamedTuple):
-    """A move and the update that it caused. Steps and episodes count from 1."""
+    """A move and the update that it caused. Steps and episodes count from 1.
+
+    Monte Carlo has no target, TD error or α (they are NaN) until an episode's last step, which
+    gives the update of the episode's first move.
+    """
 
     number: int
     episode: int
     state: int
     action: int
     why: int  # EXPLOITED, BROKE_TIE, EXPLORED or BY_HAND, from qviz.algorithms.policy.
+    discarded: int | None  # The action that was chosen ahead, if a move by hand replaced it.
     outcome: int  # Which of the action's possible outcomes came about.
     reward: float
     next_state: int
+    next_action: int | None  # If the algorithm chooses ahead.
     done: bool
     timed_out: bool
     alpha: float  # The step size used, after any fade.
@@ -27,6 +35,10 @@ class Step(NamedTuple):
     new: float
 
 
+def _action(action: int) -> int | None:
+    return None if action == NO_ACTION else action
+
+
 def step_from(record: Record, gamma: float) -> Step:
     """The loop's record in plain Python numbers."""
     move, update = record.move, record.update
@@ -36,11 +48,13 @@ def step_from(record: Record, gamma: float) -> Step:
         state=int(move.state),
         action=int(move.action),
         why=record.why,
+        discarded=_action(record.before.action) if record.why == BY_HAND else None,
         outcome=record.outcome,
         reward=float(move.reward),
         next_state=int(move.next_state),
+        next_action=_action(move.next_action),
         done=bool(move.done),
-        timed_out=bool(record.timed_out),
+        timed_out=bool(move.timed_out),
         alpha=float(update.alpha),
         gamma=gamma,
         old=float(update.old),

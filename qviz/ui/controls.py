@@ -37,6 +37,11 @@ class Control:
         if self.possible[-1:] != [value]:
             self.possible.append(value)
 
+    def put_away(self) -> None:
+        """Call this instead, when the widget is not being made."""
+        self.possible = []
+        st.session_state.pop(self.key, None)
+
     @property
     def is_catching_up(self) -> bool:
         return len(self.possible) > 1

@@ -1,6 +1,5 @@
 """What every page has in common."""
 
-from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -21,10 +20,6 @@ def show_note(title: str, text: str) -> None:
     st.html(f'<p class="qviz-note"><b>{escape(title)}.</b> {escape(text)}</p>')
 
 
-def show_problems(problems: Sequence[str]) -> None:
-    """What was wrong with a link, as text and nothing more."""
-    # The slot is there even when empty, so that what follows it is never mounted afresh.
-    slot = st.empty()
-    if problems:
-        text = escape(" ".join(problems[:3]))
-        slot.html(f'<p class="qviz-problem" role="alert"><b>Left out of this link:</b> {text}</p>')
+def show_problem(heading: str, text: str) -> None:
+    """The text may quote a user, so it must not be read as Markdown."""
+    st.html(f'<p class="qviz-problem" role="alert"><b>{escape(heading)}</b> {escape(text)}</p>')

@@ -5,7 +5,6 @@ from functools import cache
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from qviz.figures.views import VALUE_VIEWS
 from qviz.lab.request import Request
 from qviz.lab.session import Lab
 from qviz.ui.server import asset_path
@@ -37,7 +36,7 @@ def show(lab: Lab, ask_again: bool) -> None:
     data = {
         "assets": asset_path(),
         "speed": lab.link.speed,
-        "views": {name: view.title for name, view in VALUE_VIEWS.items()},
+        "episodes": lab.link.episodes,
         "answer": lab.answer,
         "waiting": lab.waiting,
         "askAgain": ask_again,

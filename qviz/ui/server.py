@@ -1,5 +1,7 @@
 """What the server adds to Streamlit: it serves the player and Plotly, and turns strangers away."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -14,6 +16,9 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from qviz.experiment.classics import OPENING_CLASSIC
+from qviz.experiment.jobs import classic_job
 
 PLAYER = Path(__file__).parent / "player"
 POLICY_VIOLATION = 1008
@@ -36,6 +41,13 @@ def routes() -> list[BaseRoute]:
         Mount(f"{asset_path()}/plotly", plotly),
         Mount(f"{asset_path()}/player", StaticFiles(directory=PLAYER)),
     ]
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    """Start on the Compare page's first experiment, so that it is finished when anyone looks."""
+    classic_job(OPENING_CLASSIC)
+    yield
 
 
 class SameOriginOnly:

@@ -1,15 +1,19 @@
 """The Lab's sidebar: the world, the algorithm and the settings."""
 
+import inspect
+from functools import cache
+
 import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
+from qviz.algorithms.algorithm import Algorithm
 from qviz.lab.session import Lab
-from qviz.settings import SETTINGS, Setting, Slider
+from qviz.settings import SETTINGS, Setting
 from qviz.ui.controls import Control
 from qviz.ui.page import show_note
-from qviz.worlds import BUILT_IN, load_world
+from qviz.ui.widgets import setting_widget, world_menu
 
-ALWAYS_SHOWN = ("alpha", "gamma", "epsilon", "epsilon_decay")
+UP_FRONT = ("alpha", "gamma", "epsilon", "epsilon_decay", "trace_decay", "planning_steps")
 
 
 def _controls() -> dict[str, Control]:
@@ -34,26 +38,26 @@ def is_catching_up() -> bool:
 
 def show(lab: Lab) -> None:
     values = lab.controls
+    algorithm = ALGORITHMS[values["algorithm"]]
     for name, control in _controls().items():
-        control.move_to(values[name], unless_shown=lab.dragging)
+        if name in SETTINGS and not algorithm.uses(name):
+            control.put_away()
+        else:
+            control.move_to(values[name], unless_shown=lab.dragging)
 
-    st.selectbox(
-        "World",
-        BUILT_IN,
-        format_func=lambda name: load_world(name).name,
-        key="world",
-        filter_mode=None,
-        help="Starts a new run, with the settings that suit that world.",
-    )
+    world_menu(key="world", help="Starts a new run, with the settings that suit that world.")
     st.selectbox(
         "Algorithm",
         ALGORITHMS,
         format_func=lambda name: ALGORITHMS[name].title,
         key="algorithm",
         filter_mode=None,
+        help="\n\n".join(f"**{a.title}.** {a.summary}" for a in ALGORITHMS.values()),
     )
-    for name in ALWAYS_SHOWN:
-        _widget(SETTINGS[name], values[name])
+    # One container, so that what follows keeps its place as settings come and go.
+    with st.container():
+        for name in filter(algorithm.uses, UP_FRONT):
+            _widget(SETTINGS[name], values[name])
     # The player listens to this button. Streamlit can lose a click that a rerun follows closely.
     st.button(
         "Replay from the start",
@@ -64,36 +68,19 @@ def show(lab: Lab) -> None:
     )
     with st.expander("More settings"):
         for name, setting in SETTINGS.items():
-            if name not in ALWAYS_SHOWN:
+            if name not in UP_FRONT:
                 _widget(setting, values[name])
+    with st.popover("Show the code", width="stretch"):
+        st.markdown(f"**{algorithm.title}.** {algorithm.summary} This is the rule that is running.")
+        st.code(_source(algorithm))
     show_note(lab.run.world.name, lab.run.world.description)
+
+
+@cache
+def _source(algorithm: Algorithm) -> str:
+    return inspect.getsource(algorithm.update)
 
 
 def _widget(setting: Setting, value: float) -> None:
     help = setting.help + (" Changing it starts a new run." if setting.restarts else "")
-    if setting.slider:
-        low, high, step = _span(setting, setting.slider, value)
-        format = f"%.{_decimals(setting, step, value)}f"
-        st.slider(setting.label, low, high, step=step, format=format, key=setting.name, help=help)
-    elif setting.whole:
-        st.number_input(
-            setting.label, int(setting.low), int(setting.high), key=setting.name, help=help
-        )
-    else:
-        st.number_input(setting.label, step=1.0, format="%g", key=setting.name, help=help)
-
-
-def _span(setting: Setting, usual: Slider, value: float) -> Slider:
-    """The usual span or, once a link has gone outside it, the setting's whole range."""
-    widened: set[str] = st.session_state.setdefault("widened sliders", set())
-    if not usual.low <= value <= usual.high:
-        widened.add(setting.name)
-    span = setting if setting.name in widened else usual
-    return Slider(float(span.low), float(span.high), usual.step)
-
-
-def _decimals(setting: Setting, step: float, value: float) -> int:
-    """Enough for the slider's steps, and for a value between them."""
-    most = 3 if setting.name == "epsilon" else 6  # A decaying ε has no last digit.
-    exact = (n for n in range(2, most) if round(step, n) == step and round(value, n) == value)
-    return next(exact, most)
+    setting_widget(setting, value, key=setting.name, help=help)

@@ -2,10 +2,41 @@
 
 from playwright.sync_api import expect
 
+from qviz.figures.moment import Moment
 from qviz.figures.story import equation
 
 
-class LabPage:
+class Page:
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name, times=1):
+        for _ in range(times):
+            self.button(name).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+
+class ComparePage(Page):
+    def __init__(self, page):
+        self.page = page
+        self.chart = page.locator(".st-key-chart .js-plotly-plot")
+        expect(self.chart).to_be_visible(timeout=120_000)  # A new server may be compiling.
+
+    def run(self, seeds, episodes):
+        for name, number in (("Seeds", seeds), ("Episodes", episodes)):
+            self.page.get_by_role("spinbutton", name=name).fill(str(number))
+        self.press("Run")
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name).click()
+        return download.value.path()
+
+
+class LabPage(Page):
     def __init__(self, page):
         self.page = page
         self.counter = page.get_by_test_id("step-count")
@@ -14,13 +45,6 @@ class LabPage:
     @property
     def step(self):
         return int(self.counter.inner_text())
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def press(self, name, times=1):
-        for _ in range(times):
-            self.button(name).click()
 
     def slider(self, label):
         return self.page.get_by_role("slider", name=label)
@@ -35,10 +59,6 @@ class LabPage:
         self.page.mouse.move(box["x"] + box["width"] * to, level, steps=4)
         self.page.mouse.up()
         return float(self.slider(label).input_value())
-
-    def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
 
     def click_cell(self, row, column, rows=4, columns=5):
         board = self.page.get_by_role("img", name="The gridworld")
@@ -65,4 +85,4 @@ class LabPage:
         """The step and every number of its update are those of this run, made in Python."""
         expect(self.counter).to_have_text(str(run.steps))
         terms = self.page.get_by_test_id("equation").locator(".term")
-        expect(terms).to_have_text([term.text for term in equation(run.last)])
+        expect(terms).to_have_text([term.text for term in equation(Moment(run, []))])

@@ -97,9 +97,9 @@ def test_a_cell_lists_its_values_and_leads_to_the_updates_behind_them(open_lab):
     expect(inspector.locator(".values")).to_contain_text(
         [f"{fixed(learned)} Q* {fixed(exact)}" for learned, exact in values]
     )
-    update = run.updates(11, most=2)[1][0]
-    inspector.get_by_role("button", name=f"step {update.number} ").click()
-    lab.expect_to_show(run.seek(update.number))
+    update = run.revisions(11, most=2)[1][0]
+    inspector.get_by_role("button", name=f"step {update.step} ").click()
+    lab.expect_to_show(run.seek(update.step))
     lab.page.keyboard.press("Escape")
     expect(inspector).to_be_hidden()
 

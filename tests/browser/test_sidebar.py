@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from qviz import Run
+from qviz.algorithms import ALGORITHMS
 
 
 def test_a_slider_acts_from_the_step_on_screen_and_follows_a_rewind(open_lab):
@@ -104,3 +105,28 @@ def test_a_link_may_go_beyond_a_sliders_usual_span(open_lab):
     lab.press("Episode", 2)
     lab.expect_to_show(Run(epsilon_decay=0.5, alpha=0.123).train(2))
     expect(lab.page.get_by_test_id("epsilon-now")).to_have_text("0.075")
+
+
+def test_each_algorithm_runs_with_only_its_own_settings_and_shows_its_code(open_lab):
+    lab = open_lab("alpha=0.25")
+    for algorithm in reversed(ALGORITHMS.values()):
+        lab.choose("Algorithm", algorithm.title)
+        expect(lab.counter).to_have_text("0")
+        expect(lab.slider("λ")).to_have_count(int(algorithm.name == "q-lambda"))
+        expect(lab.slider("Planning")).to_have_count(int(algorithm.name == "dyna-q"))
+        lab.press("Episode")
+        lab.press("Step")
+        run = Run(algorithm=algorithm.name, alpha=0.25).train(1)
+        lab.expect_to_show(run.seek(run.steps + 1))
+    lab.page.get_by_text("Show the code").click()
+    expect(lab.page.get_by_test_id("stCode")).to_contain_text("td_error = target - old")
+
+
+def test_an_algorithms_own_slider_acts_mid_run(open_lab):
+    lab = open_lab("algorithm=dyna-q")
+    lab.press("Step", 3)
+    expect(lab.counter).to_have_text("3")
+    planning = lab.drag("Planning", to=0.8)
+    lab.wait_for_marks(1)
+    lab.press("Episode")
+    lab.expect_to_show(Run(algorithm="dyna-q").seek(3).set(planning_steps=planning).train(1))

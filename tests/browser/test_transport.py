@@ -39,14 +39,14 @@ def test_the_scrubber_covers_the_whole_run_and_keeps_the_future(open_lab):
 
 
 def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
-    lab = open_lab("world=cliff&epsilon=1")  # Episodes are thousands of steps long.
+    lab = open_lab("world=cliff&epsilon=1&algorithm=dyna-q&planning_steps=1000")  # Slow steps.
     lab.page.get_by_label("Jump size").select_option("10000")
     lab.press("Jump")
     expect(lab.page.get_by_label("Jump progress")).to_be_visible()
     lab.pause()
     expect(lab.page.get_by_label("Jump progress")).to_be_hidden()
     lab.press("Reset")
-    lab.expect_to_show(Run("cliff", epsilon=1))
+    lab.expect_to_show(Run("cliff", "dyna-q"))
 
 
 def test_keys_step_and_play(open_lab):
@@ -71,3 +71,9 @@ def test_the_agent_learns_from_being_steered(open_lab):
         run.step(action)
     lab.expect_to_show(run)
     expect(lab.page.get_by_test_id("sentence")).to_contain_text("Steered by hand")
+
+
+def test_a_run_stops_at_the_step_limit_and_says_so(open_lab):
+    lab = open_lab("world=cliff&epsilon=1&episodes=100000")
+    lab.expect_to_show(Run("cliff", epsilon=1).seek(1_000_000))
+    expect(lab.page.get_by_text("stops at 1,000,000 steps")).to_be_visible()

@@ -8,6 +8,7 @@ import pytest
 import qviz
 from qviz.cli import main
 from qviz.cli.serve import LOOPBACK, free_port
+from qviz.experiment.classics import Order
 
 
 @pytest.fixture
@@ -61,10 +62,27 @@ def test_train_writes_a_row_for_each_episode(output, tmp_path, monkeypatch):
     )
 
 
+def test_train_names_each_run_where_there_are_several_contenders(output):
+    line = "train maze --algorithm sarsa --algorithm dyna-q --sweep planning-steps=0,5 --episodes 1"
+    runs = json.loads(output(f"{line} --json"))["runs"]
+    which = [(run["algorithm"], run.get("planning_steps")) for run in runs]
+    assert which == [("sarsa", None), ("dyna-q", 0), ("dyna-q", 5)]
+    assert "Dyna-Q, planning 5" in output(line)
+
+
+def test_the_command_that_the_page_offers_runs_the_same_experiment(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = {"alpha": [0.1, 1.0], "epsilon_decay": 0.9, "initial_q": -1.5, "seed": 4}
+    order = Order("exits", ("sarsa", "q-lambda"), seeds=2, episodes=5, settings=settings)
+    output(order.command_line().removeprefix("qviz "))
+    expected = qviz.compare("exits", order.algorithms, 2, 5, exact=True, **settings)
+    pd.testing.assert_frame_equal(pd.read_csv("results.csv"), expected)
+
+
 def test_train_sets_what_was_learned_beside_the_truth(output):
     summary = " ".join(output("train cliff").split())
-    assert "Value of the greedy policy −13.0000" in summary
-    assert "Value of the best policy −13.0000" in summary
+    assert "Value of the greedy policy −13" in summary
+    assert "Value of the best policy −13" in summary
 
 
 def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monkeypatch):
@@ -83,6 +101,10 @@ def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monke
         ("train cliff --algorithm magic", "Unknown algorithm 'magic'"),
         ("train cliff --csv - --json", "would both print"),
         ("train cliff --csv nowhere/rows.csv", "there is no folder nowhere"),
+        ("train cliff --sweep alpha", "Write a sweep like alpha=0.1,0.5"),
+        ("train cliff --sweep alpha=0.1,7", "alpha must be a number from 0 to 1, not '7'"),
+        ("train cliff --alpha 1 --sweep alpha=0.1", "alpha is given twice"),
+        ("train cliff --exact", "Give --csv too"),
         ("train cliff --alfa 1", "--alpha"),
         ("solve clif", "Did you mean cliff"),
         ("solve cliff --gamma nan", "gamma must be a number from 0 to 1"),

@@ -57,6 +57,22 @@ def test_at_gamma_one_a_world_is_solved_or_said_to_be_unbounded(world):
     assert outcome
 
 
+@given(worlds(), st.sampled_from([0.5, 0.99]), st.sampled_from([0, 0.01, 0.3, 1]))
+def test_the_best_soft_values_satisfy_their_bellman_equation(world, gamma, epsilon):
+    q, mdp = qviz.solve(world, gamma).soft_q(epsilon), world.mdp
+    values = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)
+    onward = np.where(mdp.done, 0, values[mdp.next_state])
+    backed_up = (mdp.probability * (mdp.reward + gamma * onward)).sum(axis=2)
+    np.testing.assert_allclose(q, backed_up, rtol=1e-8, atol=1e-8)
+
+
+@given(worlds(), st.sampled_from([0.9, 1]))
+def test_a_stack_of_tables_is_evaluated_as_each_would_be_alone(world, gamma):
+    tables = np.random.default_rng(0).integers(0, 3, (2, 2, len(world.standable), 4)).astype(float)
+    alone = [[greedy_value(world, q, gamma) for q in row] for row in tables]
+    np.testing.assert_allclose(greedy_value(world, tables, gamma), alone, atol=1e-9)
+
+
 def test_the_greedy_policy_splits_ties_evenly():
     # From S, right ends with +1 and the other three stay: V = 1/4 + 3/4 × 0.9 V.
     world = qviz.parse_world("SG")

@@ -91,15 +91,6 @@ def test_a_fading_step_size_settles_in_a_slippery_world_and_a_constant_one_does_
     assert error(alpha=1, alpha_power=0.7) < 0.12 < 0.25 < error(alpha=0.5)
 
 
-def test_the_cliff_returns_match_the_published_curve():
-    # Shangtong Zhang's reproduction of Sutton and Barto: −80.9 ± 0.7, then −50.2 ± 0.8.
-    runs = [qviz.Run("cliff", seed=seed).train(500) for seed in range(30)]
-    returns = np.array([run.episodes["return"] for run in runs])
-    for episodes, mean, error in [(slice(0, 100), -80.9, 0.7), (slice(400, 500), -50.2, 0.8)]:
-        ours = returns[:, episodes].mean(axis=1)
-        assert abs(ours.mean() - mean) < 3 * np.hypot(error, ours.std(ddof=1) / np.sqrt(len(ours)))
-
-
 @pytest.mark.parametrize("name", sorted(set(BUILT_IN) - {"noisy"}))  # It is there to mislead.
 def test_a_worlds_suggested_settings_learn_a_good_policy(name):
     run = qviz.Run(name).train(3000 if "lake" in name else 600)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from qviz import InputError, Run
 from qviz.algorithms import ALGORITHMS
 from qviz.run import Change, checkpoints
-from tests.strategies import changeable_settings, worlds
+from tests.strategies import changeable_settings, everything, worlds
 
 algorithms = st.sampled_from(sorted(ALGORITHMS))
 commands = st.one_of(
@@ -18,11 +18,6 @@ commands = st.one_of(
     st.tuples(st.just("step"), st.none() | st.integers(0, 3)),
     st.tuples(st.just("set"), changeable_settings),
 )
-
-
-def everything(run):
-    episodes = run.episodes.to_dict("list")
-    return run.q.tobytes(), run.visits.tobytes(), episodes, run.last, run.state, run.settings_now
 
 
 @given(worlds(), algorithms, st.lists(commands, max_size=12))
@@ -97,12 +92,17 @@ def test_changing_the_table_that_was_handed_out_leaves_the_run_alone():
     assert not run.q.any()
 
 
-def test_the_history_of_a_cell_is_the_latest_steps_taken_there():
-    run = Run()
-    steps = [run.step() for _ in range(1500)]
-    expected = [[s for s in steps if (s.state, s.action) == (10, a)][-5:] for a in range(4)]
-    assert run.updates(10, most=5) == expected
-    assert run.recent(60) == steps[-60:]
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_history_of_a_cell_is_the_latest_steps_that_took_or_changed_each_move(algorithm):
+    run, steps, expected = Run(algorithm=algorithm), [], [[], [], [], []]
+    for _ in range(1500):
+        before = run.q[10]
+        steps.append(run.step())
+        for action, (old, new) in enumerate(zip(before, run.q[10], strict=True)):
+            if old != new or (run.last.state, run.last.action) == (10, action):
+                expected[action].append((run.steps, old, new))
+    assert run.revisions(10, most=5) == [revisions[-5:] for revisions in expected]
+    assert repr(run.recent(60)) == repr(steps[-60:])
 
 
 def test_a_longer_run_keeps_no_more_checkpoints(monkeypatch):

@@ -5,13 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qviz
+from qviz.algorithms import ALGORITHMS
 from qviz.figures.colours import DARK, LIGHT, SHADES, contrast, fill, ink, value_scale
+from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, fixed
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.story import equation, sentence
+from qviz.figures.views import views_for
 from qviz.lab.request import View
 from qviz.lab.tape import Tape
 from qviz.worlds import BUILT_IN
+from qviz.worlds.grid import ACTIONS
 from tests.lab.viewer import Viewer
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
@@ -28,9 +32,7 @@ def drawn(patch, prefix, owner):
 
 
 def told(world, actions, **settings):
-    run = qviz.Run(world, **settings)
-    steps = [run.step(action) for action in actions]
-    return sentence(run.world.grid, steps[-1]).replace("*", "")
+    return sentence(Moment(steered(qviz.Run(world, **settings), *actions), [])).replace("*", "")
 
 
 def steered(run, *actions):
@@ -40,8 +42,8 @@ def steered(run, *actions):
 
 
 def test_the_equation_holds_this_steps_numbers():
-    step = qviz.Run(alpha=0.25, initial_q=1).step("up")
-    assert " ".join(term.text for term in equation(step)) == (
+    moment = Moment(steered(qviz.Run(alpha=0.25, initial_q=1), "up"), [])
+    assert " ".join(term.text for term in equation(moment)) == (
         "0.965 ← 1.000 + 0.25 × [ −0.040 + 0.90 × 1.000 − 1.000 ] 0.860 −0.140"
     )
 
@@ -54,6 +56,11 @@ def test_the_equation_holds_this_steps_numbers():
         ("starter", ["left"], {}, "went left in row 4, column 1, and hit a wall; worse"),
         ("starter", ["up"], {"max_steps": 1}, "ran out of time"),
         ("starter", ["up"], {"alpha": 0}, "nothing is learned"),
+        ("starter", [None], {"algorithm": "sarsa", "epsilon": 1}, " is next."),
+        ("starter", ["up", "up"], {"algorithm": "double-q"}, "the coin picks table"),
+        ("starter", ["up", "up"], {"algorithm": "q-lambda"}, "along with 1 traced move."),
+        ("starter", ["up"], {"algorithm": "dyna-q"}, "replays 5 moves from memory"),
+        ("starter", ["up", "up"], {"algorithm": "monte-carlo"}, "2 moves waiting for the end"),
         ("cliff", ["right"], {}, "sent back to the start by the cliff"),
         ("windy", ["right"] * 4, {}, "upward wind of 1"),
         (qviz.parse_world("SG"), ["right"], {}, "reached the goal, which ends the episode; better"),
@@ -62,6 +69,40 @@ def test_the_equation_holds_this_steps_numbers():
 )
 def test_the_sentence_says_what_happened(world, actions, settings, words):
     assert words in told(world, actions, **settings)
+
+
+def test_the_sentence_says_when_a_hand_move_replaces_a_choice_made_ahead():
+    planned = qviz.Run(algorithm="sarsa").step().next_action
+    words = told("starter", [None, (planned + 1) % 4], algorithm="sarsa")
+    assert f"dropping its own choice of {ACTIONS[planned]}" in words
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithms_equation_adds_up_as_written(algorithm):
+    run = qviz.Run("four-by-three", algorithm)
+    for _ in range(30):
+        terms = [t.text for t in equation(Moment(run.train(1), [])) if t.role != "aside"]
+        if algorithm != "monte-carlo":  # An ending draws on nothing, so take a step that does.
+            terms = [t.text for t in equation(Moment(steered(run, None), [])) if t.role != "aside"]
+        new, working = " ".join(terms).translate(str.maketrans("−×[]", "-*()")).split("←")
+        assert float(new) == pytest.approx(eval(working), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "outlined"),
+    [("q-learning", set()), ("q-lambda", {(15, 0), (10, 0)}), ("monte-carlo", {(15, 0), (10, 0)})],
+)
+def test_the_other_moves_that_share_in_a_step_are_outlined(algorithm, outlined):
+    patch = first_frame(steered(qviz.Run(algorithm=algorithm), "up", "up"))
+    owners = {owner for name, marks in patch.items() if "/also" in name for owner in marks}
+    assert owners == set(map(str, outlined))
+
+
+def test_only_on_policy_methods_offer_the_best_soft_values():
+    offering = {name for name, algorithm in ALGORITHMS.items() if "soft" in views_for(algorithm)}
+    assert offering == {"sarsa", "expected-sarsa", "monte-carlo"}
+    patch = first_frame(qviz.Run("cliff", "sarsa"), values="soft")
+    assert patch["table/rows"]["36"]["texts"][0] == fixed(qviz.solve("cliff").soft_q(0.1)[36, 0])
 
 
 def test_a_slip_shows_both_the_intended_and_the_actual_move():
@@ -120,7 +161,7 @@ def test_with_unbounded_values_the_lab_says_why_and_keeps_drawing():
     run = qviz.Run(qviz.parse_world('map = "S#G"\nstep_reward = -1'), gamma=1).seek(20)
     patch = first_frame(run, values="error", cell=0)
     assert "no ending can be reached" in patch["progress/caption"]["step"]["notice"]
-    assert patch["inspector/columns"]["0"]["exact"] == "none"
+    assert patch["inspector/columns"]["0"]["exact"] == "Q* none"
 
 
 def test_the_charts_plot_the_runs_own_numbers():

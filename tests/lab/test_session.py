@@ -1,10 +1,12 @@
+from itertools import cycle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qviz import InputError, Run
 from qviz.algorithms import ALGORITHMS
-from qviz.figures.views import VALUE_VIEWS
+from qviz.figures.views import views_for
 from qviz.lab import session
 from qviz.run import Change
 from qviz.worlds import BUILT_IN
@@ -15,11 +17,13 @@ from tests.lab.viewer import Viewer
 @given(
     world=st.sampled_from(BUILT_IN),
     algorithm=st.sampled_from(sorted(ALGORITHMS)),
-    values=st.sampled_from(sorted(VALUE_VIEWS)),
+    view=st.integers(0, 7),
     cell=st.none() | st.integers(0, 8),
     stride=st.sampled_from([1, 7, 100]),
 )
-def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, values, cell, stride):
+def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, view, cell, stride):
+    offered = list(views_for(ALGORITHMS[algorithm]))
+    values = offered[view % len(offered)]
     viewer = Viewer({"values": values, "cell": cell}, world=world, algorithm=algorithm)
     viewer.go_to(40).slide("gamma", 0.5).ask("frames", start=30, count=25, stride=stride)
     played = viewer.screen
@@ -99,20 +103,20 @@ def test_play_jumps_and_steering_all_stop_at_the_limit(monkeypatch):
 
 @pytest.mark.parametrize(
     "fields",
-    [{"start": 10**9}, {"count": 10**6}, {"stride": "x"}, {"view": []}, {"view": {"values": 1}}],
+    [{"start": 10**9}, {"count": 10**6}, {"stride": "x"}, {"view": []}, {"view": {"width": -1}}],
 )
 def test_a_request_past_the_limits_is_refused(fields):
     with pytest.raises(InputError):
         Viewer().ask("frames", **fields)
 
 
-@pytest.mark.parametrize("world", BUILT_IN)
+@pytest.mark.parametrize(("world", "algorithm"), list(zip(BUILT_IN, cycle(ALGORITHMS))))
 @pytest.mark.parametrize(
     "link",
     [{"gamma": 1}, {"gamma": 0}, {"alpha": 0, "epsilon": 0}, {"initial_q": -1e308, "max_steps": 1}],
     ids=str,
 )
-def test_extreme_settings_still_draw_finite_numbers(world, link):
-    viewer = Viewer({"values": "error"}, world=world, **link).go_to(300)
+def test_extreme_settings_still_draw_finite_numbers(world, algorithm, link):
+    viewer = Viewer({"values": "error"}, world=world, algorithm=algorithm, **link).go_to(300)
     assert viewer.step == 300
     assert not {"nan", "inf", "−inf"} & set(viewer.told["terms"])

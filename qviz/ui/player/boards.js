@@ -1,6 +1,6 @@
 /** What surrounds the two boards: their size, headings, legend, picked cell and hover card. */
 
-import { element, find, part, setText } from "./dom.js";
+import { element, find, onChange, part, setText } from "./dom.js";
 import { fillCells, tableDrawer } from "./table.js";
 
 /** @import { Frame, Geometry, Scene } from "./types.js" */
@@ -16,6 +16,7 @@ export class Boards {
   #card;
   #table;
   #drawTable;
+  #drawMenu;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -23,6 +24,11 @@ export class Boards {
     this.#card = part(root, "card");
     this.#table = part(root, "table");
     this.#drawTable = tableDrawer(this.#table);
+    this.#drawMenu = onChange((/** @type {Scene["views"]} */ { offered, chosen }) => {
+      const options = Object.entries(offered).map(([name, title]) => new Option(title, name));
+      part(root, "values").replaceChildren(...options);
+      part(root, "values").value = chosen;
+    });
     for (const type of ["pointermove", "pointerleave"]) {
       part(root, "boards").addEventListener(type, (/** @type {PointerEvent} */ event) => {
         this.#pointer = type === "pointermove" && event.pointerType !== "touch" ? event : null;
@@ -70,6 +76,8 @@ export class Boards {
       setText(part(root, `${name}-caption`), scene.captions[name]);
       outline(find(section, ".picked"), board, name in scene.figures ? scene.inspected : null);
     }
+    this.#drawMenu(scene.views);
+    setText(part(root, "also"), scene.captions.also);
     const [low, bar, high] = part(root, "legend").children;
     setText(low, scene.legend.low);
     setText(high, scene.legend.high);

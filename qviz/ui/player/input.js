@@ -26,7 +26,7 @@ const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
  * @param {HTMLElement} root
  * @param {Player} player
  * @param {Screen} screen
- * @param {{speed: number, views: Record<string, string>}} offered
+ * @param {{speed: number}} offered
  */
 export function listen(root, player, screen, offered) {
   /** @param {Partial<Screen["choice"]>} choice */
@@ -63,7 +63,6 @@ export function listen(root, player, screen, offered) {
     const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
     speed.add(new Option(label, String(steps), false, steps === offered.speed));
   }
-  for (const [name, title] of Object.entries(offered.views)) values.add(new Option(title, name));
   player.speed = offered.speed;
   speed.addEventListener("change", () => {
     player.speed = Number(speed.value);

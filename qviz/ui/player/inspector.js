@@ -30,7 +30,7 @@ function column({ action, value, exact, updates, footnote }) {
     button.dataset.seek = step;
     return button;
   });
-  const values = [element("b", "", `${action} ${value}`), " ", element("span", "", `Q* ${exact}`)];
+  const values = [element("b", "", `${action} ${value}`), " ", element("span", "", exact)];
   const list = element("div", "updates", ...buttons, element("p", "muted", footnote));
   return element("div", "column", element("p", "values", ...values), list);
 }

@@ -11,7 +11,7 @@ import { transportDrawer } from "./transport.js";
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {{speed: number, views: Record<string, string>, waiting: boolean, askAgain: boolean,
+ * @property {{speed: number, episodes: number, waiting: boolean, askAgain: boolean,
  *   answer: import("./types.js").Answer | null}} data
  */
 
@@ -31,14 +31,16 @@ let view = {};
 export function render({ parentElement, setStateValue, data }) {
   if (root.parentElement !== parentElement) parentElement.append(root);
   connection.attach((request) => setStateValue("request", request));
-  if (!started) {
-    started = true;
+  const opening = !started;
+  started = true;
+  if (opening) {
     listen(root, player, screen, data);
     const resized = new ResizeObserver(redrawIfViewChanged);
     for (const name of ["boards", "charts"]) resized.observe(part(root, name));
   }
   connection.hear(data.answer);
   redrawIfViewChanged();
+  if (opening && data.episodes) player.jump(data.episodes);
   if (data.waiting) player.applySettings();
   if (data.askAgain) player.rest();
 

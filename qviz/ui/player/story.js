@@ -14,6 +14,7 @@ export function storyDrawer(root) {
   const drawSentence = onChange((/** @type {string} */ text) => {
     const pieces = text.split("*").map((words, i) => (i % 2 ? element("b", "", words) : words));
     sentence.replaceChildren(...pieces);
+    sentence.style.setProperty("--length", String(sentence.textContent.length));
   });
 
   // All the numbers come before all the labels, so that the text reads as an equation.

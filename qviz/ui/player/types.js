@@ -18,6 +18,7 @@
  * @property {{low: string, high: string, colours: string[]}} legend
  * @property {Record<string, string>} captions
  * @property {{title: string, actions: string[], places: Record<string, string>}} table
+ * @property {{offered: Record<string, string>, chosen: string}} views
  * @property {number | null} inspected
  */
 

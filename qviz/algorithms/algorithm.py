@@ -1,0 +1,70 @@
+"""What a rule's file declares: how to run it, and how to show it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from numpy.random import Generator
+
+from qviz.algorithms.rule import Transition, Update, Visits, counters
+from qviz.mdp import Floats
+from qviz.settings import SETTINGS, Settings
+
+Rule = Callable[[Floats, Any, Transition, Settings, Generator], Update]
+
+
+class Detail(NamedTuple):
+    """What was special about one step. Words between stars are shown in bold."""
+
+    effect: str = ""  # Ends the sentence. {moves} stands for "rises", "falls" or "stays".
+    table: str = "Q"  # The name of the table in the equation.
+    next_label: str = ""  # Replaces the algorithm's own. {action} stands for the first source.
+    sources: Sequence[int] | None = None  # The next actions drawn on, if not simply the best.
+    entry: tuple[int, int] | None = None  # The one in the equation, if not the move just made.
+    also: Floats | None = None  # From 0 to 1: how much every other entry was involved.
+
+
+class Table(NamedTuple):
+    """Another number for each entry, which the Lab can show in place of the Q-values."""
+
+    read: Callable[[Any], Floats]  # From the rule's memory.
+    shares: bool = False  # True if they run from 0 to 1, and are not values.
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    name: str  # In flags and links.
+    title: str
+    summary: str
+    order: int  # Its place in menus.
+
+    update: Rule
+    remember: Callable[[Floats], Any] = lambda Q: Visits(counters(Q))
+    make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
+    own_settings: tuple[str, ...] = ()
+    chooses_ahead: bool = False  # Picks its next action before it updates.
+    on_policy: bool = False
+
+    explain: Callable[[Any, Transition], Detail] = lambda memory, move: Detail()
+    next_symbol: str = "max Q′"  # Empty if the target holds no estimate.
+    next_label: str = "best next value"
+    q_label: str = ""  # What the Q-values are, if there is more to say.
+    also_label: str = ""  # What Detail.also marks.
+    tables: Mapping[str, Table] = field(default_factory=dict)  # By title.
+
+    def uses(self, setting: str) -> bool:
+        return SETTINGS[setting].shared or setting in self.own_settings
+
+    def updates_per_step(self, settings: Settings) -> int:
+        return 1 + (settings.planning_steps if self.uses("planning_steps") else 0)
+
+    def __reduce__(self) -> tuple[Callable[[str], "Algorithm"], tuple[str]]:
+        """A copied or pickled run refers to its algorithm by name."""
+        from qviz.algorithms import find_algorithm
+
+        return find_algorithm, (self.name,)
+
+
+def moves(count: int, kind: str = "") -> str:
+    """A count of moves, in words."""
+    return " ".join(filter(None, (f"{count:,}", kind, "move" if count == 1 else "moves")))

@@ -1,0 +1,60 @@
+"""The loop and a rule, compiled by numba from the very functions that Python runs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from inspect import isfunction
+from types import FunctionType
+from typing import Any
+
+from numba import njit, typeof
+from numba.extending import register_jitable
+
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.loop import learn
+
+_registered: set[FunctionType] = set()
+
+
+def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[..., Any]:
+    """`learn` for one algorithm, taking arguments of the same types as the example's."""
+    rule, chooses_ahead = algorithm.update, algorithm.chooses_ahead
+    used = [*_all_used_by(learn), *_all_used_by(rule)]
+    for function in set(filter(isfunction, used)) - _registered:
+        register_jitable(forceinline=True)(function)
+        _registered.add(function)
+
+    def loop(mdp, Q, memory, settings, rng, at, log, last_step, last_episode, by_hand):  # type: ignore[no-untyped-def]
+        return learn(
+            rule, chooses_ahead, mdp, Q, memory, settings, rng, at,
+            log, last_step, last_episode, by_hand,
+        )  # fmt: skip
+
+    # numba's cache watches only this file, but it goes by name: so an edited rule gets a new one.
+    described = [_describe(part) for part in (*used, *map(type, example), chooses_ahead)]
+    loop.__qualname__ = f"loop_{sha256(repr(described).encode()).hexdigest()[:16]}"
+
+    compiled = njit(nogil=True)(loop)
+    with suppress(RuntimeError):  # With no folder to write to, it compiles afresh each time.
+        compiled.enable_caching()
+    compiled.compile(tuple(map(typeof, example)))
+    compiled.disable_compile()
+    return compiled
+
+
+def _all_used_by(function: Any) -> Iterator[object]:
+    """A function and the globals that it names, followed through any that are functions."""
+    yield function
+    for name in function.__code__.co_names:
+        used = function.__globals__.get(name)
+        yield from _all_used_by(used) if isfunction(used) else [used]
+
+
+def _describe(part: object) -> object:
+    """What is loaded, and not what is on disk, which may have been edited since."""
+    if isfunction(part):
+        code = part.__code__
+        return code.co_code, code.co_consts, code.co_names, part.__defaults__
+    if isinstance(part, int | float | tuple):
+        return part
+    return [getattr(part, name, None) for name in ("__name__", "_fields", "_field_defaults")]

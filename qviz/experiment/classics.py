@@ -1,0 +1,88 @@
+"""The textbook's experiments, as data. A test checks each one's finding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from qviz.experiment.plan import Experiment, plan
+
+
+@dataclass(frozen=True)
+class Order:
+    """An experiment as someone asks for it: by names, with a list for each swept setting."""
+
+    world: str
+    algorithms: tuple[str, ...]
+    seeds: int
+    episodes: int
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def plan(self) -> Experiment:
+        return plan(self.world, self.algorithms, self.seeds, self.episodes, **self.settings)
+
+    def command_line(self) -> str:
+        """The command that runs the same."""
+        words = ["qviz train", self.world, *(f"--algorithm {name}" for name in self.algorithms)]
+        for name, value in self.settings.items():
+            flag = name.replace("_", "-")
+            swept = isinstance(value, list)
+            words.append(
+                f"--sweep {flag}={','.join(map(str, value))}" if swept else f"--{flag} {value}"
+            )
+        words.append(f"--seeds {self.seeds} --episodes {self.episodes} --exact --csv results.csv")
+        return " ".join(words)
+
+
+@dataclass(frozen=True)
+class Classic:
+    order: Order
+    measure: str  # The one that shows its point.
+    finding: str
+
+
+OPENING_CLASSIC = "SARSA or Q-learning"
+
+CLASSICS: Mapping[str, Classic] = {
+    OPENING_CLASSIC: Classic(
+        Order("cliff", ("q-learning", "sarsa"), seeds=100, episodes=500),
+        "return",
+        "Q-learning finds the best path, along the edge, and keeps falling off it while it "
+        "explores. SARSA allows for its own exploring, goes the long way, and earns more.",
+    ),
+    "α sweep on the cliff": Classic(
+        Order(
+            "cliff", ("q-learning", "sarsa", "expected-sarsa"), seeds=30, episodes=100,
+            settings={"alpha": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]},
+        ),
+        "return",
+        "SARSA's target depends on a random next move, so a large α hurts it. Expected SARSA "
+        "averages that luck away, and does best at every α.",
+    ),
+    "Windy grid": Classic(
+        Order("windy", ("sarsa",), seeds=100, episodes=170),
+        "steps",
+        "The first episode takes hundreds of steps. By the 170th, SARSA needs a little over "
+        "twenty, exploration included; the shortest way takes fifteen.",
+    ),
+    "Dyna planning": Classic(
+        Order("maze", ("dyna-q",), seeds=30, episodes=50, settings={"planning_steps": [0, 5, 50]}),
+        "steps",
+        "Replaying remembered moves carries the reward back through the maze without walking it. "
+        "More planning needs far fewer real episodes.",
+    ),
+    "Overestimation": Classic(
+        Order("noisy", ("q-learning", "double-q"), seeds=100, episodes=400),
+        "start_value",
+        "The largest of several noisy values is usually too high, and Q-learning builds on it. "
+        "Double Q-learning asks a second table, and stays near the truth.",
+    ),
+    "Constant or decaying α": Classic(
+        Order(
+            "four-by-three", ("q-learning",), seeds=30, episodes=2000,
+            settings={"alpha_power": [0.0, 0.5], "alpha": 0.5, "gamma": 0.9, "epsilon_decay": 1.0},
+        ),
+        "error",
+        "In a slippery world a constant α keeps chasing the latest luck, and the error stops "
+        "falling. An α that fades with each visit lets the values settle.",
+    ),
+}  # fmt: skip

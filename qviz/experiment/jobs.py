@@ -1,0 +1,92 @@
+"""Experiments on a shared server: limited in size, in the background, and leaving a core free."""
+
+from concurrent.futures import CancelledError
+from threading import Lock, Semaphore, Thread
+from time import monotonic
+from uuid import uuid4
+
+from qviz.errors import InputError
+from qviz.experiment.classics import CLASSICS, Order
+from qviz.experiment.plan import Experiment
+from qviz.experiment.results import Results
+from qviz.experiment.runner import CORES, run_experiment
+
+MOST_WORK = 2_000_000  # Episodes in all; one of Dyna-Q counts once more for each planning step.
+MOST_SEEDS = 1000
+MOST_CONTENDERS = 150
+MOST_SECONDS = 60  # An episode can be very long, and that shows only once it is running.
+TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
+
+_free_cores = Semaphore(max(CORES - 1, 1))
+_classics: dict[str, "Job"] = {}
+_classics_lock = Lock()
+
+
+class TooBigError(InputError):
+    """More than the page takes on. The command line has no such limit."""
+
+
+class Job:
+    """Starts at once, or when a core comes free. It ends with `results` or with a `failure`."""
+
+    def __init__(self, order: Order, classic: str | None = None) -> None:
+        self.order, self.experiment = order, order.plan()
+        _check_size(self.experiment)
+        self.results: Results | None = None
+        self.failure: Exception | None = None
+        self.episodes_done = 0
+        self.started: float | None = None
+        self.id, self.classic = uuid4().hex, classic
+        self._cancelled = False
+        Thread(target=self._work, daemon=True).start()
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.results or self.failure)
+
+    def cancel(self) -> None:
+        """Stop, unless other visitors may be waiting for it too."""
+        self._cancelled = self.classic is None
+
+    def _work(self) -> None:
+        experiment = self.experiment
+        with _free_cores:
+            self.started = monotonic()
+            try:
+                self.results = run_experiment(
+                    experiment, experiment.samples, TABLES_KEPT, self._watch, cores=1
+                )
+            except Exception as error:
+                self.failure = error.with_traceback(None)  # Its frames hold all the arrays.
+
+    def _watch(self, episodes: int) -> None:
+        self.episodes_done += episodes
+        if self._cancelled:
+            raise CancelledError
+        if self.started is not None and monotonic() - self.started > MOST_SECONDS:
+            raise TooBigError(
+                f"Its episodes are so long that it was stopped after {MOST_SECONDS} seconds, "
+                f"{self.episodes_done / self.experiment.rows:.0%} of the way. A lower time limit "
+                "would help."
+            )
+
+
+def classic_job(name: str) -> Job:
+    """A classic is run once, and every visitor reads the same results."""
+    with _classics_lock:
+        if name not in _classics or _classics[name].failure:
+            _classics[name] = Job(CLASSICS[name].order, classic=name)
+        return _classics[name]
+
+
+def _check_size(experiment: Experiment) -> None:
+    per_episode = sum(c.algorithm.updates_per_step(c.settings) for c in experiment.contenders)
+    work = per_episode * len(experiment.seeds) * experiment.episodes
+    planned = " (counting planning)" if work > experiment.rows else ""
+    for size, most, what in (
+        (work, MOST_WORK, f"episodes in all{planned}"),
+        (len(experiment.seeds), MOST_SEEDS, "seeds"),
+        (len(experiment.contenders), MOST_CONTENDERS, "contenders"),
+    ):
+        if size > most:
+            raise TooBigError(f"That is {size:,} {what}, and this page runs up to {most:,}.")

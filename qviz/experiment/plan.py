@@ -1,0 +1,110 @@
+"""What an experiment is to run, checked before any work begins."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from qviz.algorithms import find_algorithm
+from qviz.algorithms.algorithm import Algorithm
+from qviz.errors import InputError
+from qviz.run.run import EPISODES
+from qviz.settings import SETTINGS, Range, Settings, choose_settings, find_setting
+from qviz.worlds import World, WorldLike, load_world
+
+SEEDS = Range("seeds", 1, 100_000, whole=True)
+MOST_CONTENDERS = 10_000
+MOST_ROWS = 100_000_000  # Each takes about 100 bytes on its way into a DataFrame.
+SAMPLES = 40
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One algorithm with one value of every setting. Its seed is the first of the experiment's."""
+
+    algorithm: Algorithm
+    settings: Settings
+    swept: Mapping[str, float] = field(hash=False)  # Its values, of the sweeps that it uses.
+
+
+@dataclass(frozen=True)
+class Experiment:
+    world: World
+    contenders: tuple[Contender, ...]
+    seeds: range
+    episodes: int
+    sweeps: Mapping[str, list[float]] = field(hash=False)
+
+    @property
+    def algorithms(self) -> list[Algorithm]:
+        return list(dict.fromkeys(contender.algorithm for contender in self.contenders))
+
+    @property
+    def rows(self) -> int:
+        """How many episodes there are in all."""
+        return len(self.contenders) * len(self.seeds) * self.episodes
+
+    @property
+    def samples(self) -> tuple[int, ...]:
+        """The first episode, the last, and some evenly spaced between."""
+        spaced = np.linspace(0, self.episodes, SAMPLES + 1).round().clip(1, self.episodes)
+        return tuple(np.unique(spaced).astype(int).tolist())
+
+
+def plan(
+    world: WorldLike, algorithms: str | Iterable[str], seeds: int, episodes: int, **given: Any
+) -> Experiment:
+    """Every algorithm with every combination of the swept settings that it uses."""
+    world = load_world(world)
+    seeds, episodes = SEEDS.check(seeds), EPISODES.check(episodes)
+    names = dict.fromkeys([algorithms] if isinstance(algorithms, str) else algorithms)
+    chosen = [find_algorithm(name) for name in names]
+    if not chosen:
+        raise InputError("Choose at least one algorithm.")
+    sweeps = {name: _sweep(name, value, chosen) for name, value in given.items() if _is_list(value)}
+    fixed = choose_settings(world.suggested, {n: v for n, v in given.items() if n not in sweeps})
+    SETTINGS["seed"].check(fixed.seed + seeds - 1)
+    if len(chosen) * prod(map(len, sweeps.values())) > MOST_CONTENDERS:
+        raise InputError(f"An experiment can have at most {MOST_CONTENDERS:,} contenders.")
+
+    contenders = []
+    for algorithm in chosen:
+        used = {name: values for name, values in sweeps.items() if algorithm.uses(name)}
+        for values in product(*used.values()):
+            swept: dict[str, Any] = dict(zip(used, values, strict=True))
+            contenders.append(Contender(algorithm, fixed._replace(**swept), swept))
+    seed_range = range(fixed.seed, fixed.seed + seeds)
+    experiment = Experiment(world, tuple(contenders), seed_range, episodes, sweeps)
+    if experiment.rows > MOST_ROWS:
+        raise InputError(
+            f"That is {experiment.rows:,} episodes in all, and an experiment can hold "
+            f"{MOST_ROWS:,}. Split it up by seed."
+        )
+    return experiment
+
+
+def read_sweep(name: str, text: str) -> list[float]:
+    """The values that someone typed for a setting, such as "0.1, 0.2, 0.5"."""
+    return [find_setting(name).parse(word) for word in re.split(r"[,;\s]+", text) if word]
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _sweep(name: str, values: Iterable[object], algorithms: list[Algorithm]) -> list[float]:
+    setting = find_setting(name)
+    checked = list(dict.fromkeys(map(setting.check, values)))
+    if name == "seed":
+        raise InputError("The seed cannot be swept. Give the first seed, and how many seeds.")
+    if not checked:
+        raise InputError(f"The sweep of {name} has no values.")
+    if not any(algorithm.uses(name) for algorithm in algorithms):
+        raise InputError(
+            f"None of these algorithms uses {name}, so sweeping it would show nothing."
+        )
+    return checked

@@ -1,0 +1,114 @@
+"""Runs an experiment's seeds in batches. The compiled loop frees the interpreter, so threads do."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from threading import Event
+
+import numpy as np
+
+from qviz.algorithms.loop import EPISODE_COLUMNS
+from qviz.exact import greedy_value, start_value, truth
+from qviz.experiment.plan import Contender, Experiment
+from qviz.experiment.results import EXACT_MEASURES, Results, Trials
+from qviz.mdp import Floats
+from qviz.run.engine import engine_of
+from qviz.run.learner import Learner
+from qviz.run.timeline import NO_LIMIT
+from qviz.worlds import World
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+WORTH_COMPILING = 2000  # Episodes. Fewer are often done before a compiler would be.
+MOST_SEEDS_PER_BATCH = 25
+MOST_ENTRIES_PER_BATCH = 250_000  # Of the tables that are evaluated together.
+
+Watcher = Callable[[int], object]
+
+
+def run_experiment(
+    experiment: Experiment,
+    samples: tuple[int, ...] = (),
+    tables: int = 0,
+    watch: Watcher = lambda episodes: None,
+    cores: int = CORES,
+) -> Results:
+    """Take the exact measures after the `samples` episodes, and keep the first seeds' `tables`.
+
+    `watch` hears of newly finished episodes many times a second. By raising, it stops the work.
+    """
+    if experiment.rows >= WORTH_COMPILING:
+        for algorithm in experiment.algorithms:
+            watch(0)
+            engine_of(algorithm).compile()
+    trials = tuple(_blank(experiment, each, samples, tables) for each in experiment.contenders)
+    stopping = Event()
+
+    def watch_or_stop(episodes: int) -> None:
+        if stopping.is_set():
+            raise CancelledError
+        watch(episodes)
+
+    def run(batch: tuple[Trials, range]) -> None:
+        _run_batch(experiment, *batch, watch_or_stop)
+
+    batches = [(each, seeds) for each in trials for seeds in _batches(experiment, samples, cores)]
+    if cores == 1:
+        for batch in batches:
+            run(batch)
+    else:
+        with ThreadPoolExecutor(cores) as pool:
+            try:
+                for done in as_completed([pool.submit(run, batch) for batch in batches]):
+                    done.result()
+            finally:
+                stopping.set()
+                pool.shutdown(cancel_futures=True)
+    return Results(experiment, trials)
+
+
+def _blank(
+    experiment: Experiment, contender: Contender, samples: tuple[int, ...], tables: int
+) -> Trials:
+    seeds = len(experiment.seeds)
+    logs = np.zeros((seeds, experiment.episodes, len(EPISODE_COLUMNS)))
+    exact = {name: np.full((seeds, len(samples)), np.nan) for name in EXACT_MEASURES}
+    q = np.zeros((min(tables, seeds), *experiment.world.mdp.reward.shape[:2]))
+    return Trials(contender, logs, samples, exact, q, np.zeros(q.shape, dtype=np.int64))
+
+
+def _batches(experiment: Experiment, samples: tuple[int, ...], cores: int) -> Iterator[range]:
+    """Positions among the seeds: few enough to keep every core busy and memory small."""
+    seeds, entries = len(experiment.seeds), experiment.world.mdp.reward[..., 0].size
+    fitting = MOST_ENTRIES_PER_BATCH // (entries * max(len(samples), 1))
+    size = max(min(MOST_SEEDS_PER_BATCH, fitting, seeds // (4 * cores)), 1)
+    return (range(first, min(first + size, seeds)) for first in range(0, seeds, size))
+
+
+def _run_batch(experiment: Experiment, trials: Trials, batch: range, watch: Watcher) -> None:
+    world, contender = experiment.world, trials.contender
+    sampled = np.zeros((len(batch), len(trials.samples), *trials.q.shape[1:]))
+    for index, tables in zip(batch, sampled, strict=True):
+        settings = contender.settings._replace(seed=experiment.seeds[index])
+        learner = Learner.begin(contender.algorithm, world.mdp, settings)
+        for episode, table in zip(trials.samples, tables, strict=True):
+            _train(learner, trials.logs[index], episode, watch)
+            table[:] = learner.q
+        _train(learner, trials.logs[index], experiment.episodes, watch)
+        if index < len(trials.q):
+            trials.q[index], trials.visits[index] = learner.q, learner.memory.visits
+    if trials.samples:
+        for name, values in _exact_measures(world, sampled, contender.settings.gamma).items():
+            trials.exact[name][batch] = values
+
+
+def _train(learner: Learner, log: Floats, last_episode: int, watch: Watcher) -> None:
+    while (before := learner.at.episodes) < last_episode:
+        learner.advance(log, NO_LIMIT, last_episode)
+        watch(learner.at.episodes - before)
+
+
+def _exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:
+    measures = {"greedy_value": greedy_value(world, q, gamma), "start_value": start_value(world, q)}
+    if solution := truth(world, gamma)[0]:
+        measures |= {"error": solution.error(q), "optimal_arrows": solution.optimal_arrows(q)}
+    return measures

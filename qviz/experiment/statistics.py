@@ -1,0 +1,58 @@
+"""The measures that contenders are compared by, and their means over seeds."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from qviz.exact import truth
+from qviz.experiment.results import EXACT_MEASURES, Trials
+from qviz.mdp import Floats
+from qviz.worlds import World
+
+
+class Measure(NamedTuple):
+    title: str
+    meaning: str
+    better: int  # +1 if higher is, −1 if lower is, 0 if nearer the truth is.
+
+
+MEASURES: Mapping[str, Measure] = {
+    "return": Measure("Return", "Sum of rewards in an episode", +1),
+    "steps": Measure("Steps", "Steps in an episode", -1),
+    "greedy_value": Measure("Greedy policy", "Exact value of following the arrows", +1),
+    "start_value": Measure("Start value", "What the table says the start is worth", 0),
+    "error": Measure("Error", "Largest error against Q*", -1),
+}
+
+
+def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
+    """The mean over seeds, and half the width of its 95% interval (Student's t; 0 for one seed)."""
+    seeds, mean = len(values), values.mean(axis=0)
+    if seeds == 1:
+        return mean, np.zeros_like(mean)
+    return mean, stdtrit(seeds - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(seeds)
+
+
+def scores(trials: Trials, measure: str) -> dict[str, Floats]:
+    """A measure summed up as one number for each seed, in one or two ways. The first ranks them."""
+    _, values = trials.measured(measure)
+    if measure in EXACT_MEASURES:
+        return {"At the end": values[:, -1]}
+    last = ceil(values.shape[1] / 5)
+    return {"All episodes": values.mean(axis=1), f"Last {last:,}": values[:, -last:].mean(axis=1)}
+
+
+def score(trials: Trials, measure: str) -> Floats:
+    return next(iter(scores(trials, measure).values()))
+
+
+def goodness(world: World, trials: Trials, measure: str) -> Floats:
+    """Each seed's score, turned so that higher is better."""
+    values, better = score(trials, measure), MEASURES[measure].better
+    if better:
+        return values * better
+    solution = truth(world, trials.contender.settings.gamma)[0]
+    return -np.abs(values - (solution.start_value if solution else 0))

@@ -1,0 +1,79 @@
+"""Learning curves: a measure against episodes, with a band for each contender."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+
+from qviz.exact import start_value, truth
+from qviz.experiment import Trials
+from qviz.experiment.statistics import MEASURES
+from qviz.figures.canvas import Json
+from qviz.figures.colours import Palette
+from qviz.figures.comparison.labels import contender_name, style
+from qviz.figures.comparison.layout import axis, banded, chart, line_with_band
+from qviz.figures.numbers import bunched, plain
+from qviz.figures.traces import lines
+from qviz.worlds import World
+
+MOST_POINTS = 100
+EARLY_FLAILING = 0.06  # The share of a curve that may run off the chart, so the rest can be read.
+
+
+def curves(world: World, shown: Sequence[Trials], measure: str, palette: Palette) -> Json:
+    traces, means = [], []
+    for index, trials in enumerate(shown):
+        episodes, values = trials.measured(measure)
+        gap = ceil(len(episodes) / MOST_POINTS)
+        ends, values = bunched(values, gap)
+        name, look = contender_name(trials.contender), style(index, palette)
+        traces += line_with_band(name, episodes[ends - 1].tolist(), values, look)
+        means.append(values.mean(axis=0))
+
+    levels = _true_levels(world, shown, measure)
+    for index, (name, level) in enumerate(levels.items()):
+        ends_at = {"x": [0, int(episodes[-1])], "y": [level, level]}
+        dash = ("solid", "2px,3px", "6px,3px")[index % 3]
+        traces.append(lines(f"{name} {plain(level)}", palette.muted, 1.5, dash, **ends_at))
+
+    title = banded("Episode" if gap == 1 else f"Episode, in groups of {gap:,}", len(values))
+    yaxis = axis(MEASURES[measure].meaning, palette)
+    if measure in ("return", "steps") and (span := _readable_span(np.array(means), measure)):
+        yaxis["range"] = span
+    return chart(
+        traces,
+        palette,
+        xaxis=axis(title, palette, range=[0, int(episodes[-1]) * 1.02]),
+        yaxis=yaxis,
+    )
+
+
+def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[str, float]:
+    """What the curves should be heading for, by name."""
+    levels: dict[str, float] = {}
+    for contender in (trials.contender for trials in shown):
+        settings, swept = contender.settings, contender.swept
+        solution = truth(world, settings.gamma)[0]
+        if not solution or measure not in ("greedy_value", "start_value"):
+            continue
+        at_gamma = f" at γ {plain(settings.gamma)}" if "gamma" in swept else ""
+        truly = "the truth" if measure == "start_value" else "best possible"
+        levels[f"{truly}{at_gamma}:"] = solution.start_value
+        if (
+            measure == "start_value"
+            and contender.algorithm.on_policy
+            and settings.epsilon_decay == 1
+        ):
+            name = f"best with ε {plain(settings.epsilon)}{at_gamma}:"
+            levels[name] = float(start_value(world, solution.soft_q(settings.epsilon)))
+    return levels
+
+
+def _readable_span(means: np.ndarray, measure: str) -> list[float] | None:
+    """A range that leaves out the first episodes, if they would flatten all the others."""
+    goodness = means * MEASURES[measure].better
+    best, worst = goodness.max(), goodness[:, int(means.shape[1] * EARLY_FLAILING) :].min()
+    reach = best - worst
+    if reach == 0 or best - goodness.min() < 2 * reach:
+        return None
+    return sorted(np.array([worst - 0.6 * reach, best + 0.1 * reach]) * MEASURES[measure].better)

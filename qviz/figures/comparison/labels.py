@@ -1,0 +1,40 @@
+"""How contenders are told apart: by name, by colour, and never by colour alone."""
+
+from typing import NamedTuple
+
+from qviz.experiment import Contender, Experiment
+from qviz.figures.colours import DARK, Palette
+from qviz.figures.numbers import describe_settings
+
+# Blue and orange first, as everywhere else. None is red, and each has a dash of its own.
+_COLOURS = (
+    ("#1d5fc2", "#4f9bff"), ("#c4530a", "#f08a32"), ("#8b27e0", "#d9a2ff"), ("#00796f", "#3be3cf"),
+    ("#1f2733", "#e9edf3"), ("#9a7b00", "#fcd116"), ("#0a8fc7", "#9bdcff"), ("#7a6a5c", "#b5a595"),
+)  # fmt: skip
+_DASHES = (
+    *("solid", "10px,4px", "3px,3px", "12px,3px,3px,3px"),
+    *("18px,5px", "6px,6px", "3px,7px", "8px,3px,2px,3px,2px,3px"),
+)
+MOST_LINES = len(_COLOURS)
+
+
+class Style(NamedTuple):
+    colour: str
+    dash: str
+
+
+def style(index: int, palette: Palette) -> Style:
+    return Style(_COLOURS[index][palette is DARK], _DASHES[index])
+
+
+def contender_name(contender: Contender) -> str:
+    return ", ".join(filter(None, (contender.algorithm.title, describe_settings(contender.swept))))
+
+
+def describe(experiment: Experiment) -> str:
+    """An experiment's size, and those of the main settings that all its contenders share."""
+    settings = experiment.contenders[0].settings._asdict()
+    main = ("alpha", "gamma", "epsilon", "epsilon_decay")
+    shared = describe_settings({n: settings[n] for n in main if n not in experiment.sweeps})
+    seeds = f"seeds {experiment.seeds[0]:,} to {experiment.seeds[-1]:,}"
+    return f"{experiment.world.name} to episode {experiment.episodes:,}: {seeds}, {shared}."

@@ -1,0 +1,80 @@
+"""The parts of a map that never change: floor, walls, tiles and wind."""
+
+from collections import defaultdict
+
+from qviz.figures.canvas import Json
+from qviz.figures.colours import Palette, ValueScale, fill, ink
+from qviz.figures.geometry import MARGIN, SMALLEST_FONT, WIND_STRIP, Geometry, joined, text_width
+from qviz.figures.numbers import plain
+from qviz.figures.traces import areas, lines, texts
+
+
+class Scenery:
+    def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
+        self.geometry, self.grid = geometry, geometry.grid
+        self.palette, self.scale = palette, scale
+        self.cells = [state for state, tile in enumerate(self.grid.tiles) if tile.standable]
+
+    def floor(self) -> Json:
+        return areas("floor", self.palette.neutral, **joined(map(self.geometry.box, self.cells)))
+
+    def labels(self) -> list[Json]:
+        return [*self._tile_labels(), *self._wind()]
+
+    def cell_borders(self, colour: str, width: float) -> Json:
+        boxes = map(self.geometry.box, range(len(self.grid.tiles)))
+        return lines("borders", colour, width, **joined(boxes))
+
+    def tiles(self) -> list[Json]:
+        """Walls are solid, dangers are hatched, and the rest of the special tiles are ringed."""
+        alike = defaultdict(list)
+        for state, tile in enumerate(self.grid.tiles):
+            if not tile.standable:
+                alike[self.grid.name(state), self.scale.shade(tile.reward)].append(state)
+        traces = []
+        for (name, shade), states in alike.items():
+            colour = self.palette.wall if name == "wall" else fill(self.palette, shade)
+            tiles = areas(name, colour, **joined(map(self.geometry.box, states)))
+            traces.append(tiles)
+            if name in ("pit", "hole", "cliff"):
+                tiles["fillpattern"] = {
+                    **{"shape": "/", "size": 9, "solidity": 0.3, "bgcolor": colour},
+                    **{"fgcolor": self.palette.wall, "fgopacity": 0.45},
+                }
+            elif name != "wall":
+                rings = joined(self.geometry.box(state, inset=4) for state in states)
+                traces.append(lines("rings", ink(self.palette, shade), 1.5, **rings))
+        return traces
+
+    def _tile_labels(self) -> list[Json]:
+        geometry, font = self.geometry, self.geometry.font
+        labels = []
+        for state, tile in enumerate(self.grid.tiles):
+            if tile.standable or tile.kind == "wall":
+                continue
+            name, reward = self.grid.name(state), plain(tile.reward, signed=True)
+            # The fullest wording that fits.
+            for words in ([f"{name} {reward}"], [name, reward], [name], [name[0].upper()]):
+                fits = text_width(max(map(len, words)), font) * 0.9 <= geometry.cell_width - 6
+                if fits and len(words) * font * 1.3 <= geometry.cell_height:
+                    colour = ink(self.palette, self.scale.shade(tile.reward))
+                    labels.append((*geometry.centre(state), "<br>".join(words), colour))
+                    break
+        if not labels:
+            return []
+        x, y, text, colours = map(list, zip(*labels, strict=True))
+        return [texts("tiles", font, colours, x=x, y=y, text=text, textfont={"weight": 700})]
+
+    def _wind(self) -> list[Json]:
+        windy = {column: push for column, push in enumerate(self.grid.wind) if push}
+        if not windy or self.geometry.cell_width < text_width(3, SMALLEST_FONT):
+            return []
+        wordy = self.geometry.cell_width >= text_width(8, SMALLEST_FONT)
+        return [
+            texts(
+                "wind", SMALLEST_FONT, self.palette.text, textfont={"weight": 700},
+                x=[self.geometry.centre(column)[0] for column in windy],
+                y=[self.geometry.height - MARGIN - WIND_STRIP / 2 + 2] * len(windy),
+                text=[f"{'wind ' if wordy else ''}↑{push}" for push in windy.values()],
+            )
+        ]  # fmt: skip

@@ -1,0 +1,73 @@
+"""Runs an algorithm's loop: in Python at first, and compiled once that is worth the wait.
+
+Both give the same numbers, so the change can come at any step.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from threading import Lock, Thread
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.loop import EPISODE_COLUMNS, Position, Record, begin_episode, learn
+from qviz.settings import choose_settings
+from qviz.worlds import DEFAULT_WORLD, load_world
+
+SECONDS_BEFORE_COMPILING = 0.5
+# A compiled loop cannot be interrupted, so it is given only this much to do at a time.
+UPDATES_AT_A_TIME = {"python": 4_000, "compiled": 200_000}
+
+_compiler = Lock()
+
+
+class Engine:
+    def __init__(self, algorithm: Algorithm) -> None:
+        self._algorithm = algorithm
+        self._compiled: Callable[..., tuple[Position, Record]] | None = None
+        self._compiling = False
+        self._seconds_in_python = 0.0
+
+    @property
+    def updates_at_a_time(self) -> int:
+        return UPDATES_AT_A_TIME["compiled" if self._compiled else "python"]
+
+    def learn(self, *arguments: Any) -> tuple[Position, Record]:
+        """The arguments are those of `learn` that follow the rule."""
+        if self._seconds_in_python > SECONDS_BEFORE_COMPILING and not self._compiling:
+            self.compile()
+        if self._compiled:
+            return self._compiled(*arguments)
+        started = perf_counter()
+        result = learn(self._algorithm.update, self._algorithm.chooses_ahead, *arguments)
+        self._seconds_in_python += perf_counter() - started
+        return result
+
+    def compile_in_background(self) -> None:
+        """After this, no step waits for the compiler."""
+        if not self._compiling:
+            self._compiling = True
+            Thread(target=self.compile, daemon=True).start()
+
+    def compile(self) -> None:
+        """Return once the compiled loop is ready."""
+        if self._compiled:
+            return
+        self._compiling = True
+        with _compiler:
+            from qviz.compiled import compile_loop
+
+            self._compiled = self._compiled or compile_loop(self._algorithm, self._example())
+
+    def _example(self) -> tuple[Any, ...]:
+        mdp, rng = load_world(DEFAULT_WORLD).mdp, np.random.default_rng(0)
+        q, log = np.zeros(mdp.reward.shape[:2]), np.zeros((1, len(EPISODE_COLUMNS)))
+        memory, at = self._algorithm.remember(q), begin_episode(mdp, 0, 0, 0.0, rng)
+        return mdp, q, memory, choose_settings({}, {}), rng, at, log, 0, 0, 0
+
+
+@cache
+def engine_of(algorithm: Algorithm) -> Engine:
+    return Engine(algorithm)

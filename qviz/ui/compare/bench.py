@@ -1,0 +1,65 @@
+"""One visitor's experiments: the one on show, and the one that is to replace it."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from qviz.errors import InputError
+from qviz.experiment.classics import OPENING_CLASSIC, Order
+from qviz.experiment.jobs import Job, TooBigError, classic_job
+
+
+@dataclass
+class Bench:
+    """An experiment that fails, or is refused or cancelled, leaves the last results on show."""
+
+    shown: Job | None = None
+    running: Job | None = None
+    problem: str = ""
+    command: str = ""  # Runs what was too big for the page.
+
+    def start_classic(self, name: str) -> None:
+        self.cancel()
+        self.running = classic_job(name)
+
+    def start(self, order: Order) -> None:
+        self.cancel()
+        try:
+            self.running = Job(order)
+        except InputError as error:
+            self.refuse(error, order)
+
+    def cancel(self) -> None:
+        if self.running:
+            self.running.cancel()
+        self.running, self.problem, self.command = None, "", ""
+
+    def refuse(self, error: InputError, order: Order | None = None) -> None:
+        self.problem = str(error)
+        self.command = order.command_line() if order and isinstance(error, TooBigError) else ""
+
+    def collect(self) -> None:
+        """Put the running experiment on show, if it has finished."""
+        if not (job := self.running) or not job.finished:
+            return
+        self.running = None
+        if isinstance(job.failure, InputError):
+            self.refuse(job.failure, job.order)
+        elif job.failure:
+            raise job.failure
+        else:
+            self.shown = job
+
+    @property
+    def classic(self) -> str | None:
+        """The name of the classic that is running or on show."""
+        job = self.running or self.shown
+        return job.classic if job else None
+
+
+def visitor_bench() -> Bench:
+    if "bench" not in st.session_state:
+        st.session_state["bench"] = Bench(running=classic_job(OPENING_CLASSIC))
+    bench: Bench = st.session_state["bench"]
+    bench.collect()
+    return bench

@@ -1,0 +1,141 @@
+"""Where an experiment is chosen: a classic in one click, or one's own in the sidebar."""
+
+from typing import Any
+
+import streamlit as st
+
+from qviz.algorithms import ALGORITHMS
+from qviz.errors import InputError
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
+from qviz.experiment.jobs import MOST_SEEDS, MOST_WORK
+from qviz.experiment.plan import SEEDS, read_sweep
+from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
+from qviz.ui.compare.bench import Bench
+from qviz.ui.widgets import setting_widget, world_menu
+from qviz.worlds import load_world
+
+# Values to start from when a setting is first swept.
+SWEEPS = {
+    "alpha": "0.1, 0.3, 0.5, 0.7, 0.9",
+    "gamma": "0.5, 0.9, 0.99",
+    "epsilon": "0, 0.05, 0.1, 0.3",
+    "epsilon_decay": "0.9, 0.99, 1",
+    "trace_decay": "0, 0.5, 0.9",
+    "planning_steps": "0, 5, 50",
+    "epsilon_min": "0, 0.05, 0.1",
+    "alpha_power": "0, 0.5, 1",
+    "max_steps": "20, 100, 1000",
+    "initial_q": "0, 1, 5",
+}
+
+
+def _field(name: str) -> dict[str, Any]:
+    return {"key": _key(name), "persist_state": "session"}
+
+
+def _key(name: str) -> str:
+    return f"compare {name}"
+
+
+def _get(name: str) -> Any:
+    return st.session_state[_key(name)]
+
+
+def _put(fields: dict[str, Any]) -> None:
+    st.session_state.update({_key(name): value for name, value in fields.items()})
+
+
+def _fill(order: Order) -> None:
+    sweeps = {name: values for name, values in order.settings.items() if isinstance(values, list)}
+    typed = SWEEPS | {name: ", ".join(f"{v:g}" for v in values) for name, values in sweeps.items()}
+    _put({"world": order.world, "algorithms": list(order.algorithms), "sweeps": list(sweeps)})
+    _put({"seeds": order.seeds, "episodes": order.episodes})
+    _put({f"{name} values": text for name, text in typed.items()})
+    _suit_the_world({name: value for name, value in order.settings.items() if name not in sweeps})
+
+
+def _suit_the_world(given: dict[str, Any]) -> None:
+    _put(choose_settings(load_world(_get("world")).suggested, given)._asdict())
+
+
+def _settings_in_use() -> list[str]:
+    algorithms = [ALGORITHMS[name] for name in _get("algorithms")]
+    return [name for name in SETTINGS if any(algorithm.uses(name) for algorithm in algorithms)]
+
+
+def _order() -> Order:
+    """It names only the settings that differ from the world's own."""
+    usual = choose_settings(load_world(_get("world")).suggested, {})._asdict()
+    settings = {name: _get(name) for name in _settings_in_use() if _get(name) != usual[name]}
+    settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
+    settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
+    return Order(
+        _get("world"), tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings
+    )
+
+
+def _run(bench: Bench) -> None:
+    try:
+        bench.start(_order())
+    except InputError as error:
+        bench.refuse(error)
+
+
+def show(bench: Bench) -> None:
+    if _key("world") not in st.session_state:
+        _fill(CLASSICS[OPENING_CLASSIC].order)
+    world_menu(on_change=_suit_the_world, args=({},), **_field("world"))
+    st.pills(
+        "Algorithms",
+        ALGORITHMS,
+        format_func=lambda name: ALGORITHMS[name].title,
+        selection_mode="multi",
+        **_field("algorithms"),
+    )
+    sweeps = st.multiselect(
+        "Sweep",
+        SWEEPS,
+        format_func=lambda name: SETTINGS[name].label,
+        max_selections=2,
+        placeholder="No sweep",
+        select_all=False,
+        help="Try several values of one setting, or of two for a heatmap.",
+        **_field("sweeps"),
+    )
+    for name in sweeps:
+        st.text_input(
+            f"Values of {SETTINGS[name].symbol}", max_chars=500, **_field(f"{name} values")
+        )
+    left, right = st.columns(2, gap="xsmall")
+    left.number_input("Seeds", 1, int(SEEDS.high), help=f"Up to {MOST_SEEDS:,}.", **_field("seeds"))
+    in_all = f"Up to {MOST_WORK:,} in all, over every seed and contender."
+    right.number_input("Episodes", 1, LARGEST_WHOLE, help=in_all, **_field("episodes"))
+    st.button(
+        "Run",
+        on_click=_run,
+        args=(bench,),
+        type="primary",
+        width="stretch",
+    )
+    with st.expander("Settings"):
+        for name in _settings_in_use():
+            if name not in sweeps:
+                setting_widget(SETTINGS[name], _get(name), **_field(name))
+
+
+def show_classics(bench: Bench) -> None:
+    def chosen() -> None:
+        if name := _get("classic"):
+            _fill(CLASSICS[name].order)
+            bench.start_classic(name)
+
+    _put({"classic": bench.classic})
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Classics**", width="content")
+        st.pills(
+            "Classics",
+            CLASSICS,
+            key=_key("classic"),
+            on_change=chosen,
+            label_visibility="collapsed",
+        )

@@ -1,0 +1,163 @@
+"""A finished experiment: its charts, its numbers, a way into the Lab, and the downloads."""
+
+from typing import Any
+
+import plotly.io
+import streamlit as st
+
+from qviz.algorithms.algorithm import Algorithm
+from qviz.experiment import Results, Trials
+from qviz.experiment.classics import CLASSICS
+from qviz.experiment.jobs import TABLES_KEPT, Job
+from qviz.experiment.statistics import MEASURES, goodness, score
+from qviz.figures.canvas import Json
+from qviz.figures.colours import DARK, LIGHT, Palette
+from qviz.figures.comparison.curves import curves
+from qviz.figures.comparison.labels import MOST_LINES, contender_name, describe
+from qviz.figures.comparison.path_map import path_map
+from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
+from qviz.figures.comparison.table import score_table
+from qviz.figures.numbers import plain
+from qviz.lab.link import write_link
+from qviz.lab.request import STEP_LIMIT
+
+CHART_HEIGHT = 400  # page.css lets it grow with the window.
+OVERVIEW, CURVES = "Sweep", "Curves"
+PATH_HELP = (
+    f"Each of the first {TABLES_KEPT} seeds walks along its final arrows, and the walk most like "
+    "the others is drawn, with its loops cut out."
+)
+# The camera in a chart's corner saves a picture; nothing else is needed there.
+CHART_TOOLS = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "autoScale2d"]],
+    "toImageButtonOptions": {"filename": "qviz", "scale": 3},
+}
+
+
+def show(job: Job) -> None:
+    assert job.results
+    results, classic = job.results, CLASSICS.get(job.classic or "")
+    palette = DARK if st.context.theme.type == "dark" else LIGHT
+    st.markdown(classic.finding if classic else describe(results.experiment))
+
+    def field(name: str) -> dict[str, Any]:
+        """A choice holds for as long as these results are on show."""
+        return {"key": f"{name} {job.id}", "persist_state": "session"}
+
+    bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    left, right = st.columns([3, 2], gap="medium")
+    with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+        measure = st.segmented_control(
+            "Measure", MEASURES, default=classic.measure if classic else "return",
+            format_func=lambda name: MEASURES[name].title, **bare, **field("measure"),
+        ) or "return"  # fmt: skip
+        view = CURVES
+        if results.experiment.sweeps:
+            first = OVERVIEW if len(results.trials) > 4 else CURVES
+            view = st.segmented_control(
+                "Chart", (OVERVIEW, CURVES), default=first, **bare, **field("chart")
+            ) or first  # fmt: skip
+
+    with right:
+        heatmap_of = _algorithm_menu(results, view, field("algorithm"))
+        shown = _chosen(results, measure, field(f"shown {measure}"))
+        st.markdown("**Typical greedy path**", help=PATH_HELP)
+        _map(path_map(results.experiment.world, shown, palette))
+        st.table(score_table(shown, measure), border="horizontal")
+
+    with left:
+        figure = _figure(results, shown, measure, view, heatmap_of, palette)
+        with st.container(key="chart", height=CHART_HEIGHT, border=False):
+            st.plotly_chart(figure, theme=None, config=CHART_TOOLS, height="stretch")
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _seed_picker(job, results, shown, measure)
+        _downloads(results, figure)
+
+
+def _map(figure: Json) -> None:
+    """As wide as its column, by way of page.css."""
+    width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
+    st.html(f"<style>.stApp {{ --map-shape: {width} / {height} }}</style>")
+    with st.container(key="map", height=height, border=False):
+        st.plotly_chart(figure, theme=None, config={"displayModeBar": False}, height="stretch")
+
+
+def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trials]:
+    """Every contender, or those picked where there are too many: at first each algorithm's best."""
+    everyone = {contender_name(trials.contender): trials for trials in results.trials}
+    if len(everyone) <= MOST_LINES:
+        return list(results.trials)
+    world = results.experiment.world
+    rising = sorted(results.trials, key=lambda trials: goodness(world, trials, measure).mean())
+    best = {trials.contender.algorithm: trials for trials in rising}
+    first = [name for name, trials in everyone.items() if trials in best.values()]
+    names = st.multiselect(
+        "Contenders shown", everyone, first, max_selections=MOST_LINES, select_all=False,
+        label_visibility="collapsed", placeholder="Each algorithm's best", wrap=True, **field,
+    )  # fmt: skip
+    return [everyone[name] for name in names or first]
+
+
+def _algorithm_menu(results: Results, view: str, field: dict[str, Any]) -> Algorithm:
+    """A heatmap shows one algorithm at a time."""
+    titles = {algorithm.title: algorithm for algorithm in results.experiment.algorithms}
+    if view == CURVES or len(results.experiment.sweeps) < 2 or len(titles) == 1:
+        return results.experiment.algorithms[0]
+    return titles[st.radio("Heatmap of", titles, horizontal=True, **field)]
+
+
+def _figure(
+    results: Results,
+    shown: list[Trials],
+    measure: str,
+    view: str,
+    heatmap_of: Algorithm,
+    palette: Palette,
+) -> Json:
+    if view == CURVES:
+        return curves(results.experiment.world, shown, measure, palette)
+    if len(results.experiment.sweeps) == 1:
+        return sweep_lines(results, measure, palette)
+    return sweep_heatmap(results, heatmap_of, measure, palette)
+
+
+def _seed_picker(job: Job, results: Results, shown: list[Trials], measure: str) -> None:
+    experiment = results.experiment
+    names = {contender_name(trials.contender): trials for trials in shown}
+    trials = names[st.selectbox("One run of", names, width=220, filter_mode=None)]
+    worst_first = goodness(experiment.world, trials, measure).argsort(kind="stable").tolist()
+    scores, ends = score(trials, measure), {worst_first[0]: " (worst)", worst_first[-1]: " (best)"}
+    runs = {
+        f"seed {experiment.seeds[i]}: {plain(scores[i])}{ends.get(i, '')}": i for i in worst_first
+    }
+    index = runs[st.selectbox("Seed, worst first", runs, width=220)]
+
+    settings = trials.contender.settings._replace(seed=experiment.seeds[index])
+    link = write_link(job.order.world, trials.contender.algorithm, settings, experiment.episodes)
+    too_long = trials.measured("steps")[1][index].sum() > STEP_LIMIT
+    label = f"Open its first {STEP_LIMIT:,} steps" if too_long else "Open in the Lab"
+    st.link_button(label, f"./?{link}", icon=":material/open_in_new:")
+
+
+def _downloads(results: Results, figure: Json) -> None:
+    st.space("stretch")
+    st.download_button(
+        "CSV",
+        lambda: results.table(exact=True).to_csv(index=False, lineterminator="\n"),
+        "qviz-episodes.csv",
+        "text/csv",
+        help="A row for each episode of each seed.",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.download_button(
+        "Figure",
+        lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh"),
+        "qviz-figure.html",
+        "text/html",
+        help="A page that works offline. For a picture, use the camera at the chart's corner.",
+        on_click="ignore",
+        icon=":material/download:",
+    )

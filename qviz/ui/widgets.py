@@ -1,0 +1,47 @@
+"""The widgets that more than one page has."""
+
+from typing import Any
+
+import streamlit as st
+
+from qviz.settings import Setting, Slider
+from qviz.worlds import BUILT_IN, load_world
+
+
+def world_menu(**options: Any) -> None:
+    st.selectbox(
+        "World",
+        BUILT_IN,
+        format_func=lambda name: load_world(name).name,
+        filter_mode=None,
+        **options,
+    )
+
+
+def setting_widget(setting: Setting, value: float, **options: Any) -> None:
+    """A slider or a number box. Its value comes from the session state, under its key."""
+    options.setdefault("help", setting.help)
+    if setting.slider:
+        low, high, step = _span(setting, setting.slider, value)
+        format = "%d" if setting.whole else f"%.{_decimals(setting, step, value)}f"
+        st.slider(setting.label, low, high, step=step, format=format, **options)
+    elif setting.whole:
+        st.number_input(setting.label, int(setting.low), int(setting.high), **options)
+    else:
+        st.number_input(setting.label, step=1.0, format="%g", **options)
+
+
+def _span(setting: Setting, usual: Slider, value: float) -> Slider:
+    """The usual span or, once a link has gone outside it, the setting's whole range."""
+    widened: set[str] = st.session_state.setdefault("widened sliders", set())
+    if not usual.low <= value <= usual.high:
+        widened.add(setting.name)
+    span = setting if setting.name in widened else usual
+    return Slider(setting.check(span.low), setting.check(span.high), usual.step)
+
+
+def _decimals(setting: Setting, step: float, value: float) -> int:
+    """Enough for the slider's steps, and for a value between them."""
+    most = 3 if setting.name == "epsilon" else 6  # A decaying ε has no last digit.
+    exact = (n for n in range(2, most) if round(step, n) == step and round(value, n) == value)
+    return next(exact, most)

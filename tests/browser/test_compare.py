@@ -1,0 +1,77 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import qviz
+from tests.browser.pages import ComparePage, LabPage
+
+
+@pytest.fixture
+def compare(open_page):
+    return ComparePage(open_page("compare"))
+
+
+def test_it_opens_on_a_classic_whose_worst_seed_opens_exactly_in_the_lab(compare):
+    expect(compare.chart).to_contain_text("95% intervals over 100 seeds")
+    expect(compare.page.get_by_role("link", name="Open in the Lab")).to_be_in_viewport(ratio=1)
+    compare.choose("One run of", "SARSA")
+    rows = qviz.compare("cliff", "sarsa", seeds=100, episodes=500)
+    worst = int(rows.groupby("seed")["return"].mean().idxmin())
+
+    link = compare.page.get_by_role("link", name="Open in the Lab")
+    expect(link).to_have_attribute("href", re.compile(f"algorithm=sarsa.*&seed={worst}&"))
+    with compare.page.context.expect_page() as opened:
+        link.click()
+    LabPage(opened.value).expect_to_show(qviz.Run("cliff", "sarsa", seed=worst).train(500))
+
+
+def test_a_classic_fills_the_form_and_its_results_can_be_downloaded(compare):
+    compare.page.get_by_text("Dyna planning").click()
+    expect(compare.chart).to_contain_text("Dyna-Q, planning 50")
+    expect(compare.page.get_by_label("Values of planning")).to_have_value("0, 5, 50")
+    expected = qviz.compare("maze", "dyna-q", 30, 50, exact=True, planning_steps=[0, 5, 50])
+    pd.testing.assert_frame_equal(pd.read_csv(compare.download("CSV")), expected)
+    figure = compare.download("Figure").read_text("utf-8")
+    assert "Dyna-Q, planning 50" in figure
+    assert "<script src" not in figure
+
+
+def test_a_sweep_of_two_settings_is_a_heatmap_that_survives_a_visit_to_the_lab(compare):
+    for setting in ("α learning rate", "γ discount"):
+        compare.choose("Sweep", setting)
+        compare.page.keyboard.press("Escape")
+    expect(compare.page.get_by_label("Values of γ")).to_be_visible()
+    compare.run(seeds=3, episodes=20)
+    expect(compare.chart.locator(".heatmaplayer image")).to_be_visible()
+
+    compare.page.get_by_role("link", name="Lab", exact=True).click()
+    LabPage(compare.page).expect_to_show(qviz.Run())
+    compare.page.get_by_role("link", name="Compare").click()
+    expect(compare.chart.locator(".heatmaplayer image")).to_be_visible()
+    expect(compare.page.get_by_role("spinbutton", name="Seeds")).to_have_value("3")
+
+
+def test_too_much_work_is_refused_with_its_command_and_the_results_stay(compare):
+    compare.run(seeds=1000, episodes=5000)
+    expect(compare.page.get_by_role("alert")).to_contain_text("this page runs up to 2,000,000")
+    command = (
+        "qviz train cliff --algorithm q-learning --algorithm sarsa --seeds 1000 --episodes 5000"
+    )
+    expect(compare.page.get_by_text(command)).to_be_visible()
+    expect(compare.chart).to_contain_text("over 100 seeds")
+
+
+def test_a_long_experiment_leaves_another_visitors_lab_running_and_can_be_cancelled(
+    compare, open_lab
+):
+    lab = open_lab("algorithm=sarsa")
+    compare.page.get_by_text("Monte Carlo").click()  # On the cliff its episodes hardly ever end.
+    compare.run(seeds=500, episodes=1000)
+    expect(compare.page.get_by_text("of 1,500,000 episodes")).to_be_visible()
+    lab.press("Jump")
+    lab.expect_to_show(qviz.Run(algorithm="sarsa").train(100))
+    expect(compare.page.get_by_role("progressbar")).to_be_visible()
+    compare.press("Cancel")
+    expect(compare.chart).to_contain_text("over 100 seeds")

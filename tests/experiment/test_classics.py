@@ -1,0 +1,66 @@
+"""Each classic's finding, as the page words it, holds in its own results."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+import qviz
+from qviz.experiment import run_experiment
+from qviz.experiment.classics import CLASSICS
+from qviz.experiment.paths import typical_path
+from qviz.experiment.statistics import mean_and_margin, score
+
+
+@cache
+def trials_of(name):
+    experiment = CLASSICS[name].order.plan()
+    exact = CLASSICS[name].measure not in ("return", "steps")
+    return run_experiment(experiment, experiment.samples if exact else (), tables=30).trials
+
+
+def clearly_above(one, other):
+    (high, high_margin), (low, low_margin) = mean_and_margin(one), mean_and_margin(other)
+    return high - high_margin > low + low_margin
+
+
+def test_q_learning_walks_the_edge_and_sarsa_earns_more_the_long_way():
+    q_learning, sarsa = trials_of("SARSA or Q-learning")
+    assert clearly_above(score(sarsa, "return"), score(q_learning, "return"))
+    edge, safe = (typical_path(qviz.load_world("cliff").mdp, t.q) for t in (q_learning, sarsa))
+    assert [move.state for move in edge.moves] == [36, *range(24, 36)]
+    assert (edge.ends, safe.ends, len(safe.moves)) == (True, True, 17)
+
+
+def test_a_large_alpha_hurts_sarsa_and_expected_sarsa_is_best_at_every_alpha():
+    scores = np.array([score(t, "return") for t in trials_of("α sweep on the cliff")])
+    q_learning, sarsa, expected = scores.reshape(3, 10, -1)
+    assert clearly_above(sarsa[8], sarsa[9])
+    assert (expected.mean(axis=1) > np.maximum(q_learning.mean(axis=1), sarsa.mean(axis=1))).all()
+
+
+def test_windy_episodes_shrink_from_hundreds_of_steps_to_a_little_over_twenty():
+    steps = trials_of("Windy grid")[0].measured("steps")[1].mean(axis=0)
+    assert 200 < steps[0] < 1000
+    assert 20 < steps[-10:].mean() < 25
+
+
+def test_more_planning_needs_fewer_real_episodes():
+    means = [trials.measured("steps")[1].mean(axis=0) for trials in trials_of("Dyna planning")]
+    none, some, much = (np.argmax(steps < 20) for steps in means)
+    assert none > 2 * some > 2 * much > 0
+
+
+def test_q_learning_overestimates_and_double_q_stays_near_the_truth():
+    single, double = (
+        t.measured("start_value")[1].mean(axis=0) for t in trials_of("Overestimation")
+    )
+    assert single[-1] > 25
+    assert double == pytest.approx(0.3627, abs=2)
+
+
+def test_the_error_stops_falling_unless_alpha_fades():
+    errors = [t.measured("error")[1].mean(axis=0) for t in trials_of("Constant or decaying α")]
+    constant, fading = errors
+    assert constant[-10:].mean() > 0.9 * constant[10:20].mean()
+    assert fading[-1] < min(constant[-1] / 4, 0.8 * fading[10])

@@ -1,0 +1,39 @@
+"""Against Shangtong Zhang's reproductions of Sutton and Barto: means, and their standard errors."""
+
+import numpy as np
+import pytest
+
+import qviz
+
+
+def assert_agrees(per_seed, mean, error):
+    assert abs(per_seed.mean() - mean) < 3 * np.hypot(error, per_seed.sem())
+
+
+def per_seed(rows, column, first, last):
+    return rows[rows["episode"].between(first, last)].groupby("seed")[column].mean()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "early", "late"),
+    [
+        ("q-learning", (-80.9, 0.7), (-50.2, 0.8)),
+        ("sarsa", (-71.1, 0.6), (-26.2, 0.6)),
+        ("expected-sarsa", (-57.4, 0.3), (-20.4, 0.2)),
+    ],
+)
+def test_returns_on_the_cliff(algorithm, early, late):
+    rows = qviz.compare("cliff", [algorithm], seeds=200, episodes=500)
+    assert_agrees(per_seed(rows, "return", 1, 100), *early)
+    assert_agrees(per_seed(rows, "return", 401, 500), *late)
+
+
+def test_sarsas_steps_to_finish_170_windy_episodes():
+    rows = qviz.compare("windy", ["sarsa"], seeds=200, episodes=170)
+    assert_agrees(rows.groupby("seed")["steps"].sum(), 8239, 24)
+
+
+@pytest.mark.parametrize(("planning", "steps"), [(0, (244, 11)), (5, (26, 0.8)), (50, (17.2, 0.4))])
+def test_dyna_qs_steps_in_the_maze(planning, steps):
+    rows = qviz.compare("maze", ["dyna-q"], seeds=200, episodes=10, planning_steps=planning)
+    assert_agrees(per_seed(rows, "steps", 3, 10), *steps)
