@@ -11,6 +11,7 @@ def main() -> None:
     pages = [
         st.Page("pages/lab.py", title="Lab", default=True),
         st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/worlds.py", title="Worlds"),
         st.Page("pages/guide.py", title="Guide"),
     ]
     st.navigation(pages, position="top").run()

@@ -13,6 +13,8 @@ player.listen(lab)
 
 with st.sidebar:
     sidebar.show(lab)
-if lab.link.problems:
-    show_problem("Left out of this link:", " ".join(lab.link.problems[:3]))
+slot = st.empty()  # It holds the place, so that the player is never mounted afresh.
+if lab.problems:
+    with slot:
+        show_problem("This link could not all be used:", " ".join(lab.problems[:3]))
 player.show(lab, ask_again=sidebar.is_catching_up())

@@ -4,7 +4,8 @@ from qviz.errors import InputError
 from qviz.exact import Solution, UnboundedError, solve
 from qviz.experiment import compare
 from qviz.run import Run, Step
-from qviz.worlds import World, load_world, parse_world
+from qviz.saved import link_to, open_run, save_run
+from qviz.worlds import World, load_world, parse_world, to_gymnasium, world_text
 
 __all__ = [
     "InputError",
@@ -14,7 +15,12 @@ __all__ = [
     "UnboundedError",
     "World",
     "compare",
+    "link_to",
     "load_world",
+    "open_run",
     "parse_world",
+    "save_run",
     "solve",
+    "to_gymnasium",
+    "world_text",
 ]

@@ -1,5 +1,6 @@
 """A Markov decision process as a table of outcomes. Learning and solving read the same table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,22 @@ class MDP(NamedTuple):
     reward: Floats
     done: Bools
     start: Floats  # The chance that an episode begins in each state.
+
+
+def pack_outcomes(outcomes: Sequence[Sequence[Sequence[Sequence[float]]]], start: Floats) -> MDP:
+    """From a list for each state and action of (probability, next state, reward, done)."""
+    most = max(len(possible) for row in outcomes for possible in row)
+    table = np.zeros((len(outcomes), len(outcomes[0]), most, 4))  # Padding has no chance.
+    for state, row in enumerate(outcomes):
+        for action, possible in enumerate(row):
+            table[state, action, : len(possible)] = [outcome[:4] for outcome in possible]
+    return MDP(
+        probability=table[..., 0].copy(),
+        next_state=table[..., 1].astype(np.int64),
+        reward=table[..., 2].copy(),
+        done=table[..., 3].astype(np.bool_),
+        start=start,
+    )
 
 
 def draw(chances: Floats, rng: np.random.Generator) -> int:

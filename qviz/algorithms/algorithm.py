@@ -41,6 +41,8 @@ class Algorithm:
     update: Rule
     remember: Callable[[Floats], Any] = lambda Q: Visits(counters(Q))
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
+    # About how many plain updates a step costs, given the number of entries in the table.
+    cost: Callable[[Settings, int], int] = lambda settings, entries: 1
     own_settings: tuple[str, ...] = ()
     chooses_ahead: bool = False  # Picks its next action before it updates.
     on_policy: bool = False
@@ -54,9 +56,6 @@ class Algorithm:
 
     def uses(self, setting: str) -> bool:
         return SETTINGS[setting].shared or setting in self.own_settings
-
-    def updates_per_step(self, settings: Settings) -> int:
-        return 1 + (settings.planning_steps if self.uses("planning_steps") else 0)
 
     def __reduce__(self) -> tuple[Callable[[str], "Algorithm"], tuple[str]]:
         """A copied or pickled run refers to its algorithm by name."""

@@ -76,6 +76,7 @@ ALGORITHM = Algorithm(
     order=6,
     update=update,
     remember=remember,
+    cost=lambda settings, entries: 1 + settings.planning_steps,
     own_settings=("planning_steps",),
     explain=explain,
     also_label="planned",

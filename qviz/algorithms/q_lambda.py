@@ -63,6 +63,7 @@ ALGORITHM = Algorithm(
     order=5,
     update=update,
     remember=remember,
+    cost=lambda settings, entries: 1 + entries // 40,
     own_settings=("trace_decay",),
     chooses_ahead=True,
     explain=explain,

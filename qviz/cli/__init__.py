@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from qviz.cli.replay import replay
 from qviz.cli.serve import serve
 from qviz.cli.solve import solve
 from qviz.cli.train import train
@@ -16,7 +17,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, solve, train], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, solve, train, replay], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="qviz")
 def qviz() -> None:

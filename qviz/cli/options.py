@@ -10,7 +10,7 @@ from qviz.worlds import BUILT_IN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-WORLD_HELP = f"WORLD is a file or one of: {', '.join(BUILT_IN)}."
+WORLD_HELP = f"WORLD is a file, gym:ID, or one of: {', '.join(BUILT_IN)}."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

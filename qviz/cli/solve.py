@@ -24,5 +24,5 @@ def solve(world: str, gamma: float | None, as_json: bool) -> None:
         click.echo(json.dumps({"start_value": solution.start_value, "values": values}))
         return
     click.echo(f"{solution.world.name}: exact values and best moves at γ {solution.gamma}\n")
-    click.echo(text_map(solution.world.grid, solution.values, solution.policy))
+    click.echo(text_map(solution.world, solution.values, solution.policy))
     click.echo(f"\nStart value: {fixed(solution.start_value, 4)}")

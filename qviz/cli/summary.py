@@ -1,14 +1,21 @@
-"""What `qviz train` tells a person."""
+"""What `qviz train` and `qviz replay` tell a person."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from qviz.cli.text_map import text_map
 from qviz.exact import greedy_actions, truth
 from qviz.exact.evaluation import horizon
-from qviz.experiment import Experiment, Results, Trials
+from qviz.experiment import Results
+from qviz.experiment.runner import exact_measures
 from qviz.figures.comparison.labels import contender_name
 from qviz.figures.comparison.table import with_margin
 from qviz.figures.numbers import exactly
+from qviz.mdp import Floats, Ints
+from qviz.run import Run
+from qviz.settings import Settings
+from qviz.worlds import World
 
 LAST_EPISODES = 100
 
@@ -21,33 +28,54 @@ def summarise(results: Results) -> str:
         which = f"seeds {seeds[0]} to {seeds[-1]} (± is a 95% interval)"
     blocks = [f"{experiment.world.name} after {experiment.episodes:,} episodes, {which}"]
     for trials in results.trials:
-        settings = trials.contender.settings
-        blocks.append(
-            f"{contender_name(trials.contender)}\nα {settings.alpha}, γ {settings.gamma}, "
-            f"ε {settings.epsilon}, decay {settings.epsilon_decay}"
-        )
+        blocks.append(f"{contender_name(trials.contender)}\n{_main(trials.contender.settings)}")
         if len(results.trials) == 1:
-            values = np.where(trials.visits[0].any(axis=1), trials.q[0].max(axis=1), np.nan)
-            blocks.append(text_map(experiment.world.grid, values, greedy_actions(trials.q[0])))
-        measures = _measures(experiment, trials)
-        width = max(map(len, measures))
-        blocks.append("\n".join(f"  {name:{width}}  {text}" for name, text in measures.items()))
+            blocks.append(_learned_map(experiment.world, trials.q[0], trials.visits[0]))
+        steps, returns = (trials.measured(name)[1] for name in ("steps", "return"))
+        final = {name: values[:, -1] for name, values in trials.exact.items()}
+        gamma = trials.contender.settings.gamma
+        blocks.append(_measures(experiment.world, gamma, steps.sum(axis=1), returns, final))
     return "\n\n".join(blocks)
 
 
-def _measures(experiment: Experiment, trials: Trials) -> dict[str, str]:
-    gamma, episodes = trials.contender.settings.gamma, experiment.episodes
-    final = {name: values[:, -1] for name, values in trials.exact.items()}
-    measures = {"Steps taken": with_margin(trials.measured("steps")[1].sum(axis=1))}
-    if episodes:
-        recent = trials.measured("return")[1][:, -LAST_EPISODES:].mean(axis=1)
-        measures[f"Return, last {min(episodes, LAST_EPISODES)} episodes"] = with_margin(recent)
-    cut_off = f" (over at most {horizon(experiment.world):,} steps)" if gamma == 1 else ""
+def summarise_run(run: Run) -> str:
+    """The same, for one run that may be in the middle of an episode."""
+    world, gamma = run.world, run.settings.gamma
+    final = exact_measures(world, run.q[None], gamma)
+    blocks = (
+        f"{world.name} after {run.finished_episodes:,} episodes, seed {run.settings.seed}",
+        f"{run.algorithm.title}\n{_main(run.settings)}",
+        _learned_map(world, run.q, run.visits),
+        _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
+    )
+    return "\n\n".join(blocks)
+
+
+def _main(settings: Settings) -> str:
+    return (
+        f"α {settings.alpha}, γ {settings.gamma}, ε {settings.epsilon}, "
+        f"decay {settings.epsilon_decay}"
+    )
+
+
+def _learned_map(world: World, q: Floats, visits: Ints) -> str:
+    return text_map(world, np.where(visits.any(axis=1), q.max(axis=1), np.nan), greedy_actions(q))
+
+
+def _measures(
+    world: World, gamma: float, steps: Floats, returns: Floats, final: Mapping[str, Floats]
+) -> str:
+    """Each array has a row for each seed."""
+    measures = {"Steps taken": with_margin(steps)}
+    if recent := min(returns.shape[1], LAST_EPISODES):
+        measures[f"Return, last {recent} episodes"] = with_margin(returns[:, -recent:].mean(axis=1))
+    cut_off = f" (over at most {horizon(world):,} steps)" if gamma == 1 else ""
     measures["Value of the greedy policy"] = with_margin(final["greedy_value"]) + cut_off
 
-    solution, unbounded = truth(experiment.world, gamma)
+    solution, unbounded = truth(world, gamma)
     measures["Value of the best policy"] = exactly(solution.start_value) if solution else unbounded
     if solution:
         measures["Optimal arrows"] = f"{final['optimal_arrows'].mean():.0%}"
         measures["Largest error against Q*"] = with_margin(final["error"])
-    return measures
+    width = max(map(len, measures))
+    return "\n".join(f"  {name:{width}}  {text}" for name, text in measures.items())

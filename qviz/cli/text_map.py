@@ -5,10 +5,25 @@ from itertools import compress
 
 from qviz.figures.numbers import fixed, plain
 from qviz.mdp import Bools, Floats
+from qviz.worlds import GridWorld, World
 from qviz.worlds.grid import ARROWS, Grid
 
+MOST_LISTED = 64
 
-def text_map(grid: Grid, values: Floats, arrows: Bools) -> str:
+
+def text_map(world: World, values: Floats, arrows: Bools) -> str:
+    if isinstance(world, GridWorld):
+        return _map(world.grid, values, arrows)
+    lines = [
+        f"state {state:<3} {'·' if math.isnan(value) else fixed(value):>9}  "
+        + ("" if best.all() else ", ".join(compress(world.actions, best)))
+        for state, (value, best) in enumerate(zip(values[:MOST_LISTED], arrows, strict=False))
+    ]
+    more = [f"and {len(values) - len(lines):,} more: see --json"] * (len(values) > len(lines))
+    return "\n".join(line.rstrip() for line in lines + more)
+
+
+def _map(grid: Grid, values: Floats, arrows: Bools) -> str:
     """Each cell's tied arrows (none where all four tie) above its value (a dot if NaN)."""
     cells = [_cell(grid, state, values[state], arrows[state]) for state in range(len(grid.tiles))]
     width = max(len(text) for cell in cells for text in cell)

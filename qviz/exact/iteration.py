@@ -28,7 +28,9 @@ def sweeps(model: Model, gamma: float) -> Iterator[Floats]:
 def optimal_q(world: World, gamma: float) -> Floats:
     """Q*, the value of each action when every later one is the best."""
     model = model_of(world)
-    for before, q in islice(pairwise(sweeps(model, gamma)), SWEEPS_BEFORE_SOLVING):
+    # A sweep carries value one step, so there must be enough of them for the longest path.
+    most = max(SWEEPS_BEFORE_SOLVING, int(world.standable.sum()) + 1)
+    for before, q in islice(pairwise(sweeps(model, gamma)), most):
         if np.all(np.abs(q - before) <= SETTLED * np.abs(q)):
             return q
     # Near γ = 1 sweeps can take millions of rounds, and at 1 they may never stop. Policy iteration

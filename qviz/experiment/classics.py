@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from qviz.experiment.plan import Experiment, plan
+from qviz.worlds import World
 
 
 @dataclass(frozen=True)
 class Order:
     """An experiment as someone asks for it: by names, with a list for each swept setting."""
 
-    world: str
+    world: str | World
     algorithms: tuple[str, ...]
     seeds: int
     episodes: int
@@ -22,7 +23,8 @@ class Order:
 
     def command_line(self) -> str:
         """The command that runs the same."""
-        words = ["qviz train", self.world, *(f"--algorithm {name}" for name in self.algorithms)]
+        world = self.world if isinstance(self.world, str) else "YOUR-WORLD.toml"
+        words = ["qviz train", world, *(f"--algorithm {name}" for name in self.algorithms)]
         for name, value in self.settings.items():
             flag = name.replace("_", "-")
             swept = isinstance(value, list)

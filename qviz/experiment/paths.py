@@ -25,7 +25,7 @@ def greedy_path(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
     """One walk along the arrows, slips included, with its loops cut out."""
     state = draw(mdp.start, rng)
     moves: dict[int, Move] = {}
-    for _ in range(LONGEST_WALK):
+    for _ in range(max(LONGEST_WALK, len(q))):
         while state in moves:
             moves.popitem()
         action, _ = greedy(q[state], rng)

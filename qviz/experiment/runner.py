@@ -97,7 +97,7 @@ def _run_batch(experiment: Experiment, trials: Trials, batch: range, watch: Watc
         if index < len(trials.q):
             trials.q[index], trials.visits[index] = learner.q, learner.memory.visits
     if trials.samples:
-        for name, values in _exact_measures(world, sampled, contender.settings.gamma).items():
+        for name, values in exact_measures(world, sampled, contender.settings.gamma).items():
             trials.exact[name][batch] = values
 
 
@@ -107,7 +107,7 @@ def _train(learner: Learner, log: Floats, last_episode: int, watch: Watcher) -> 
         watch(learner.at.episodes - before)
 
 
-def _exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:
+def exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:
     measures = {"greedy_value": greedy_value(world, q, gamma), "start_value": start_value(world, q)}
     if solution := truth(world, gamma)[0]:
         measures |= {"error": solution.error(q), "optimal_arrows": solution.optimal_arrows(q)}

@@ -17,6 +17,7 @@ from qviz.figures.scenery import Scenery
 from qviz.figures.traces import areas, figure, pixel_axes, texts
 
 TEXTS_PER_TRACE = 4
+NUMBER_TRACES = 40  # Many more would make the first drawing slow.
 
 
 class Board(Scenery, ABC):
@@ -27,7 +28,7 @@ class Board(Scenery, ABC):
 
     def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
         super().__init__(geometry, palette, scale)
-        per_trace = TEXTS_PER_TRACE // self.texts_per_cell
+        per_trace = max(TEXTS_PER_TRACE // self.texts_per_cell, len(self.cells) // NUMBER_TRACES)
         self.number_trace = {s: f"numbers {i // per_trace}" for i, s in enumerate(self.cells)}
 
     @abstractmethod
@@ -49,13 +50,17 @@ class Board(Scenery, ABC):
     def figure(self) -> Json:
         """The board with nothing learned and nobody on it."""
         traces = [
-            self.floor(),
-            *(areas(f"shade {n}", fill(self.palette, n)) for n in range(-SHADES, SHADES + 1) if n),
+            *self.backdrop(),
             *(*self.tiles(), *self.rulings(), *self.labels()),
             *self.live_traces(),
         ]
         width, height = self.geometry.width, self.geometry.height
         return figure(traces, width, height, **pixel_axes(width, height))
+
+    def backdrop(self) -> list[Json]:
+        """The floor, and an empty trace for each shade."""
+        shades = (shade for shade in range(-SHADES, SHADES + 1) if shade)
+        return [self.floor(), *(areas(f"shade {n}", fill(self.palette, n)) for n in shades)]
 
     def number_traces(self) -> list[Json]:
         names = dict.fromkeys(self.number_trace.values())

@@ -32,11 +32,15 @@ class Canvas:
         patch, self._patch = self._patch, defaultdict(dict)
         return dict(patch)
 
-    def points(self, panel: str, trace: str) -> Json:
-        """A trace's attributes, with every owner's marks joined up."""
-        joined: Json = defaultdict(list)
+    def filled(self, panel: str, traces: list[Json]) -> list[Json]:
+        """A panel's traces with every owner's marks joined up, less those that stay empty."""
+        points: dict[str, Json] = defaultdict(lambda: defaultdict(list))
         for (drawn_on, _), marks in self._drawn.items():
-            if drawn_on == panel:
-                for attribute, values in marks.get(trace, {}).items():
-                    joined[attribute] += values
-        return dict(joined)
+            for name, mark in marks.items() if drawn_on == panel else ():
+                for path, values in mark.items():
+                    points[name][path] += values
+        for trace in traces:
+            for path, values in points[trace["name"]].items():
+                parent, _, attribute = path.rpartition(".")
+                (trace[parent] if parent else trace)[attribute] = values
+        return [trace for trace in traces if trace["x"] != [None]]

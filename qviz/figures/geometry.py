@@ -114,6 +114,7 @@ class Geometry:
             "cellWidth": self.cell_width,
             "cellHeight": self.cell_height,
             "columns": self.grid.width,
+            "rows": self.grid.height,
             "width": self.width,
             "height": self.height,
         }

@@ -4,9 +4,19 @@ from collections import defaultdict
 
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, ValueScale, fill, ink
-from qviz.figures.geometry import MARGIN, SMALLEST_FONT, WIND_STRIP, Geometry, joined, text_width
+from qviz.figures.geometry import (
+    MARGIN,
+    SMALLEST_FONT,
+    WIND_STRIP,
+    Geometry,
+    Shape,
+    joined,
+    text_width,
+)
 from qviz.figures.numbers import plain
 from qviz.figures.traces import areas, lines, texts
+
+TINY_CELL = 16  # Pixels.
 
 
 class Scenery:
@@ -16,14 +26,24 @@ class Scenery:
         self.cells = [state for state, tile in enumerate(self.grid.tiles) if tile.standable]
 
     def floor(self) -> Json:
-        return areas("floor", self.palette.neutral, **joined(map(self.geometry.box, self.cells)))
+        (left, top), (right, bottom) = (
+            self.geometry.corner(0),
+            self.geometry.box(len(self.grid.tiles) - 1)[2],
+        )
+        x, y = [left, right, right, left], [top, top, bottom, bottom]
+        return areas("floor", self.palette.neutral, x=x, y=y)
 
     def labels(self) -> list[Json]:
         return [*self._tile_labels(), *self._wind()]
 
     def cell_borders(self, colour: str, width: float) -> Json:
-        boxes = map(self.geometry.box, range(len(self.grid.tiles)))
-        return lines("borders", colour, width, **joined(boxes))
+        geometry, grid = self.geometry, self.grid
+        xs = [MARGIN + column * geometry.cell_width for column in range(grid.width + 1)]
+        ys = [MARGIN + row * geometry.cell_height for row in range(grid.height + 1)]
+        rules: list[Shape] = [[(x, ys[0]), (x, ys[-1])] for x in xs]
+        rules += ([(xs[0], y), (xs[-1], y)] for y in ys)
+        thinnest = min(geometry.cell_width, geometry.cell_height) / TINY_CELL
+        return lines("borders", colour, min(width, thinnest), **joined(rules))
 
     def tiles(self) -> list[Json]:
         """Walls are solid, dangers are hatched, and the rest of the special tiles are ringed."""
@@ -42,8 +62,11 @@ class Scenery:
                     **{"fgcolor": self.palette.wall, "fgopacity": 0.45},
                 }
             elif name != "wall":
-                rings = joined(self.geometry.box(state, inset=4) for state in states)
-                traces.append(lines("rings", ink(self.palette, shade), 1.5, **rings))
+                # A tiny cell is ringed outside, so that it can be found.
+                tiny = min(self.geometry.cell_width, self.geometry.cell_height) < TINY_CELL
+                rings = joined(self.geometry.box(state, -2 if tiny else 4) for state in states)
+                look = (self.palette.positive, 3) if tiny else (ink(self.palette, shade), 1.5)
+                traces.append(lines("rings", *look, **rings))
         return traces
 
     def _tile_labels(self) -> list[Json]:

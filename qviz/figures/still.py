@@ -1,4 +1,4 @@
-"""Both boards as one ordinary Plotly figure, for a notebook."""
+"""Both boards as one ordinary Plotly figure, for a notebook or a slide."""
 
 import plotly.graph_objects as go
 
@@ -7,12 +7,11 @@ from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.geometry import SMALLEST_FONT
+from qviz.figures.large_boards import both_boards
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.numbers import fixed
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes
-from qviz.figures.value_board import ValueBoard
-from qviz.figures.views import Q_VALUES
-from qviz.figures.world_board import WorldBoard
+from qviz.figures.views import TABLE, chosen_view
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
 
@@ -20,17 +19,20 @@ ROOM = (1000, 460)
 
 
 def still(run: Run) -> go.Figure:
-    moment, grid = Moment(run, run.recent(RECENT_STEPS)), run.world.grid
+    return go.Figure(still_figure(run))
+
+
+def still_figure(run: Run, values: str = "q") -> Json:
+    grid, moment = run.world.grid, Moment(run, run.recent(RECENT_STEPS))
+    _, view = chosen_view(run.algorithm, "q" if values == TABLE else values)
     scale, plan = value_scale(grid, moment.solution), arrange(grid, *ROOM)
-    legend = scale.legend(LIGHT)
+    way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
+    legend = wedges.wedge_scale.legend(LIGHT)
+    low = legend["low"] + ("" if view.counts else " (orange)")
     second = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
     boards = [
-        (WorldBoard(plan.world, LIGHT, scale), (0, 0), f"<b>World</b> after {run.steps:,} steps"),
-        (
-            ValueBoard(plan.values, LIGHT, scale, Q_VALUES),
-            second,
-            f"<b>Q-values</b> from {legend['low']} (orange) to {legend['high']} (blue)",
-        ),
+        (way, (0, 0), f"<b>{run.algorithm.title}</b> after {run.steps:,} steps"),
+        (wedges, second, f"<b>{view.title}</b> from {low} to {legend['high']} (blue)"),
     ]
 
     traces, headings = [], []
@@ -38,9 +40,12 @@ def still(run: Run) -> go.Figure:
         traces += [_moved(trace, left, top + HEADING) for trace in _traces(board, moment)]
         place = {"x": left, "y": top + HEADING / 2, "xanchor": "left", "showarrow": False}
         headings.append({"text": heading, "font": {"size": SMALLEST_FONT + 2}, **place})
-    width, height = second[0] + plan.values.width, second[1] + HEADING + plan.values.height
+    width, height = (
+        max(second[0] + plan.values.width, plan.world.width),
+        second[1] + HEADING + plan.values.height,
+    )
     page = {"paper_bgcolor": LIGHT.background, "template": "none", "annotations": headings}
-    return go.Figure(figure(traces, width, height, **pixel_axes(width, height), **page))
+    return figure(traces, width, height, **pixel_axes(width, height), **page)
 
 
 def _traces(board: Board, moment: Moment) -> list[Json]:
@@ -48,12 +53,7 @@ def _traces(board: Board, moment: Moment) -> list[Json]:
     for state in board.cells:
         board.paint_cell(canvas, moment, state)
     board.paint_step(canvas, moment)
-    traces = board.figure()["data"]
-    for trace in traces:
-        for path, values in canvas.points(board.panel, trace["name"]).items():
-            parent, _, attribute = path.rpartition(".")
-            (trace[parent] if parent else trace)[attribute] = values
-    return [*(trace for trace in traces if trace["x"] != [None]), _hover(board, moment)]
+    return [*canvas.filled(board.panel, board.figure()["data"]), _hover(board, moment)]
 
 
 def _hover(board: Board, moment: Moment) -> Json:

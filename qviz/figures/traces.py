@@ -8,7 +8,7 @@ from typing import Any
 
 from qviz.figures.canvas import Json
 
-FONT = '"Source Sans", "Source Sans Pro", "Segoe UI", sans-serif'
+FONT = '"Source Sans", "Source Sans Pro", "Segoe UI", Helvetica, Arial, sans-serif'
 CLEAR = "rgba(0,0,0,0)"
 
 

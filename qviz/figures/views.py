@@ -29,6 +29,7 @@ class ValueView:
     scale: ValueScale | CountScale | None = None  # If not that of the values.
     learned: bool = True  # Whether an entry means nothing until its move is tried.
     against_truth: bool = False
+    summary: Callable[[list[float]], float] = max  # One number for a cell, in a large world.
 
     @property
     def counts(self) -> bool:
@@ -68,7 +69,12 @@ _USUAL = {
     "q": Q_VALUES,
     TABLE: replace(Q_VALUES, title="Q-table"),
     "visits": ValueView(
-        "Visits", "times each move was made", lambda moment: moment.visits, _none_best, CountScale()
+        "Visits",
+        "times each move was made",
+        lambda moment: moment.visits,
+        _none_best,
+        CountScale(),
+        summary=sum,
     ),
     "exact": _EXACT,
     "error": replace(
@@ -76,6 +82,7 @@ _USUAL = {
         title="Error Q − Q*",
         numbers=lambda moment: moment.q - moment.solution.q if moment.solution else None,
         best=Moment.greedy,
+        summary=lambda errors: max(errors, key=abs),
     ),
 }
 _SOFT = ValueView(
@@ -89,6 +96,13 @@ def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
     if algorithm.q_label:
         views |= {name: replace(views[name], caption=algorithm.q_label) for name in ("q", TABLE)}
     return views | {title: _own_view(algorithm, title) for title in algorithm.tables}
+
+
+def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
+    """The view with this name or, if the algorithm has none, the default."""
+    views = views_for(algorithm)
+    name = wanted if wanted in views else next(iter(views))
+    return name, views[name]
 
 
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:

@@ -56,12 +56,21 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong = mark_wrong
-        self.plan = plan_cell(geometry)
         self._trail: set[tuple[int, int, int]] = set()
-        self.anchors = [geometry.within(s, self.plan.anchor) for s in range(len(self.grid.tiles))]
+        self.lay_out(plan_cell(geometry))
+
+    def lay_out(self, plan: CellPlan) -> None:
+        self.plan = plan
+        self.anchors = [self.geometry.within(s, plan.anchor) for s in range(len(self.grid.tiles))]
 
     def rulings(self) -> list[Json]:
-        return [self.cell_borders(self.palette.background, 2), *self._gusts()]
+        return [self.cell_borders(self.palette.background, 2), *self._gusts(), *self._outlines()]
+
+    def _outlines(self) -> list[Json]:
+        """Where cells have no room for a label, starts and reward tiles are ringed instead."""
+        special = [s for s in self.cells if self.grid.tiles[s].kind != "floor"]
+        rings = joined(self.geometry.box(state, 1) for state in special)
+        return [] if self.plan.number else [lines("special", self.palette.text, 2, **rings)]
 
     def live_traces(self) -> list[Json]:
         palette, reach = self.palette, self.plan.reach
@@ -69,8 +78,8 @@ class WorldBoard(Board):
         traces = [
             lines("trail", palette.trail, max(reach * 0.3, 3)),
             lines("intended", palette.text, 3, dash="2px,3px"),
-            *(areas(f"arrows {colour}", colour) for colour in (DARK_INK, LIGHT_INK)),
-            markers("agent", {"size": max(reach * 1.72, 8), "color": palette.agent, "line": edge}),
+            *self.arrow_traces(),
+            markers("agent", {"size": max(reach * 1.72, 10), "color": palette.agent, "line": edge}),
             areas("agent's arrows", DARK_INK),
             *self.number_traces(),
         ]
@@ -79,24 +88,33 @@ class WorldBoard(Board):
             traces.append(markers("wrong", cross | {"line": {"color": LIGHT_INK, "width": 1.5}}))
         return traces
 
+    def arrow_traces(self) -> list[Json]:
+        return [areas(f"arrows {colour}", colour) for colour in (DARK_INK, LIGHT_INK)]
+
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         value, greedy = float(moment.q[state].max()), moment.greedy(state)
-        shade = self.scale.shade(value)
-        marks = self.shaded([self.geometry.box(state)], [shade])
-        if greedy:
-            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, greedy)
+        marks = self.value_marks(
+            state, value if value or moment.visits[state].any() else None, greedy
+        )
         if self.mark_wrong and (wrong := moment.wrong(state)):
             along = self.plan.reach * (-0.3 if len(greedy) == 1 else 0.45)
             marks["wrong"] = joined([toward(self.anchors[state], a, along)] for a in wrong)
+        canvas.draw(self.panel, state, marks)
 
+    def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
+        """A cell's shade, arrows and words. With no value, it has no number."""
+        shade = self.scale.shade(value or 0)
+        marks = self.shaded([self.geometry.box(state)], [shade])
+        if arrows:
+            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, arrows)
         words = self._label(state)
-        if self.plan.number and moment.visits[state].any():
+        if self.plan.number and value is not None:
             words[self.geometry.within(state, self.plan.number)] = brief(value, self.plan.digits)
         if words:
             marks[self.number_trace[state]] = self.numbers(
                 list(words), list(words.values()), [shade] * len(words), bold=()
             )
-        canvas.draw(self.panel, state, marks)
+        return marks
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_trail(canvas, moment.recent)

@@ -1,20 +1,27 @@
-"""What the player in the browser asks for. Nothing in it is trusted until it is checked here."""
+"""What the browser asks for. Nothing in it is trusted until it is checked here."""
 
+from base64 import b64decode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from qviz.errors import InputError, unknown
+from qviz.saved import STEP_LIMIT
+from qviz.saved.link import WORLD_FILE
 from qviz.settings import LARGEST_WHOLE, Range
 
-STEP_LIMIT = 1_000_000  # At worst, about ten seconds to replay. It may rise, but must never fall.
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
-COMMANDS = ("frames", "report", "apply", "reset", "replay", "steer", "jump")
+COMMANDS = ("frames", "report", "apply", "reset", "replay", "steer", "jump", "open", "export")
+EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation")
 
 
 def _whole(fields: Mapping[str, Any], name: str, low: int, high: int) -> int:
     return int(Range(name, low, high, whole=True).check(fields.get(name, low)))
+
+
+def _size(fields: Mapping[str, Any], name: str) -> int:
+    return max(_whole(fields, name, 0, LARGEST_PANEL), 80)
 
 
 def _choice(fields: Mapping[str, Any], name: str, choices: Collection[str]) -> str:
@@ -47,9 +54,7 @@ class View:
     def read(cls, sent: object) -> Self:
         fields = _object(sent)
         sizes = ("width", "height", "chartWidth", "chartHeight")
-        width, height, chart_width, chart_height = (
-            max(_whole(fields, size, 0, LARGEST_PANEL), 80) for size in sizes
-        )
+        width, height, chart_width, chart_height = (_size(fields, size) for size in sizes)
         return cls(
             width, height, chart_width, chart_height,
             dark=bool(fields.get("dark")),
@@ -76,7 +81,11 @@ class Request:
     stride: int = 1
     tape: str = ""  # The tape to go on with, if the player already holds it up to `start`.
     action: int = 0  # For "steer".
-    episode: int = 0  # For "jump": the episode to finish.
+    episode: int = 0  # For "jump": the episode to finish...
+    until: int = 0  # ...and the step to reach. An animation runs from `start` to here.
+    kind: str = ""  # For "export".
+    link: str = ""  # For "open", a link's query or else a file.
+    file: bytes = b""
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -85,7 +94,7 @@ class Request:
             id=str(fields.get("id")),
             command=_choice(fields, "command", COMMANDS),
             view=View.read(fields.get("view")),
-            run=str(fields.get("run")),
+            run=str(fields.get("run") or ""),
             shown=_whole(fields, "shown", 0, STEP_LIMIT),
             furthest=_whole(fields, "furthest", 0, STEP_LIMIT),
             dragging=bool(fields.get("dragging")),
@@ -95,4 +104,33 @@ class Request:
             tape=str(fields.get("tape")),
             action=_whole(fields, "action", 0, LARGEST_WHOLE),
             episode=_whole(fields, "episode", 0, LARGEST_WHOLE),
+            until=_whole(fields, "until", 0, STEP_LIMIT),
+            kind=_choice(fields, "kind", EXPORTS) if "kind" in fields else "",
+            link=str(fields.get("link", "")),
+            file=b64decode(str(fields.get("file", ""))),
         )
+
+
+@dataclass(frozen=True)
+class Brushwork:
+    """What the editor's board sends: its size, and the strokes that are yet to be painted."""
+
+    width: int
+    height: int
+    dark: bool
+    strokes: list[tuple[int, list[int]]]  # Each has a rising number, and its cells.
+    draft: str  # The draft on screen, and its world as in an address.
+    packed: str
+
+    @classmethod
+    def read(cls, sent: object) -> Self:
+        fields = _object(sent)
+        strokes = [
+            (_whole(stroke, "number", 0, LARGEST_WHOLE), list(map(int, stroke["cells"])))
+            for stroke in map(_object, fields["strokes"])
+        ]
+        return cls(
+            _size(fields, "width"), _size(fields, "height"), bool(fields.get("dark")), strokes,
+            draft=str(fields.get("draft")),
+            packed=str(fields.get("link")).partition(f"{WORLD_FILE}=")[2],
+        )  # fmt: skip

@@ -5,46 +5,77 @@ holding still, says which step it shows, and the run forks at that step.
 """
 
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import numpy as np
 
+from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.progress import MeasuredRun
-from qviz.lab.link import Link
-from qviz.lab.request import STEP_LIMIT, Request
+from qviz.lab.exports import export
+from qviz.lab.request import Request
 from qviz.lab.tape import Tape
-from qviz.run import Run
+from qviz.run import Recipe, Run
 from qviz.run.engine import engine_of
+from qviz.run.timeline import NO_LIMIT
+from qviz.saved import STEP_LIMIT, Bookmark, address_of
+from qviz.saved.file import read_run_file
+from qviz.saved.link import Link, read_query
 from qviz.settings import SETTINGS, Settings
+from qviz.worlds import World
+from qviz.worlds.shelf import Shelf
 
 SECONDS_PER_ANSWER = 0.12  # Long work comes in pieces, so that a slider is never kept waiting.
 FRAMES_REMEMBERED = 1000
 
 
+class Goal(NamedTuple):
+    """Where a jump is heading: at least this many episodes, and at least this step."""
+
+    episode: int = 0
+    until: int = 0
+
+
 class Lab:
     def __init__(self, link: Link) -> None:
-        self.link = link
+        self.shelf = Shelf()
+        self.speed = link.speed
         self.answer: Json | None = None
         self.dragging = False  # A slider is in the user's hand, and must not be moved.
         self._wanted: dict[str, Any] = {}
         self._only_lower_epsilon = False
-        self._begin(link.world, link.algorithm, link.settings)
+        self._load(link.bookmark, link.episodes)
+        self.problems = link.problems
+        self._untouched = True
 
-    def _begin(self, world: str, algorithm: str, settings: dict[str, Any]) -> None:
-        self._measured = MeasuredRun(Run(world, algorithm, **settings))
+    def open_world(self, world: World, **settings: float) -> None:
+        """Start a new run in a world that another page has chosen."""
+        self._wanted, self._untouched = {}, False
+        self._begin(Run(world, self.run.algorithm.name, **settings).recipe)
+
+    def _load(self, bookmark: Bookmark, episodes: int = 0) -> None:
+        self._begin(bookmark.recipe)
+        self._goal, self._furthest = Goal(episodes, bookmark.step), bookmark.furthest
+
+    def _begin(self, recipe: Recipe) -> None:
+        self._measured = MeasuredRun(Run.from_recipe(recipe))
         engine_of(self.run.algorithm).compile_in_background()
-        self._world, self._id = world, uuid4().hex
-        self._returns_before = np.zeros(0)
+        self._world, self._id = self.shelf.put(recipe.world), uuid4().hex
+        self._returns_before, self._goal = np.zeros(0), Goal()
+        self.problems = []
         self._forked()
 
+    def _begin_again(self, algorithm: str, settings: Settings) -> None:
+        self._begin(Recipe(self.run.world, algorithm, settings))
+
     def _forked(self) -> None:
-        """The run has no future now, and the step that it is at goes on screen."""
+        """The recipe is new, and the step that the run is at goes on screen."""
         self._tape: Tape | None = None
         self._shown = self._furthest = self.run.steps
         self._sliders = self.run.settings_now
         self._settings_at: dict[int, Settings] = {}
+        self._address = address_of(Bookmark(self.run.recipe))
 
     @property
     def run(self) -> Run:
@@ -76,23 +107,48 @@ class Lab:
         if self.answer and self.answer["id"] == request.id:
             return
         self.dragging = request.dragging
-        if request.run == self._id:
-            self._follow(request)
-            answer = getattr(self, f"_{request.command}")(request)
-        else:  # The player has just opened, or holds a run from before the server restarted.
-            answer = self._show(request, self._shown)
+        if self._untouched and request.run and request.command != "open":
+            # It holds a run from before the server restarted, and will send its link.
+            self.answer = {"id": request.id, "lost": True}
+            return
+        self._untouched = False
+        try:
+            answer = self._carry_out(request)
+        except InputError as error:
+            answer = {"problem": str(error)}
         self.answer = {
             "id": request.id,
             "run": self._id,
             "limit": STEP_LIMIT,
+            "address": self._address,
             "changes": [change.step for change in self.run.recipe.changes if change.settings],
             **answer,
         }
 
-    def _follow(self, request: Request) -> None:
-        self._shown = request.shown
+    def _carry_out(self, request: Request) -> Json:
+        if request.command == "open":
+            return self._open(request)
+        if request.run != self._id:  # The player has just opened, or another page began this run.
+            self._measured.seek(self._shown)
+            return self._jump_to(request, self._goal)
+        self._shown, self._goal = request.shown, Goal()
         self._furthest = max(request.furthest, request.shown)
         self._sliders = self._settings_at.get(request.shown, self._sliders)
+        if request.command not in ("report", "frames"):
+            self._measured.seek(self._shown)
+        answer: Json = getattr(self, f"_{request.command}")(request)
+        return answer
+
+    def _open(self, request: Request) -> Json:
+        """A file or a link. If it is refused, the run on screen stays."""
+        link = Link(read_run_file(request.file)) if request.file else read_query(request.link)
+        if link.problems:
+            raise InputError(link.problems[0])
+        self._load(link.bookmark, link.episodes)
+        return self._jump_to(request, self._goal)
+
+    def _export(self, request: Request) -> Json:
+        return {"export": export(self._measured, request, self._returns_before)}
 
     def _report(self, request: Request) -> Json:
         return {}
@@ -113,59 +169,61 @@ class Lab:
     def _apply(self, request: Request) -> Json:
         if not self.waiting:
             return {}
-        wanted, self._wanted = self._wanted, {}
-        self._measured.seek(self._shown)
+        self._make_changes()
+        return self._show(request)
+
+    def _make_changes(self) -> None:
+        wanted, self._wanted, run = self._wanted, {}, self.run
         world = wanted.pop("world", self._world)
-        algorithm = wanted.pop("algorithm", self.run.algorithm.name)
+        algorithm = wanted.pop("algorithm", run.algorithm.name)
         if "epsilon" in wanted and self._only_lower_epsilon:
             # ε may have decayed past the slider, and dragging down must not raise it.
-            wanted["epsilon"] = min(wanted["epsilon"], self.run.epsilon)
+            wanted["epsilon"] = min(wanted["epsilon"], run.epsilon)
 
-        settings = self.run.settings._asdict() | wanted
         if world != self._world:
-            self._begin(world, algorithm, {"seed": self.run.settings.seed} | wanted)
-        elif algorithm != self.run.algorithm.name or any(SETTINGS[n].restarts for n in wanted):
-            self._begin(world, algorithm, settings)
+            given = {"seed": run.settings.seed} | wanted
+            self._begin(Run(self.shelf.take(world), algorithm, **given).recipe)
+        elif algorithm != run.algorithm.name or any(SETTINGS[name].restarts for name in wanted):
+            self._begin_again(algorithm, run.settings._replace(**wanted))
         else:
-            recipe = self.run.recipe
+            recipe = run.recipe
             self._measured.set(**wanted)
-            if self.run.recipe is not recipe:
+            if run.recipe is not recipe:
                 self._forked()
-        return self._show(request, self.run.steps)
 
     def _reset(self, request: Request) -> Json:
-        self._measured.seek(self._shown)
-        self._begin(self._world, self.run.algorithm.name, self.run.settings._asdict())
-        return self._show(request, 0)
+        self._begin_again(self.run.algorithm.name, self.run.settings)
+        return self._show(request)
 
     def _replay(self, request: Request) -> Json:
-        self._apply(request)
-        self._measured.seek(self._shown)
+        self._make_changes()
         last, returns = self.run.last, self.run.episode_column("return").copy()
-        self._reset(request)
+        self._begin_again(self.run.algorithm.name, self.run.settings)
         self._returns_before = returns
-        return self._jump_to(request, last.episode if last else 0)
+        return self._jump_to(request, Goal(last.episode if last else 0))
 
     def _steer(self, request: Request) -> Json:
-        self._measured.seek(self._shown)
         if self._shown < STEP_LIMIT:
             self._measured.steer(request.action)
             self._forked()
-        return self._show(request, self.run.steps)
+        return self._show(request)
 
     def _jump(self, request: Request) -> Json:
-        self._measured.seek(self._shown)
-        return self._jump_to(request, request.episode)
+        return self._jump_to(request, Goal(request.episode, request.until))
 
-    def _jump_to(self, request: Request, episode: int) -> Json:
+    def _jump_to(self, request: Request, goal: Goal) -> Json:
         """Go as far as there is time for. The player asks again until it gets there."""
         run, deadline = self.run, monotonic() + SECONDS_PER_ANSWER
-        while run.finished_episodes < episode and run.steps < STEP_LIMIT and monotonic() < deadline:
-            self._measured.advance(min(run.steps + run.steps_at_a_time, STEP_LIMIT), episode)
-        return self._show(request, run.steps) | {"jumpingTo": episode}
+        for step, episode in ((goal.until, NO_LIMIT), (STEP_LIMIT, goal.episode)):
+            while run.steps < step and run.finished_episodes < episode:
+                self._measured.advance(min(run.steps + run.steps_at_a_time, step), episode)
+                if monotonic() > deadline:
+                    return self._show(request) | {"goal": goal._asdict()}
+        return self._show(request)
 
-    def _show(self, request: Request, step: int) -> Json:
-        """An answer that puts a step on screen."""
+    def _show(self, request: Request) -> Json:
+        """An answer that puts the step that the run is at on screen."""
+        step = self.run.steps
         _, answer = self._new_tape(request, step)
         self._shown, self._furthest = step, max(self._furthest, step)
         self._sliders = self.run.settings_now

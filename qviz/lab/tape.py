@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from qviz.algorithms.algorithm import Algorithm
 from qviz.exact import Solution, truth
 from qviz.figures.arrangement import arrange
 from qviz.figures.board import Board
@@ -16,14 +17,13 @@ from qviz.figures.chart import Chart
 from qviz.figures.colours import DARK, LIGHT, value_scale
 from qviz.figures.episode_charts import ProgressChart, ReturnChart
 from qviz.figures.inspector import Inspector
+from qviz.figures.large_boards import both_boards, is_large
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.story import Story
 from qviz.figures.table import Table
 from qviz.figures.td_chart import TDChart
-from qviz.figures.value_board import ValueBoard
-from qviz.figures.views import TABLE, views_for
-from qviz.figures.world_board import WorldBoard
+from qviz.figures.views import TABLE, ValueView, chosen_view, views_for
 from qviz.lab.request import View
 from qviz.mdp import Floats
 
@@ -50,15 +50,13 @@ class Tape:
         self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
 
         palette, offered = DARK if view.dark else LIGHT, views_for(run.algorithm)
-        chosen = view.values if view.values in offered else next(iter(offered))
-        values = self._values = offered[chosen]
+        chosen, values = chosen_view(run.algorithm, view.values)
+        self._values = values
         # The recipe's last γ sizes the colours, so they hold steady while it plays.
         scale = value_scale(world.grid, truth(world, run.recipe.last_settings.gamma)[0])
         plan = arrange(world.grid, view.width, view.height, alone=view.enlarged)
-        wedges = ValueBoard(plan.values, palette, scale, values)
-        boards: list[Board] = [WorldBoard(plan.world, palette, scale, values.against_truth)]
-        if chosen != TABLE:
-            boards.append(wedges)
+        way, wedges = both_boards(plan.world, plan.values, palette, scale, values)
+        boards: list[Board] = [way] if chosen == TABLE else [way, wedges]
         size = view.chart_width, view.chart_height
         charts: tuple[Chart, ...] = (
             TDChart(*size, palette, scale),
@@ -80,13 +78,7 @@ class Tape:
             "stacked": plan.stacked,
             "palette": asdict(palette),
             "legend": wedges.wedge_scale.legend(palette),
-            "captions": {
-                "world": "✖ marks a wrong arrow"
-                if values.against_truth
-                else "colour: value of the best move · arrows: greedy policy",
-                "values": values.caption,
-                "also": run.algorithm.also_label if chosen != TABLE else "",
-            },
+            "captions": _captions(run.algorithm, chosen, values, is_large(plan.world)),
             "views": {"offered": {name: v.title for name, v in offered.items()}, "chosen": chosen},
             "table": table.describe(),
             "inspected": view.cell if inspected else None,
@@ -124,3 +116,19 @@ class Tape:
             changed = changed & np.any(self._drawn[1] != numbers, axis=1)
         self._drawn = now.solution, numbers
         return map(int, np.flatnonzero(changed))
+
+
+def _captions(algorithm: Algorithm, chosen: str, values: ValueView, large: bool) -> Json:
+    if large:
+        world = "enlarge it for arrows; click a cell for its values"
+        return {
+            "world": world,
+            "values": "" if chosen == TABLE else "one colour a cell",
+            "also": "",
+        }
+    usual = "colour: value of the best move · arrows: greedy policy"
+    return {
+        "world": "✖ marks a wrong arrow" if values.against_truth else usual,
+        "values": values.caption,
+        "also": "" if chosen == TABLE else algorithm.also_label,
+    }

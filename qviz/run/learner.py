@@ -50,7 +50,7 @@ class Learner:
     @property
     def steps_at_a_time(self) -> int:
         updates = engine_of(self.algorithm).updates_at_a_time
-        return updates // self.algorithm.updates_per_step(self.settings)
+        return max(updates // self.algorithm.cost(self.settings, self.q.size), 1)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))

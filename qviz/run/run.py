@@ -12,6 +12,7 @@ from qviz.run.episodes import episode_table, logged
 from qviz.run.history import Revision, Row, revisions, row_of
 from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
+from qviz.run.tables import q_table, update_table
 from qviz.run.timeline import NO_LIMIT, Timeline
 from qviz.settings import SETTINGS, Range, Settings, check_settings, choose_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
@@ -206,6 +207,14 @@ class Run:
         """The latest steps, oldest first."""
         checkpoint = self._timeline.checkpoints.up_to(max(self.steps - most, 0))[-1]
         return list(self._timeline.replay(checkpoint, self.steps, self.steps - most))
+
+    def q_table(self) -> "pd.DataFrame":
+        """The Q-values, with a row for each state that the agent can stand on."""
+        return q_table(self.world, self.q)
+
+    def updates(self, most: int = NO_LIMIT) -> "pd.DataFrame":
+        """A row for each step so far, or for the latest of them, with its update."""
+        return update_table(self.world, self.recent(most))
 
     def row(self, state: int) -> Row:
         return row_of(self._learner, state)

@@ -20,6 +20,11 @@ def show_note(title: str, text: str) -> None:
     st.html(f'<p class="qviz-note"><b>{escape(title)}.</b> {escape(text)}</p>')
 
 
+def show_text(text: str) -> None:
+    """A paragraph that may come from a user, so it must not be read as Markdown."""
+    st.html(f'<p class="qviz-text">{escape(text)}</p>')
+
+
 def show_problem(heading: str, text: str) -> None:
     """The text may quote a user, so it must not be read as Markdown."""
     st.html(f'<p class="qviz-problem" role="alert"><b>{escape(heading)}</b> {escape(text)}</p>')

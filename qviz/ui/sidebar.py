@@ -45,7 +45,11 @@ def show(lab: Lab) -> None:
         else:
             control.move_to(values[name], unless_shown=lab.dragging)
 
-    world_menu(key="world", help="Starts a new run, with the settings that suit that world.")
+    world_menu(
+        lab.shelf.keys,
+        key="world",
+        help="Starts a new run, with the settings that suit that world.",
+    )
     st.selectbox(
         "Algorithm",
         ALGORITHMS,

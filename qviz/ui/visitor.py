@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from qviz.lab.link import read_link
 from qviz.lab.session import Lab
+from qviz.saved.link import WORLD_FILE, read_link
 
 
 def visitor_lab() -> Lab:
     if "lab" not in st.session_state:
-        st.session_state["lab"] = Lab(read_link(st.query_params.to_dict()))
+        given = {name: text for name, text in st.query_params.items() if name != WORLD_FILE}
+        st.session_state["lab"] = Lab(read_link(given))
     lab: Lab = st.session_state["lab"]
     return lab

@@ -1,21 +1,16 @@
 """The widgets that more than one page has."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
 from qviz.settings import Setting, Slider
-from qviz.worlds import BUILT_IN, load_world
+from qviz.worlds.shelf import title_of
 
 
-def world_menu(**options: Any) -> None:
-    st.selectbox(
-        "World",
-        BUILT_IN,
-        format_func=lambda name: load_world(name).name,
-        filter_mode=None,
-        **options,
-    )
+def world_menu(keys: Sequence[str], **options: Any) -> None:
+    st.selectbox("World", keys, format_func=title_of, filter_mode=None, **options)
 
 
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:

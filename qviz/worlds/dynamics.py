@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.mdp import MDP
+from qviz.mdp import MDP, pack_outcomes
 from qviz.worlds.grid import ACTIONS, Grid
 
 MOST_OUTCOMES = 1_000_000
@@ -49,31 +49,22 @@ def _arrivals(grid: Grid, state: int, direction: int, chance: float) -> Iterator
         yield Outcome(chance, cell, grid.step_reward, False, direction)
 
 
-def build_mdp(grid: Grid) -> MDP:
-    """Every outcome of every action, padded with outcomes that have no chance."""
-    states = len(grid.tiles)
-    pairs = [(state, action) for state in range(states) for action in range(len(ACTIONS))]
-    listed = []
-    for pair in pairs:
-        listed.append(list(outcomes(grid, *pair)))
-        if len(pairs) * len(listed[-1]) > MOST_OUTCOMES:
-            raise InputError(
-                f"With {len(grid.starts)} starts to restart at, this map has more than "
-                f"{MOST_OUTCOMES:,} outcomes. Use fewer starts or a smaller map."
-            )
+def check_outcomes(grid: Grid) -> None:
+    """A restart can lead to any start, so a map with many of both has a vast table."""
+    restarts = any(tile.kind == "restart" for tile in grid.tiles)
+    each = (len(grid.starts) if restarts else 1) * (3 if grid.slip else 1)
+    if len(grid.tiles) * len(ACTIONS) * each > MOST_OUTCOMES:
+        raise InputError(
+            f"With {len(grid.starts):,} starts to restart at, this map could have more than "
+            f"{MOST_OUTCOMES:,} outcomes. Use fewer starts or a smaller map."
+        )
 
-    table = np.zeros((states, len(ACTIONS), max(map(len, listed)), len(Outcome._fields)))
-    for pair, possible in zip(pairs, listed, strict=True):
-        table[pair][: len(possible)] = possible
-    start = np.zeros(states)
+
+def build_mdp(grid: Grid) -> MDP:
+    states, actions = range(len(grid.tiles)), range(len(ACTIONS))
+    start = np.zeros(len(states))
     start[grid.starts] = 1 / len(grid.starts)
-    return MDP(
-        probability=table[..., 0].copy(),
-        next_state=table[..., 1].astype(np.int64),
-        reward=table[..., 2].copy(),
-        done=table[..., 3].astype(np.bool_),
-        start=start,
-    )
+    return pack_outcomes([[list(outcomes(grid, s, a)) for a in actions] for s in states], start)
 
 
 def travel(grid: Grid, state: int, action: int, outcome: int) -> tuple[int, int]:

@@ -9,6 +9,7 @@ ARROWS = "↑→↓←"
 DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # (row, column) of each action.
 
 Kind = Literal["floor", "start", "wall", "reward", "end", "restart", "exit"]
+ENDINGS = ("end", "exit")
 
 
 class Tile(NamedTuple):
@@ -34,6 +35,21 @@ class Grid:
     step_noise: float = 0.0
     slip: float = 0.0
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, since caches ask for it at every frame and a grid can be large."""
+        return hash((self.width, self.tiles))
+
+    @property
+    def rows(self) -> list[tuple[Tile, ...]]:
+        return [
+            self.tiles[first : first + self.width]
+            for first in range(0, len(self.tiles), self.width)
+        ]
+
     @property
     def height(self) -> int:
         return len(self.tiles) // self.width
@@ -53,11 +69,18 @@ class Grid:
         if tile.kind == "restart":
             return "cliff" if tile.reward < 0 else "portal"
         if tile.kind == "end":
-            # Where steps cost, an ending that costs no more than a step is a relief.
-            if tile.reward > 0 or self.step_reward <= tile.reward < 0:
-                return "goal"
-            return "pit" if tile.reward else "hole"
+            return "goal" if self.is_goal(state) else "pit" if tile.reward else "hole"
         return tile.kind
+
+    def is_goal(self, state: int) -> bool:
+        """An ending that pays or, where steps cost, the best if it costs no more than one."""
+        kind, reward = self.tiles[state]
+        relief = self.step_reward < 0 and self.step_reward <= reward == self._best_ending
+        return kind in ENDINGS and (reward > 0 or relief)
+
+    @cached_property
+    def _best_ending(self) -> float | None:
+        return max((tile.reward for tile in self.tiles if tile.kind in ENDINGS), default=None)
 
     def landing(self, state: int, direction: int) -> int:
         """The cell that a move in this direction lands on, wind included."""

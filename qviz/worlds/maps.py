@@ -6,9 +6,11 @@ import warnings
 from collections.abc import Mapping
 
 from qviz.errors import InputError, quoted
+from qviz.settings import Range
 from qviz.worlds.grid import Tile
 
 LONGEST_SIDE = 100
+SIDE = Range("A side of the map", 1, LONGEST_SIDE, whole=True)
 SEPARATORS = ",;\t"
 DEFAULT_TILES: Mapping[str, Tile] = {
     **dict.fromkeys(".F ", Tile("floor")),

@@ -1,6 +1,5 @@
 """Reads a world from its name, its file or its text. Built-in worlds are files like any other."""
 
-import json
 import os
 import re
 import tomllib
@@ -8,31 +7,38 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unicodedata import category
 
 from qviz.errors import InputError, quoted, unknown
 from qviz.settings import LARGEST_WHOLE, Range, check_settings
+from qviz.text_files import check_size, decode, read_bytes
+from qviz.worlds.from_gymnasium import PREFIX, gym_world
 from qviz.worlds.grid import Grid, Tile
 from qviz.worlds.maps import LONGEST_SIDE, read_map
-from qviz.worlds.world import World
+from qviz.worlds.world import GridWorld, World
 
 FORMAT = 1
 LARGEST_FILE = 1_000_000
 LARGEST_REWARD = 1_000_000_000
+LONGEST_NAME, LONGEST_DESCRIPTION = 100, 2000
 DEFAULT_WORLD = "starter"
+UNTITLED = "Untitled"
+UNSAFE = ("Cc", "Cs")  # Unicode's controls, and halves of characters.
 
 _FOLDER = Path(__file__).parent / "builtin"
 BUILT_IN = tuple(
     sorted((file.stem for file in _FOLDER.glob("*.toml")), key=lambda n: (n != DEFAULT_WORLD, n))
 )
 
-_NUMBERS = (
+NUMBERS = (
     Range("step_reward", -LARGEST_REWARD, LARGEST_REWARD),
     Range("step_noise", 0, LARGEST_REWARD),
     Range("slip", 0, 1),
 )
+WIND = Range("wind", 0, LONGEST_SIDE, whole=True)
 _KEYS = (
     *("format", "name", "description", "map", "wind", "tiles", "suggested"),
-    *(number.name for number in _NUMBERS),
+    *(number.name for number in NUMBERS),
 )
 _TOML_ASSIGNMENT = re.compile(r"""^[ \t]*[\w"'.-]+[ \t]*=""", re.MULTILINE)
 
@@ -40,39 +46,39 @@ WorldLike = World | str | os.PathLike[str]
 
 
 def load_world(world: WorldLike) -> World:
-    """The world with this built-in name, or in this file."""
+    """The world with this built-in name, in this file, or from Gymnasium as "gym:ID"."""
     if isinstance(world, World):
         return world
     if not isinstance(world, str | os.PathLike):
         raise unknown("world", world, BUILT_IN)
-    return _built_in(str(world)) if world in BUILT_IN else _read_file(Path(world))
+    if isinstance(world, str) and world.startswith(PREFIX):
+        return gym_world(world)
+    return built_in(str(world)) if world in BUILT_IN else _read_file(Path(world))
 
 
 @cache
-def _built_in(name: str) -> World:
+def built_in(name: str) -> GridWorld:
     return _read_file(_FOLDER / f"{name}.toml")
 
 
-def _read_file(path: Path) -> World:
+def _read_file(path: Path) -> GridWorld:
+    if not os.path.lexists(path):
+        raise unknown("world or file", str(path), BUILT_IN)
+    data = read_bytes(path, LARGEST_FILE)
     try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except FileNotFoundError:
-        raise unknown("world or file", str(path), BUILT_IN) from None
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(str(path))}: {error.strerror}.") from None
-    try:
-        _check_size(data)
-        return parse_world(data.decode(json.detect_encoding(data)), name=path.stem)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: This is not UTF-8 text. Save it as UTF-8.") from None
+        return decode_world(data, path.stem)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def parse_world(text: str, name: str = "Untitled") -> World:
+def decode_world(data: bytes, name: str) -> GridWorld:
+    """The world in the bytes of a file. `name` serves if it gives none."""
+    return parse_world(decode(data, LARGEST_FILE, "A world"), name)
+
+
+def parse_world(text: str, name: str = UNTITLED) -> GridWorld:
     """The world in some TOML or a bare map. `name` serves if the text gives none."""
-    _check_size(text)
+    check_size(text, LARGEST_FILE, "A world")
     text = text.removeprefix("\ufeff")
     if not _TOML_ASSIGNMENT.search(text):
         return _world({"map": text}, name)
@@ -83,12 +89,7 @@ def parse_world(text: str, name: str = "Untitled") -> World:
     return _world(fields, name)
 
 
-def _check_size(content: str | bytes) -> None:
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"A world can be at most {LARGEST_FILE // 1_000_000} MB.")
-
-
-def _world(fields: Mapping[str, Any], name: str) -> World:
+def _world(fields: Mapping[str, Any], name: str) -> GridWorld:
     if Range("format", 1, LARGEST_WHOLE, whole=True).check(fields.get("format", FORMAT)) > FORMAT:
         raise InputError(
             f"This world has format {quoted(fields['format'])}, and this qviz reads format "
@@ -103,10 +104,12 @@ def _world(fields: Mapping[str, Any], name: str) -> World:
     grid = Grid(
         width=len(rows[0]),
         tiles=tuple(tile for row in rows for tile in row),
-        wind=_wind(fields.get("wind"), len(rows[0])),
-        **{number.name: number.check(fields.get(number.name, 0)) for number in _NUMBERS},
+        wind=check_wind(fields.get("wind"), len(rows[0])),
+        **{number.name: number.check(fields.get(number.name, 0)) for number in NUMBERS},
     )
-    return World(_text(fields, "name") or name, grid, _text(fields, "description"), suggested)
+    name = clean_text("name", fields.get("name", "")) or clean_text("name", name[:LONGEST_NAME])
+    description = clean_text("description", fields.get("description", ""))
+    return GridWorld(name or UNTITLED, grid, description, suggested)
 
 
 def _check_keys(kind: str, table: Mapping[str, Any], known: Collection[str]) -> None:
@@ -124,12 +127,14 @@ def _table(fields: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     return table
 
 
-def _text(fields: Mapping[str, Any], key: str) -> str:
-    text = fields.get(key, "")
+def clean_text(key: str, text: object) -> str:
+    """A name or a description, on one line."""
     if not isinstance(text, str):
         raise InputError(f"{key} must be text in quotes, not {quoted(text)}.")
-    # Control characters would let a name give orders to a terminal.
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    if len(text) > (most := LONGEST_NAME if key == "name" else LONGEST_DESCRIPTION):
+        raise InputError(f"{key} can have at most {most:,} characters.")
+    # Control characters would let it give orders to a terminal.
+    return " ".join("".join(c for c in text if c.isspace() or category(c) not in UNSAFE).split())
 
 
 def _tile(letter: str, spec: Any) -> Tile:
@@ -150,9 +155,9 @@ def _tile(letter: str, spec: Any) -> Tile:
     return Tile(spec.get("then", "reward"), reward.check(spec.get("reward", 0)))
 
 
-def _wind(wind: object, width: int) -> tuple[int, ...]:
+def check_wind(wind: object, width: int) -> tuple[int, ...]:
     if wind is None:
         return (0,) * width
     if not isinstance(wind, list) or len(wind) != width:
         raise InputError(f"wind must be a list of {width} numbers, one for each column.")
-    return tuple(map(Range("wind", 0, LONGEST_SIDE, whole=True).check, wind))
+    return tuple(map(WIND.check, wind))

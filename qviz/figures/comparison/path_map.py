@@ -33,7 +33,7 @@ def path_map(world: World, shown: Sequence[Trials], palette: Palette) -> Json:
     paths = [typical_path(world.mdp, trials.q) for trials in shown]
     for index, (trials, path) in enumerate(zip(shown, paths, strict=True)):
         (colour, dash), aside = style(index, palette), gap * (index - (len(shown) - 1) / 2)
-        x, y = (_points(geometry, path) + aside).T.tolist()
+        x, y = (path_points(geometry, path) + aside).T.tolist()
         name = contender_name(trials.contender)
         traces.append(lines(name, colour, min(4, gap), dash, x=x, y=y, hoverinfo="name"))
         if not path.ends:
@@ -58,7 +58,7 @@ def path_map(world: World, shown: Sequence[Trials], palette: Palette) -> Json:
     return figure(traces, width, height, **axes, **layout)
 
 
-def _points(geometry: Geometry, path: Path) -> Floats:
+def path_points(geometry: Geometry, path: Path) -> Floats:
     """The middles of a path's cells. It stops at the edge of a tile, whose label needs the room."""
     grid = geometry.grid
     cells = [*(move.state for move in path.moves), travel(grid, *path.moves[-1])[1]]

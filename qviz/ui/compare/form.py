@@ -10,9 +10,12 @@ from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
 from qviz.experiment.jobs import MOST_SEEDS, MOST_WORK
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
-from qviz.ui.compare.bench import Bench
+from qviz.ui.compare.bench import Bench, visitor_bench
+from qviz.ui.visitor import visitor_lab
 from qviz.ui.widgets import setting_widget, world_menu
-from qviz.worlds import load_world
+from qviz.worlds import World
+from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds.shelf import OWN
 
 # Values to start from when a setting is first swept.
 SWEEPS = {
@@ -54,8 +57,21 @@ def _fill(order: Order) -> None:
     _suit_the_world({name: value for name, value in order.settings.items() if name not in sweeps})
 
 
+def choose_world(key: str) -> None:
+    """Have the form ready for a world that another page has chosen, and run it on arrival."""
+    if _key("world") not in st.session_state:
+        _fill(CLASSICS[OPENING_CLASSIC].order)
+    _put({"world": key, "sweeps": [], "seeds": 10, "episodes": 300})
+    _suit_the_world({})
+    _run(visitor_bench())
+
+
+def _world() -> World:
+    return visitor_lab().shelf.take(_get("world"))
+
+
 def _suit_the_world(given: dict[str, Any]) -> None:
-    _put(choose_settings(load_world(_get("world")).suggested, given)._asdict())
+    _put(choose_settings(_world().suggested, given)._asdict())
 
 
 def _settings_in_use() -> list[str]:
@@ -65,13 +81,12 @@ def _settings_in_use() -> list[str]:
 
 def _order() -> Order:
     """It names only the settings that differ from the world's own."""
-    usual = choose_settings(load_world(_get("world")).suggested, {})._asdict()
+    usual = choose_settings(_world().suggested, {})._asdict()
     settings = {name: _get(name) for name in _settings_in_use() if _get(name) != usual[name]}
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
     settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
-    return Order(
-        _get("world"), tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings
-    )
+    world = _world() if _get("world") == OWN else _get("world")
+    return Order(world, tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings)
 
 
 def _run(bench: Bench) -> None:
@@ -84,7 +99,12 @@ def _run(bench: Bench) -> None:
 def show(bench: Bench) -> None:
     if _key("world") not in st.session_state:
         _fill(CLASSICS[OPENING_CLASSIC].order)
-    world_menu(on_change=_suit_the_world, args=({},), **_field("world"))
+    world_menu(
+        (*visitor_lab().shelf.keys, *LISTED),
+        on_change=_suit_the_world,
+        args=({},),
+        **_field("world"),
+    )
     st.pills(
         "Algorithms",
         ALGORITHMS,

@@ -18,8 +18,10 @@ from qviz.figures.comparison.path_map import path_map
 from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import score_table
 from qviz.figures.numbers import plain
-from qviz.lab.link import write_link
-from qviz.lab.request import STEP_LIMIT
+from qviz.run import Recipe
+from qviz.saved import STEP_LIMIT, Bookmark, address_of
+from qviz.ui.page import show_text
+from qviz.worlds import GridWorld
 
 CHART_HEIGHT = 400  # page.css lets it grow with the window.
 OVERVIEW, CURVES = "Sweep", "Curves"
@@ -38,8 +40,9 @@ CHART_TOOLS = {
 def show(job: Job) -> None:
     assert job.results
     results, classic = job.results, CLASSICS.get(job.classic or "")
+    drawable = isinstance(results.experiment.world, GridWorld)
     palette = DARK if st.context.theme.type == "dark" else LIGHT
-    st.markdown(classic.finding if classic else describe(results.experiment))
+    show_text(classic.finding if classic else describe(results.experiment))
 
     def field(name: str) -> dict[str, Any]:
         """A choice holds for as long as these results are on show."""
@@ -62,8 +65,9 @@ def show(job: Job) -> None:
     with right:
         heatmap_of = _algorithm_menu(results, view, field("algorithm"))
         shown = _chosen(results, measure, field(f"shown {measure}"))
-        st.markdown("**Typical greedy path**", help=PATH_HELP)
-        _map(path_map(results.experiment.world, shown, palette))
+        if drawable:
+            st.markdown("**Typical greedy path**", help=PATH_HELP)
+            _map(path_map(results.experiment.world, shown, palette))
         st.table(score_table(shown, measure), border="horizontal")
 
     with left:
@@ -72,7 +76,8 @@ def show(job: Job) -> None:
             st.plotly_chart(figure, theme=None, config=CHART_TOOLS, height="stretch")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _seed_picker(job, results, shown, measure)
+        if drawable:
+            _seed_picker(results, shown, measure)
         _downloads(results, figure)
 
 
@@ -123,7 +128,7 @@ def _figure(
     return sweep_heatmap(results, heatmap_of, measure, palette)
 
 
-def _seed_picker(job: Job, results: Results, shown: list[Trials], measure: str) -> None:
+def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     experiment = results.experiment
     names = {contender_name(trials.contender): trials for trials in shown}
     trials = names[st.selectbox("One run of", names, width=220, filter_mode=None)]
@@ -135,10 +140,11 @@ def _seed_picker(job: Job, results: Results, shown: list[Trials], measure: str) 
     index = runs[st.selectbox("Seed, worst first", runs, width=220)]
 
     settings = trials.contender.settings._replace(seed=experiment.seeds[index])
-    link = write_link(job.order.world, trials.contender.algorithm, settings, experiment.episodes)
-    too_long = trials.measured("steps")[1][index].sum() > STEP_LIMIT
+    steps = int(trials.measured("steps")[1][index].sum())
+    recipe = Recipe(experiment.world, trials.contender.algorithm.name, settings)
+    address, too_long = address_of(Bookmark(recipe, min(steps, STEP_LIMIT))), steps > STEP_LIMIT
     label = f"Open its first {STEP_LIMIT:,} steps" if too_long else "Open in the Lab"
-    st.link_button(label, f"./?{link}", icon=":material/open_in_new:")
+    st.link_button(label, f"./{address}", icon=":material/open_in_new:")
 
 
 def _downloads(results: Results, figure: Json) -> None:

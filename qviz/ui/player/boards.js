@@ -1,6 +1,7 @@
 /** What surrounds the two boards: their size, headings, legend, picked cell and hover card. */
 
 import { element, find, onChange, part, setText } from "./dom.js";
+import { cellAt, cover } from "./geometry.js";
 import { fillCells, tableDrawer } from "./table.js";
 
 /** @import { Frame, Geometry, Scene } from "./types.js" */
@@ -57,10 +58,8 @@ export class Boards {
     const scene = this.#frame?.scene;
     const board = scene?.geometry[target.dataset.panel ?? ""];
     if (!scene || !board) return null;
-    const column = Math.floor((event.offsetX - board.margin) / board.cellWidth);
-    const state =
-      Math.floor((event.offsetY - board.margin) / board.cellHeight) * board.columns + column;
-    return column >= 0 && column < board.columns && state in scene.table.places ? state : null;
+    const state = cellAt(board, event.offsetX, event.offsetY);
+    return state !== null && state in scene.table.places ? state : null;
   }
 
   /** @param {Scene} scene */
@@ -109,11 +108,5 @@ export class Boards {
  */
 function outline(box, board, state) {
   box.hidden = state === null;
-  if (state === null) return;
-  Object.assign(box.style, {
-    left: `${board.margin + (state % board.columns) * board.cellWidth}px`,
-    top: `${board.margin + Math.floor(state / board.columns) * board.cellHeight}px`,
-    width: `${board.cellWidth}px`,
-    height: `${board.cellHeight}px`,
-  });
+  if (state !== null) cover(box, board, state);
 }

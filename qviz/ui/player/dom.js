@@ -63,3 +63,12 @@ export function onChange(draw) {
 export function same(one, other) {
   return one === other || JSON.stringify(one) === JSON.stringify(other);
 }
+
+/**
+ * Whether the page's theme is dark, going by the colour of an element's text.
+ * @param {HTMLElement} node
+ */
+export function isDark(node) {
+  const [red, green, blue] = (getComputedStyle(node).color.match(/[\d.]+/g) ?? []).map(Number);
+  return red + green + blue > 384;
+}

@@ -1,13 +1,14 @@
 /** Turns clicks and keys into commands for the player and choices for the screen. */
 
 import { part } from "./dom.js";
+import { listenToSharing } from "./sharing.js";
+import { offerSpeeds } from "./transport.js";
 
 /**
  * @import { Player } from "./player.js"
  * @import { Screen } from "./screen.js"
  */
 
-const SPEEDS = [1, 2, 5, 10, 30, 60, 200, 1000, 10000];
 const STEERING = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 /** @type {Record<string, string>} Page Up and Page Down are what a presenter's clicker sends. */
 const SHORTCUTS = {
@@ -59,10 +60,7 @@ export function listen(root, player, screen, offered) {
   });
 
   const [speed, values, scrubber] = ["speed", "values", "scrubber"].map((name) => part(root, name));
-  for (const steps of [...new Set([...SPEEDS, offered.speed])].sort((a, b) => a - b)) {
-    const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
-    speed.add(new Option(label, String(steps), false, steps === offered.speed));
-  }
+  offerSpeeds(speed, offered.speed);
   player.speed = offered.speed;
   speed.addEventListener("change", () => {
     player.speed = Number(speed.value);
@@ -75,6 +73,7 @@ export function listen(root, player, screen, offered) {
   });
   listenToKeys(root, player, commands);
   listenToSliders(root, player);
+  listenToSharing(root, player);
 }
 
 /**
@@ -97,6 +96,7 @@ function listenToKeys(root, player, commands) {
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") usingMouse = false;
     if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (part(root, "menu").matches(":popover-open")) return;
     const target = /** @type {HTMLElement} */ (event.target);
     const clicked = usingMouse && root.contains(target) && !target.matches("input, :open, option");
     if (!clicked && ownsKey(target, event.key)) return;

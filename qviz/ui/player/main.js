@@ -1,7 +1,9 @@
 /** Wires the player together. It is made once, and outlives visits to other pages. */
 
+import { keepAddress, longAddress } from "./address.js";
+import { fetchText, includeAssets } from "./assets.js";
 import { Connection } from "./connection.js";
-import { element, find, part, same } from "./dom.js";
+import { find, part, same } from "./dom.js";
 import { listen } from "./input.js";
 import { Player } from "./player.js";
 import { Screen } from "./screen.js";
@@ -11,7 +13,7 @@ import { transportDrawer } from "./transport.js";
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {{speed: number, episodes: number, waiting: boolean, askAgain: boolean,
+ * @property {{speed: number, waiting: boolean, askAgain: boolean,
  *   answer: import("./types.js").Answer | null}} data
  */
 
@@ -21,6 +23,8 @@ const screen = new Screen(root);
 const drawTransport = transportDrawer(root);
 const player = new Player(connection, viewToDrawFor, requestPaint);
 
+const firstAddress = location.search + location.hash;
+let openedAt = "";
 let started = false;
 let paintDue = false;
 let lastPaint = 0;
@@ -29,19 +33,20 @@ let view = {};
 
 /** @param {Component} component */
 export function render({ parentElement, setStateValue, data }) {
-  if (root.parentElement !== parentElement) parentElement.append(root);
-  connection.attach((request) => setStateValue("request", request));
-  const opening = !started;
-  started = true;
-  if (opening) {
+  const returning = root.parentElement !== parentElement;
+  if (returning) parentElement.append(root);
+  connection.attach((request) => setStateValue("message", request));
+  if (!started) {
+    started = true;
+    if (longAddress()) player.open({ link: longAddress() });
     listen(root, player, screen, data);
     const resized = new ResizeObserver(redrawIfViewChanged);
     for (const name of ["boards", "charts"]) resized.observe(part(root, name));
   }
   connection.hear(data.answer);
   redrawIfViewChanged();
-  if (opening && data.episodes) player.jump(data.episodes);
   if (data.waiting) player.applySettings();
+  if (returning && player.frame) player.redraw(); // Another page may have begun a new run.
   if (data.askAgain) player.rest();
 
   return () => {
@@ -59,6 +64,14 @@ function redrawIfViewChanged() {
   if (root.isConnected && !same(screen.view(), view)) player.redraw();
 }
 
+/** The link that was opened stays, as it was typed, until something happens. */
+function addressNow() {
+  if (!root.isConnected || player.progress !== null) return null;
+  openedAt ||= player.address;
+  if (player.address === openedAt && location.search + location.hash === firstAddress) return null;
+  return player.address;
+}
+
 function requestPaint() {
   if (paintDue) return;
   paintDue = true;
@@ -73,22 +86,13 @@ function paint(now) {
   if (player.frame && root.isConnected) {
     screen.draw(player.frame);
     drawTransport(player);
+    keepAddress(addressNow);
   }
   if (player.playing) requestPaint();
 }
 
-/** Fetches the markup, its styles and Plotly, all from this server. */
 async function load() {
-  const address = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
-  const include = (/** @type {string} */ tag, /** @type {object} */ attributes) =>
-    new Promise((onload, onerror) => {
-      document.head.append(Object.assign(element(tag), attributes, { onload, onerror }));
-    });
-  const [markup] = await Promise.all([
-    fetch(address("player.html")).then((response) => response.text()),
-    include("link", { rel: "stylesheet", href: address("player.css") }),
-    include("script", { src: address("../plotly/plotly.min.js") }),
-  ]);
+  const [markup] = await Promise.all([fetchText("player.html"), includeAssets()]);
   const template = Object.assign(document.createElement("template"), { innerHTML: markup });
   return /** @type {HTMLElement} */ (document.adoptNode(find(template.content, ".qviz")));
 }

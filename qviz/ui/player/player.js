@@ -11,6 +11,7 @@ const SECONDS_PER_BATCH = 1.5;
 const SECONDS_IN_HAND = 1;
 const LONGEST_TICK_MS = 250;
 const REST_MS = 120;
+const READING_MS_PER_LETTER = 90;
 /** At rest this many steps each way are fetched, so that Step and Back need not wait. */
 const NEARBY = 24;
 
@@ -23,15 +24,19 @@ export class Player {
   changes = [];
   speed = 1;
   playing = false;
-  /** @type {{from: number, to: number} | null} Finished episodes, at a jump's start and end. */
-  jumping = null;
   dragging = false;
 
   #tape = new Tape();
   #run = "";
+  #address = "";
+  /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
+  #jump = null;
+  #pauses = 0;
+  #said = "";
+  #saidTimer = 0;
   /** The step that play has reached, with its fraction. */
   #clock = 0;
-  /** @type {Promise<void>} */
+  /** @type {Promise<unknown>} */
   #tasks = Promise.resolve();
   #tasksOpen = 0;
   /** @type {Set<string>} */
@@ -64,7 +69,39 @@ export class Player {
   }
 
   get running() {
-    return this.playing || this.jumping !== null;
+    return this.playing || this.#jump !== null;
+  }
+
+  get progress() {
+    const jump = this.#jump;
+    if (!jump) return null;
+    if (this.step < jump.until) return this.step / jump.until;
+    return (this.finishedEpisodes - jump.from) / Math.max(jump.episode - jump.from, 1);
+  }
+
+  get notice() {
+    const limit = `A run in the Lab stops at ${this.limit.toLocaleString("en")} steps.`;
+    return this.#said || (this.step < this.limit ? "" : `${limit} Go back, or reset.`);
+  }
+
+  /** What follows the page's path in a link to the step on screen. */
+  get address() {
+    return this.#address.replace(/step=\d+/, `step=${this.step}&speed=${this.speed}`);
+  }
+
+  /** The same, once every command so far has been carried out. */
+  async settledAddress() {
+    await this.#tasks;
+    return this.address;
+  }
+
+  /** @param {string} words Shown for long enough to read. */
+  say(words) {
+    clearTimeout(this.#saidTimer);
+    this.#said = words;
+    if (words)
+      this.#saidTimer = setTimeout(() => this.say(""), words.length * READING_MS_PER_LETTER);
+    this.#changed();
   }
 
   /** Whether a command is still being carried out. */
@@ -84,7 +121,8 @@ export class Player {
 
   pause() {
     this.playing = false;
-    this.jumping = null;
+    this.#jump = null;
+    this.#pauses++;
     this.#changed();
     this.rest();
   }
@@ -111,6 +149,23 @@ export class Player {
   reset() {
     this.pause();
     this.#task(() => this.#command("reset"));
+  }
+
+  /** @param {{link: string} | {file: string}} source A link's query, or a file in base 64. */
+  open(source) {
+    this.pause();
+    this.#task(() => this.#command("open", source));
+  }
+
+  /**
+   * @param {string} kind
+   * @param {object} fields
+   * @returns {Promise<any>} What to make the file from, unless Python refuses.
+   */
+  export(kind, fields) {
+    return new Promise((resolve) => {
+      this.#task(async () => resolve((await this.#command("export", { kind, ...fields }))?.export));
+    });
   }
 
   replay() {
@@ -211,45 +266,63 @@ export class Player {
    * @param {string} command
    * @param {object} [fields]
    */
-  async #command(command, fields) {
-    const [run, jumping, from] = [this.#run, this.jumping, this.finishedEpisodes];
-    const answer = await this.#ask(() => ({ command, ...fields }));
-    if (this.#run !== run) this.jumping = null;
-    if (answer?.jumpingTo === undefined) return;
-
-    // A jump comes in pieces, and may have been stopped while this one was on its way.
-    if (command === "jump" && jumping && this.jumping !== jumping) return;
-    const to = answer.jumpingTo;
-    const arrived = this.finishedEpisodes >= to || this.step >= this.limit;
-    this.playing = false;
-    this.jumping = arrived ? null : (this.jumping ?? { from: this.#run === run ? from : 0, to });
-    if (arrived) return;
-    this.#once("jump", async () => {
-      if (this.jumping) await this.#command("jump", { episode: this.jumping.to });
-    });
+  #command(command, fields) {
+    return this.#ask(() => ({ command, ...fields }));
   }
 
   /** @param {() => object | null} compose */
   async #ask(compose) {
+    const answer = await this.#exchange(compose);
+    if (!answer?.lost) return answer;
+    const reopened = await this.#exchange(() => ({ command: "open", link: this.address.slice(1) }));
+    return reopened?.goal ? undefined : this.#exchange(compose);
+  }
+
+  /** @param {() => object | null} compose */
+  async #exchange(compose) {
     /** @type {Answer | undefined} */
     let heard;
+    let pauses = 0;
     const request = () => {
       const fields = compose();
       const { step: shown, furthest, dragging } = this;
+      pauses = this.#pauses;
       return fields && { ...fields, run: this.#run, shown, furthest, dragging, view: this.#view() };
     };
     await this.#connection.ask(request, (answer) => {
       heard = answer;
-      this.#run = answer.run;
-      this.limit = answer.limit;
-      this.changes = answer.changes;
-      this.#tape.add(answer);
-      if (answer.show !== undefined) {
-        this.furthest = answer.furthest ?? 0;
-        this.#show(this.#tape.upTo(answer.show));
-      }
+      if (!answer.lost) this.#receive(answer, pauses !== this.#pauses);
     });
     return heard;
+  }
+
+  /**
+   * @param {Answer} answer
+   * @param {boolean} stopped Whether the user paused while it was on its way.
+   */
+  #receive(answer, stopped) {
+    const sameRun = answer.run === this.#run;
+    const from = sameRun ? (this.#jump?.from ?? this.finishedEpisodes) : 0;
+    if (answer.problem) this.say(answer.problem);
+    if (answer.problem && !sameRun) return this.redraw();
+    this.#run = answer.run;
+    this.#address = answer.address;
+    this.limit = answer.limit;
+    this.changes = answer.changes;
+    this.#tape.add(answer);
+    if (answer.show === undefined) return;
+    this.furthest = answer.furthest ?? 0;
+    this.#show(this.#tape.upTo(answer.show));
+
+    // A long jump comes in pieces. A new run ends it; a slider only interrupts it.
+    if (!sameRun) this.#jump = null;
+    if (answer.goal && !stopped) this.#jump = { ...answer.goal, from };
+    const jump = this.#jump;
+    if (!jump) return;
+    const arrived = this.finishedEpisodes >= jump.episode && this.step >= jump.until;
+    this.playing = false;
+    if (arrived || this.step >= this.limit) this.#jump = null;
+    else this.#once("jump", async () => this.#jump && this.#command("jump", this.#jump));
   }
 
   /** @param {Frame | undefined} frame */
@@ -263,7 +336,7 @@ export class Player {
 
   /**
    * Tasks run in the order that they were asked for, and play holds still until they are done.
-   * @param {() => Promise<void>} work
+   * @param {() => Promise<unknown>} work
    */
   #task(work) {
     this.#tasksOpen++;
@@ -280,7 +353,7 @@ export class Player {
   /**
    * A task, unless one of the same name is still waiting for its turn.
    * @param {string} name
-   * @param {() => Promise<void>} work
+   * @param {() => Promise<unknown>} work
    */
   #once(name, work) {
     if (this.#queued.has(name)) return;

@@ -14,7 +14,7 @@ export function drawFigure(node, data, layout) {
 }
 
 /**
- * Gives one scatter trace new points, and redraws that trace alone.
+ * Gives one trace new points, and redraws that trace alone.
  *
  * Plotly's public calls first revalidate every trace of the figure, which takes three times as
  * long as the drawing. This runs just the last two stages, and so reaches into Plotly's own state.
@@ -25,12 +25,12 @@ export function drawFigure(node, data, layout) {
  */
 export function redrawTrace(node, index, points) {
   const trace = setPaths(node._fullData[index], points);
-  trace._length = Math.min(trace.x.length, trace.y.length);
+  if (trace.type === "scatter") trace._length = Math.min(trace.x.length, trace.y.length);
   const calculated = trace._module.calc(node, trace);
   Object.assign(calculated[0], { t: {}, trace });
   node.calcdata[index] = calculated;
   const subplot = node._fullLayout._plots[trace.xaxis + trace.yaxis];
-  const layer = subplot.plot.select(".scatterlayer");
+  const layer = subplot.plot.select(`.${trace.type}layer`);
   trace._module.plot(node, subplot, [calculated], layer, { duration: 0 });
 }
 
@@ -45,4 +45,20 @@ export function setPaths(target, attributes) {
     target[outer] = inner ? { ...target[outer], [inner]: value } : value;
   }
   return target;
+}
+
+/**
+ * @param {import("./types.js").Figure} figure
+ * @param {string} format "png" or "svg".
+ */
+export async function pictureOf(figure, format) {
+  const { Plotly } = /** @type {any} */ (globalThis);
+  const { width, height } = figure.layout;
+  const url = await Plotly.toImage(figure, {
+    format,
+    width,
+    height,
+    scale: format === "png" ? 3 : 1,
+  });
+  return (await fetch(url)).blob();
 }

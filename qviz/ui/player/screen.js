@@ -1,7 +1,7 @@
 /** Puts a frame on the page, and measures the room that the page has for one. */
 
 import { Boards } from "./boards.js";
-import { element, find, onChange, part, setText } from "./dom.js";
+import { element, find, isDark, onChange, part, setText } from "./dom.js";
 import { inspectorDrawer } from "./inspector.js";
 import { Panel } from "./panel.js";
 import { storyDrawer } from "./story.js";
@@ -53,7 +53,7 @@ export class Screen {
       height: scrolls ? Math.round(boards.clientWidth * 2.2) : boards.clientHeight,
       chartWidth: chart.clientWidth,
       chartHeight: chart.clientHeight,
-      dark: isLight(getComputedStyle(root).color),
+      dark: isDark(root),
     };
   }
 
@@ -67,12 +67,6 @@ export class Screen {
     for (const panel of this.#panels) panel.draw(frame);
     setText(part(this.#root, "unbounded"), frame.channels["progress/caption"].step.notice ?? "");
   }
-}
-
-/** @param {string} colour As rgb(r, g, b). */
-function isLight(colour) {
-  const [red, green, blue] = (colour.match(/[\d.]+/g) ?? []).map(Number);
-  return red + green + blue > 384;
 }
 
 /**

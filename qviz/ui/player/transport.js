@@ -2,11 +2,33 @@
 
 import { element, find, onChange, part, setText } from "./dom.js";
 
-/** @import { Player } from "./player.js" */
+/**
+ * @typedef {object} Position
+ * @property {import("./types.js").Frame | null} frame
+ * @property {number} step
+ * @property {number} furthest
+ * @property {boolean} running
+ * @property {number[]} changes
+ * @property {number | null} progress Of a jump, from 0 to 1.
+ * @property {string} notice
+ */
+
+const SPEEDS = [1, 2, 5, 10, 30, 60, 200, 1000, 10000];
+
+/**
+ * @param {HTMLSelectElement} menu
+ * @param {number} chosen Steps a second.
+ */
+export function offerSpeeds(menu, chosen) {
+  for (const steps of [...new Set([...SPEEDS, chosen])].sort((a, b) => a - b)) {
+    const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
+    menu.add(new Option(label, String(steps), false, steps === chosen));
+  }
+}
 
 /**
  * @param {HTMLElement} root
- * @returns {(player: Player) => void}
+ * @returns {(player: Position) => void}
  */
 export function transportDrawer(root) {
   const [step, episode, epsilon, label, scrubber, bar, marks, status] = [
@@ -40,12 +62,10 @@ export function transportDrawer(root) {
     drawMarks(player.changes);
     if (player.changes.length) marks.style.setProperty("--furthest", player.furthest);
 
-    const { jumping } = player;
-    bar.hidden = !jumping;
-    scrubber.hidden = marks.hidden = Boolean(jumping);
-    if (jumping) bar.value = (player.finishedEpisodes - jumping.from) / (jumping.to - jumping.from);
-
-    const limit = `A run in the Lab stops at ${player.limit.toLocaleString("en")} steps.`;
-    setText(status, player.step < player.limit ? "" : `${limit} Go back, or reset.`);
+    const { progress } = player;
+    bar.hidden = progress === null;
+    scrubber.hidden = marks.hidden = progress !== null;
+    if (progress !== null) bar.value = progress;
+    setText(status, player.notice);
   };
 }

@@ -5,7 +5,7 @@
  * @typedef {Record<string, Mark>} Channel Marks by owner.
  * @typedef {Record<string, Channel>} Channels By "panel/trace".
  * @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure
- * @typedef {{margin: number, cellWidth: number, cellHeight: number, columns: number,
+ * @typedef {{margin: number, cellWidth: number, cellHeight: number, columns: number, rows: number,
  *   width: number, height: number}} Geometry
  */
 
@@ -40,7 +40,11 @@
  * @property {{step: number, patch: Record<string, Record<string, Mark | null>>}[]} [frames]
  * @property {number} [show] A step to put on screen.
  * @property {number} [furthest]
- * @property {number} [jumpingTo] The episode that a jump is heading for.
+ * @property {{episode: number, until: number}} [goal] Where an unfinished jump is heading.
+ * @property {string} address The run's link, at step 0.
+ * @property {boolean} [lost] The server has restarted, and needs that link to go on.
+ * @property {string} [problem]
+ * @property {any} [export]
  */
 
 export {};

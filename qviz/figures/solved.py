@@ -1,0 +1,39 @@
+"""A world with its best policy and exact values, for the editor."""
+
+import numpy as np
+
+from qviz.exact import truth
+from qviz.experiment.paths import greedy_path
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import Palette, value_scale
+from qviz.figures.comparison.path_map import path_points
+from qviz.figures.geometry import Geometry
+from qviz.figures.large_boards import LargeValueBoard, both_boards
+from qviz.figures.moment import best_actions
+from qviz.figures.traces import figure, lines, pixel_axes
+from qviz.figures.views import Q_VALUES
+from qviz.worlds import GridWorld
+
+
+def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: Palette) -> Json:
+    """Where values are unbounded, it is the bare map."""
+    solution, canvas = truth(world, gamma)[0], Canvas()
+    scale = value_scale(world.grid, solution)
+    board, colours = both_boards(geometry, geometry, palette, scale, Q_VALUES)
+    for state in board.cells:
+        value = float(solution.values[state]) if solution else None
+        arrows = best_actions(solution.policy[state].tolist()) if solution else []
+        canvas.draw(board.panel, state, board.value_marks(state, value, arrows))
+    traces = canvas.filled(board.panel, board.figure()["data"])
+
+    if solution and isinstance(colours, LargeValueBoard):
+        # Arrows may be too small to follow, so the best way is drawn out.
+        for state in board.cells:
+            colours.shade_cell(state, solution.values[state])
+        colours.paint_rows(canvas)
+        traces[:1] = canvas.filled(colours.panel, colours.backdrop())
+        path = greedy_path(world.mdp, solution.policy.astype(float), np.random.default_rng(0))
+        x, y = path_points(geometry, path).T.tolist()
+        traces.append(lines("best way", palette.updated, 2.5, x=x, y=y))
+    size = geometry.width, geometry.height
+    return figure(traces, size[0], size[1], **pixel_axes(*size))

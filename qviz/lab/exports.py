@@ -1,0 +1,64 @@
+"""What can be taken away from the Lab. The player turns each answer into a download."""
+
+import re
+from dataclasses import replace
+from math import ceil
+
+from qviz.errors import InputError
+from qviz.figures.canvas import Json
+from qviz.figures.progress import MeasuredRun
+from qviz.figures.still import still_figure
+from qviz.lab.request import Request, View
+from qviz.lab.tape import Tape
+from qviz.mdp import Floats
+from qviz.run import Run
+from qviz.saved import Bookmark
+from qviz.saved.file import write_run_file
+from qviz.worlds import World
+
+MOST_UPDATES = 20_000  # The latest of them; Python's run.updates() gives them all.
+MOST_ANIMATED = 500  # Frames. A longer stretch skips steps.
+
+
+def file_stem(world: World) -> str:
+    """A world's name, with nothing in it that a file system could mind."""
+    return "-".join(re.findall(r"[^\W_]+", world.name.lower()))[:40] or "world"
+
+
+def export(measured: MeasuredRun, request: Request, returns_before: Floats) -> Json:
+    """From the run at the step on screen."""
+    run, kind = measured.run, request.kind
+    stem = f"{file_stem(run.world)}-step-{run.steps}"
+    if kind == "animation":
+        return _animation(measured, request, returns_before)
+    if kind in ("png", "svg"):
+        return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values)}
+    if kind == "run":
+        return {"name": f"{stem}.json", "text": write_run_file(Bookmark(run.recipe, run.steps))}
+    return {"name": f"{stem}-{kind}.csv", "text": _csv(run, kind)}
+
+
+def _csv(run: Run, kind: str) -> str:
+    if kind == "updates":
+        table = run.updates(MOST_UPDATES)
+    else:
+        table = run.episodes if kind == "episodes" else run.q_table()
+    return table.to_csv(index=False, lineterminator="\n")
+
+
+def _animation(measured: MeasuredRun, request: Request, returns_before: Floats) -> Json:
+    run, first, last = measured.run, request.start, request.until
+    if last <= first:
+        raise InputError("An animation must end at a later step than it starts.")
+    measured.seek(first)
+    tape = Tape(
+        measured,
+        replace(View(), dark=request.view.dark, values=request.view.values),
+        returns_before,
+    )
+    steps = [*range(first, last, ceil((last - first) / (MOST_ANIMATED - 1))), last]
+    return {
+        "name": f"{file_stem(run.world)}-steps-{first}-to-{last}.html",
+        "title": f"{run.world.name}: {run.algorithm.title}",
+        "recording": {"scene": tape.scene, "frames": [tape.frame(step) for step in steps]},
+    }

@@ -1,0 +1,47 @@
+"""Runs that can be taken away: as a link or a small file, each holding only the recipe."""
+
+import os
+from pathlib import Path
+
+from qviz.errors import InputError
+from qviz.run import Run
+from qviz.saved.bookmark import STEP_LIMIT, Bookmark
+from qviz.saved.file import LARGEST_RUN, read_run_file, write_run_file
+from qviz.saved.link import address_for, read_query, write_query
+from qviz.text_files import read_bytes
+
+__all__ = ["STEP_LIMIT", "Bookmark", "address_of", "link_to", "open_run", "save_run"]
+
+
+def save_run(run: Run, path: str | os.PathLike[str]) -> None:
+    """Write a run, at this step, to a JSON file."""
+    Path(path).write_text(write_run_file(Bookmark(run.recipe, run.steps)), "utf-8")
+
+
+def link_to(run: Run, site: str = "http://localhost:8501") -> str:
+    """A link that opens a run, at this step, in the Lab at a site."""
+    return f"{site.rstrip('/')}/{address_of(Bookmark(run.recipe, run.steps))}"
+
+
+def address_of(bookmark: Bookmark) -> str:
+    """What follows the site."""
+    return address_for(write_query(bookmark))
+
+
+def open_run(source: str | os.PathLike[str]) -> Run:
+    """The run in a file or a link, at its step. A link is only read, never visited."""
+    text = os.fspath(source).strip()
+    if "://" in text or (("?" in text or "#" in text) and not os.path.lexists(text)):
+        before, _, fragment = text.partition("#")
+        query = before.partition("?")[2] or fragment
+        link = read_query(query)
+        if link.problems or not query:
+            raise InputError(" ".join(link.problems[:3]) or "This link holds no run.")
+        run = link.bookmark.open()
+        run.advance(STEP_LIMIT, link.episodes)
+        return run
+    data = read_bytes(Path(source), LARGEST_RUN)
+    try:
+        return read_run_file(data).open()
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

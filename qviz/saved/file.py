@@ -1,0 +1,50 @@
+"""A saved run: a small JSON file."""
+
+import json
+
+from qviz.errors import InputError, unknown
+from qviz.saved.bookmark import (
+    FORMAT,
+    STEP,
+    Bookmark,
+    as_object,
+    check_format,
+    checked_recipe,
+    read_json,
+    require,
+    written_changes,
+)
+from qviz.text_files import check_size, decode
+from qviz.worlds import parse_world, world_text
+
+LARGEST_RUN = 5_000_000
+KEYS = ("format", "algorithm", "step", "settings", "changes", "world")
+
+
+def write_run_file(bookmark: Bookmark) -> str:
+    recipe = bookmark.recipe
+    fields = {
+        "format": FORMAT,
+        "algorithm": recipe.algorithm,
+        "step": bookmark.step,
+        "settings": recipe.settings._asdict(),
+        "changes": written_changes(recipe),
+        "world": world_text(recipe.world).splitlines(),  # Its file, line by line, to be readable.
+    }
+    text = json.dumps(fields, indent=1) + "\n"
+    check_size(text, LARGEST_RUN, "A saved run")  # What could not be opened is not written.
+    return text
+
+
+def read_run_file(data: bytes) -> Bookmark:
+    fields = as_object(read_json(decode(data, LARGEST_RUN, "A saved run")), "A saved run")
+    check_format(fields.get("format", FORMAT))
+    require(KEYS, fields)
+    for key in fields.keys() - KEYS:
+        raise unknown("key", key, KEYS)
+    lines = fields["world"]
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+        raise InputError("The world must be a list of the lines of its file.")
+    world = parse_world("\n".join(lines))
+    recipe = checked_recipe(world, fields["algorithm"], fields["settings"], fields["changes"])
+    return Bookmark(recipe, STEP.check(fields["step"]))

@@ -1,0 +1,139 @@
+"""Links to the Lab.
+
+A typed one, such as ?world=cliff&alpha=0.5, leaves the rest to the defaults of the day. A shared
+one has a `format`, spells everything out, and is opened whole or not at all.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from qviz.algorithms import DEFAULT_ALGORITHM, find_algorithm
+from qviz.errors import InputError, unknown
+from qviz.run import Recipe
+from qviz.run.run import EPISODES
+from qviz.saved.bookmark import (
+    FORMAT,
+    STEP,
+    Bookmark,
+    check_format,
+    checked_recipe,
+    read_json,
+    require,
+    written_changes,
+)
+from qviz.saved.file import LARGEST_RUN
+from qviz.saved.packing import pack, unpack
+from qviz.settings import SETTINGS, Range, choose_settings
+from qviz.worlds import BUILT_IN, DEFAULT_WORLD, GridWorld, load_world, parse_world, world_text
+from qviz.worlds.reader import LARGEST_FILE
+
+SPEED = Range("speed", 1, 10_000)
+USUAL_SPEED = 5
+WORLD_FILE = "edit_map"
+LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about 8,000 characters.
+ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
+_NUMBERS = {limits.name: limits for limits in (*SETTINGS.values(), STEP, EPISODES, SPEED)}
+
+
+@dataclass
+class Link:
+    """What a link asks for, and what was wrong with whatever had to be left out."""
+
+    bookmark: Bookmark
+    episodes: int = 0  # To finish, if the step does not get that far.
+    speed: float = USUAL_SPEED
+    problems: list[str] = field(default_factory=list)
+
+
+def write_query(bookmark: Bookmark) -> str:
+    """The map comes last, so that its checksum shows if a link has been cut short."""
+    recipe = bookmark.recipe
+    fields = {"format": FORMAT, "step": bookmark.step, "algorithm": recipe.algorithm}
+    changes = pack(json.dumps(written_changes(recipe), separators=(",", ":")))
+    packed = {
+        "changes": changes if recipe.changes else "none",
+        "map": pack(world_text(recipe.world)),
+    }
+    return urlencode(fields | recipe.settings._asdict() | packed)
+
+
+def world_query(world: GridWorld) -> str:
+    """For the address of the Worlds page."""
+    return urlencode({WORLD_FILE: pack(world_text(world))})
+
+
+def address_for(query: str) -> str:
+    """What follows a page's path. Servers refuse long queries, but never see what follows a #."""
+    return ("?" if len(query) <= LONGEST_QUERY else "#") + query
+
+
+def read_query(query: str) -> Link:
+    return read_link(dict(parse_qsl(query, keep_blank_values=True)))
+
+
+def read_link(parameters: Mapping[str, str]) -> Link:
+    given = {name.lower().replace("-", "_"): text.strip() for name, text in parameters.items()}
+    given = {n: text for n, text in given.items() if not n.startswith(ADDED_BY_OTHER_SITES)}
+    if not given.keys() & {"format", "map", "changes"}:
+        return _typed(given)
+    try:
+        return _shared(given)
+    except InputError as error:
+        return Link(_typed({}).bookmark, problems=[str(error)])
+
+
+def unpack_world(packed: str) -> GridWorld:
+    return parse_world(unpack(packed, LARGEST_FILE, "The world"))
+
+
+def _shared(given: dict[str, str]) -> Link:
+    check_format(Range("format").parse(given["format"]) if "format" in given else FORMAT)
+    require(("format", "step", "algorithm", "changes", "map"), given)
+    world, algorithm, changes = (given.pop(name) for name in ("map", "algorithm", "changes"))
+    if "world" in given:
+        raise InputError("This link holds its own map, so it cannot also name a world.")
+    numbers = {name: _number(name, text) for name, text in given.items() if name != "format"}
+    listed = [] if changes == "none" else read_json(unpack(changes, LARGEST_RUN, "A change"))
+    return _link(
+        checked_recipe(unpack_world(world), algorithm, _settings(numbers), listed), numbers
+    )
+
+
+def _typed(given: dict[str, str]) -> Link:
+    world, algorithm, numbers, problems = DEFAULT_WORLD, DEFAULT_ALGORITHM, {}, []
+    for name, text in given.items():
+        try:
+            if name == "algorithm":
+                algorithm = find_algorithm(text.lower()).name
+            elif name != "world":
+                numbers[name] = _number(name, text)
+            elif text.lower() in BUILT_IN:  # A link must not open a file or import a module.
+                world = text.lower()
+            else:
+                raise unknown("world", text, BUILT_IN)
+        except InputError as error:
+            problems.append(str(error))
+    loaded = load_world(world)
+    link = _link(
+        Recipe(loaded, algorithm, choose_settings(loaded.suggested, _settings(numbers))), numbers
+    )
+    link.problems = problems
+    return link
+
+
+def _number(name: str, text: str) -> Any:
+    if name not in _NUMBERS:
+        raise unknown("setting", name, ["world", "algorithm", *_NUMBERS])
+    return _NUMBERS[name].parse(text)
+
+
+def _settings(numbers: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in numbers.items() if name in SETTINGS}
+
+
+def _link(recipe: Recipe, numbers: Mapping[str, Any]) -> Link:
+    bookmark = Bookmark(recipe, numbers.get("step", 0))
+    return Link(bookmark, numbers.get("episodes", 0), numbers.get("speed", USUAL_SPEED))

@@ -1,0 +1,33 @@
+"""Mounts one of the player's modules in a page."""
+
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from qviz.ui.server import asset_path
+
+# Streamlit sends a component's code with every rerun, so this only points to the real thing.
+_LOADER = """
+export default async function (component) {
+  const { render } = await import(location.origin + component.data.module);
+  return render(component);
+}
+"""
+
+
+@cache
+def _component() -> ComponentRenderer:
+    # Plotly puts its styles in the page's head, where a shadow root could not see them.
+    return st.components.v2.component("qviz", js=_LOADER, isolate_styles=False)
+
+
+def mount(module: str, data: dict[str, Any]) -> None:
+    data = {"module": f"{asset_path()}/player/{module}.js", **data}
+    _component()(key=module, data=data, on_message_change=lambda: None)
+
+
+def message_from(module: str) -> object:
+    """The latest that a module has sent, if any. It stays until the next."""
+    return st.session_state.get(module, {}).get("message")

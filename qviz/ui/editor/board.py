@@ -1,0 +1,59 @@
+"""The board that is painted on, with the best policy for the world as it is now."""
+
+from functools import lru_cache
+
+from qviz.figures.canvas import Json
+from qviz.figures.colours import DARK, LIGHT
+from qviz.figures.geometry import Geometry
+from qviz.figures.solved import solved_figure
+from qviz.figures.verdict import verdict
+from qviz.lab.request import Brushwork
+from qviz.saved.link import address_for, world_query
+from qviz.ui.components import message_from, mount
+from qviz.ui.editor.desk import Desk
+from qviz.ui.page import show_problem, show_text
+from qviz.worlds import DEFAULT_WORLD, GridWorld
+from qviz.worlds.grid import Tile
+from qviz.worlds.reader import built_in
+
+MODULE = "editor"
+
+
+def listen(desk: Desk, brush: Tile) -> None:
+    if not (sent := message_from(MODULE)):
+        return
+    work = Brushwork.read(sent)
+    if not desk.screen and work.draft != desk.id and work.packed and not desk.draft.can_undo:
+        desk.attempt(desk.restore, work.packed)  # The server has restarted, or never saw it.
+    desk.screen = work.width, work.height, work.dark
+    for number, cells in work.strokes:
+        if number > desk.painted:
+            desk.painted = number
+            desk.attempt(desk.draft.paint, cells, brush)
+
+
+def show(desk: Desk) -> None:
+    world, gamma = desk.draft.world, desk.draft.gamma
+    untouched = world == built_in(DEFAULT_WORLD) and not (
+        desk.draft.can_undo or desk.draft.can_redo
+    )
+    data = {
+        "draft": desk.id,
+        "painted": desk.painted,
+        "address": "" if untouched else address_for(world_query(world)),
+        "picture": _picture(world, gamma, *desk.screen) if desk.screen else None,
+    }
+    mount(MODULE, data)
+
+    facts, warnings = verdict(world, gamma)
+    if warnings:
+        show_problem("Take care:", " ".join(warnings))
+    else:
+        show_text(facts)
+
+
+@lru_cache(maxsize=8)
+def _picture(world: GridWorld, gamma: float, width: int, height: int, dark: bool) -> Json:
+    geometry = Geometry.fit(world.grid, width, height)
+    figure = solved_figure(world, gamma, geometry, DARK if dark else LIGHT)
+    return {"geometry": geometry.describe(), "figure": figure}

@@ -1,0 +1,135 @@
+/** The Worlds page's board. It gathers strokes; Python paints them and sends a new picture. */
+
+import { keepAddress, longAddress } from "./address.js";
+import { includeAssets } from "./assets.js";
+import { element, isDark, onChange, same } from "./dom.js";
+import { cellAt, cover } from "./geometry.js";
+import { drawFigure } from "./plot.js";
+
+/**
+ * @import { Figure, Geometry } from "./types.js"
+ * @typedef {{number: number, cells: number[], marks: HTMLElement[]}} Stroke
+ */
+
+await includeAssets();
+const [picture, cursor] = [element("div"), element("i", "cursor")];
+const board = Object.assign(element("div", "", picture, cursor), {
+  tabIndex: 0,
+  role: "application",
+});
+board.ariaLabel = "The map. Click or drag to paint, or use the arrow keys and Space.";
+const root = element("div", "qviz-editor", board);
+
+/** @type {Geometry | null} */
+let geometry = null;
+/** @type {Stroke[]} Sent again with each message, until Python says that it has painted them. */
+let strokes = [];
+/** @type {(Stroke & {x: number, y: number}) | null} */
+let drawing = null;
+/** @type {(message: object) => void} */
+let send = () => {};
+let sent = {};
+let cursorAt = 0;
+/** The draft that is on screen. If the server has lost it, its map brings it back. */
+let held = { draft: "", link: longAddress() };
+
+/** @param {{parentElement: HTMLElement, setStateValue: Function, data: any}} component */
+export function render({ parentElement, setStateValue, data }) {
+  const returning = root.parentElement !== parentElement;
+  if (returning) parentElement.append(root);
+  send = (message) => setStateValue("message", message);
+  if (returning || !data.picture) sent = {};
+
+  for (const { number, marks } of strokes) {
+    if (number <= data.painted) for (const mark of marks) mark.remove();
+  }
+  strokes = strokes.filter(({ number }) => number > data.painted);
+  if (data.picture) {
+    held = { draft: data.draft, link: data.address.slice(1) };
+    geometry = data.picture.geometry;
+    draw(data.picture.figure);
+    if (data.address) keepAddress(() => (root.isConnected ? data.address : null));
+  }
+  tell();
+}
+
+const draw = onChange((/** @type {Figure} */ figure) => {
+  const { data, layout } = structuredClone(figure);
+  Object.assign(board.style, { width: `${layout.width}px`, height: `${layout.height}px` });
+  drawFigure(picture, data, layout);
+});
+
+function tell() {
+  if (!root.isConnected) return;
+  const view = { width: root.clientWidth, height: root.clientHeight, dark: isDark(root) };
+  const news = { ...view, strokes: strokes.map(({ number, cells }) => ({ number, cells })) };
+  if (!same(news, sent)) send({ ...news, ...held, sentAt: Date.now() });
+  sent = news;
+}
+
+/**
+ * @param {Stroke} stroke
+ * @param {number | null} cell
+ */
+function touch(stroke, cell) {
+  if (!geometry || cell === null || stroke.cells.includes(cell)) return;
+  const mark = board.appendChild(element("i"));
+  cover(mark, geometry, cell);
+  stroke.cells.push(cell);
+  stroke.marks.push(mark);
+}
+
+/** @param {Stroke} stroke */
+function finish(stroke) {
+  strokes.push({ ...stroke, number: Math.max(Date.now(), (strokes.at(-1)?.number ?? 0) + 1) });
+  tell();
+}
+
+/** @param {number | null} cell */
+function moveCursor(cell) {
+  if (!geometry || cell === null) return;
+  cursorAt = cell;
+  cover(cursor, geometry, cell);
+}
+
+/** @param {PointerEvent} event */
+function follow({ offsetX: x, offsetY: y }) {
+  if (!geometry) return;
+  moveCursor(cellAt(geometry, x, y));
+  if (!drawing) return;
+  // A quick hand skips cells, so every point on the way counts.
+  const points = Math.ceil(Math.hypot(x - drawing.x, y - drawing.y)) + 1;
+  for (let point = 1; point <= points; point++) {
+    const along = (/** @type {number} */ from, /** @type {number} */ to) =>
+      from + ((to - from) * point) / points;
+    touch(drawing, cellAt(geometry, along(drawing.x, x), along(drawing.y, y)));
+  }
+  Object.assign(drawing, { x, y });
+}
+
+board.addEventListener("pointerdown", (event) => {
+  if (event.button !== 0) return;
+  board.setPointerCapture(event.pointerId);
+  drawing = { number: 0, cells: [], marks: [], x: event.offsetX, y: event.offsetY };
+  follow(event);
+});
+board.addEventListener("pointermove", follow);
+board.addEventListener("lostpointercapture", () => {
+  if (drawing?.cells.length) finish(drawing);
+  drawing = null;
+});
+board.addEventListener("focus", () => moveCursor(cursorAt));
+board.addEventListener("keydown", (event) => {
+  if (!geometry) return;
+  const { columns, rows } = geometry;
+  const by = { ArrowUp: -columns, ArrowRight: 1, ArrowDown: columns, ArrowLeft: -1 }[event.key];
+  if (by) {
+    if (cursorAt + by >= 0 && cursorAt + by < columns * rows) moveCursor(cursorAt + by);
+  } else if (event.key === " ") {
+    const stroke = { number: 0, cells: [], marks: [] };
+    touch(stroke, cursorAt);
+    finish(stroke);
+  } else return;
+  event.preventDefault();
+});
+new ResizeObserver(tell).observe(root);

@@ -1,0 +1,81 @@
+/** Plays an exported animation. It has every frame already, and nobody to ask for more. */
+
+import { find, part } from "./dom.js";
+import { Screen } from "./screen.js";
+import { Tape } from "./tape.js";
+import { offerSpeeds, transportDrawer } from "./transport.js";
+
+/** The size that the frames were drawn for; offline.css agrees. */
+const SIZE = { width: 1022, height: 700 };
+
+const { title, recording } = JSON.parse(find(document, "#animation").textContent);
+const root = find(document, ".qviz");
+const [speed, scrubber] = [part(root, "speed"), part(root, "scrubber")];
+const [screen, drawTransport, tape] = [new Screen(root), transportDrawer(root), new Tape()];
+tape.add(recording);
+
+const position = { step: tape.first, running: false };
+let clock = tape.first;
+let lastTick = 0;
+
+/** @param {number} step */
+function show(step) {
+  clock = Math.min(Math.max(step, tape.first), tape.last);
+  const frame = tape.upTo(clock);
+  if (!frame) return;
+  position.step = frame.step;
+  position.running &&= clock < tape.last;
+  screen.draw(frame);
+  drawTransport({
+    ...position,
+    frame,
+    furthest: tape.last,
+    changes: [],
+    progress: null,
+    notice: "",
+  });
+}
+
+/** @param {number} now */
+function tick(now) {
+  if (position.running) show(clock + ((now - lastTick) / 1000) * Number(speed.value));
+  lastTick = now;
+  requestAnimationFrame(tick);
+}
+
+/** @param {number} step */
+function stopAt(step) {
+  position.running = false;
+  show(step);
+}
+
+/** @type {Record<string, () => void>} */
+const commands = {
+  back: () => stopAt(position.step - 1),
+  step: () => stopAt(position.step + tape.stride),
+  toggle() {
+    position.running = !position.running;
+    show(position.step < tape.last ? clock : tape.first);
+  },
+};
+for (const [name, command] of Object.entries(commands)) {
+  find(root, `[data-do="${name}"]`).addEventListener("click", command);
+}
+scrubber.addEventListener("input", () => stopAt(Number(scrubber.value)));
+
+function fitWindow() {
+  const scale = Math.min(innerWidth / SIZE.width, innerHeight / SIZE.height);
+  document.body.style.scale = String(scale);
+}
+addEventListener("resize", fitWindow);
+
+document.title = find(document, "h1").textContent = title;
+for (const [name, colour] of Object.entries(recording.scene.palette)) {
+  document.documentElement.style.setProperty(`--${name}`, colour);
+}
+scrubber.min = tape.first;
+part(root, "values").disabled = true;
+offerSpeeds(speed, 5 * tape.stride);
+show(tape.first);
+fitWindow();
+requestAnimationFrame(tick);

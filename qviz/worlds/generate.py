@@ -1,0 +1,58 @@
+"""Random mazes and lakes, each with a way from its start to its goal."""
+
+from numpy.random import Generator
+
+from qviz.errors import InputError
+from qviz.worlds.editing import FLOOR, START, WALL
+from qviz.worlds.grid import DIRECTIONS, Grid, Tile
+from qviz.worlds.maps import DEFAULT_TILES
+from qviz.worlds.world import GridWorld
+
+HOLES = 0.25  # The share of a lake, away from its safe way across.
+LAKE_SLIP = 0.2
+
+Cell = tuple[int, int]
+
+
+def random_maze(height: int, width: int, rng: Generator) -> GridWorld:
+    """Passages dug depth first, so exactly one way joins any two cells."""
+    _check_room(height, width)
+    dug: dict[Cell, Tile] = {(0, 0): FLOOR}
+    path = [(0, 0)]
+    while path:
+        row, column = path[-1]
+        onward = [(row + 2 * down, column + 2 * right) for down, right in DIRECTIONS]
+        onward = [(r, c) for r, c in onward if 0 <= r < height and 0 <= c < width]
+        if not (undug := [cell for cell in onward if cell not in dug]):
+            path.pop()
+            continue
+        path.append(undug[rng.integers(len(undug))])
+        dug[(row + path[-1][0]) // 2, (column + path[-1][1]) // 2] = dug[path[-1]] = FLOOR
+
+    dug[max(dug)], dug[0, 0] = Tile("end", -1.0), START
+    tiles = tuple(dug.get((row, column), WALL) for row in range(height) for column in range(width))
+    suggested = {"alpha": 1.0, "gamma": 1.0, "epsilon": 0.1, "max_steps": 100_000}
+    grid = Grid(width, tiles, (0,) * width, step_reward=-1.0)
+    return GridWorld("Random maze", grid, "Every step costs 1 until the goal.", suggested)
+
+
+def random_lake(height: int, width: int, rng: Generator) -> GridWorld:
+    """Holes fall anywhere but on a winding way across, or just below or left of it."""
+    _check_room(height, width)
+    row = column = 0
+    safe = {(0, 0)}
+    for down in rng.permutation([1] * (height - 1) + [0] * (width - 1)).tolist():
+        row, column = row + down, column + 1 - down
+        safe |= {(row, column), (row + 1, column), (row, column - 1)}
+
+    cells = [(row, column) for row in range(height) for column in range(width)]
+    tiles = [FLOOR if c in safe or rng.random() > HOLES else DEFAULT_TILES["H"] for c in cells]
+    tiles[0], tiles[-1] = START, DEFAULT_TILES["G"]
+    suggested = {"alpha": 0.1, "gamma": 0.99, "epsilon": 0.1, "initial_q": 1.0}
+    grid = Grid(width, tuple(tiles), (0,) * width, slip=LAKE_SLIP)
+    return GridWorld("Random lake", grid, "One move in five slips sideways.", suggested)
+
+
+def _check_room(height: int, width: int) -> None:
+    if max(height, width) < 3:
+        raise InputError("That needs at least 3 rows or 3 columns.")
