@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from numpy.random import Generator
 
 from qviz.algorithms.rule import Transition, Update, Visits, counters
-from qviz.mdp import Floats
+from qviz.mdp import Floats, Ints
 from qviz.settings import SETTINGS, Settings
 
 Rule = Callable[[Floats, Any, Transition, Settings, Generator], Update]
@@ -48,6 +48,7 @@ class Algorithm:
     on_policy: bool = False
 
     explain: Callable[[Any, Transition], Detail] = lambda memory, move: Detail()
+    updates: Callable[[Any], Ints] = lambda memory: memory.visits  # Counts of direct updates.
     next_symbol: str = "max Q′"  # Empty if the target holds no estimate.
     next_label: str = "best next value"
     q_label: str = ""  # What the Q-values are, if there is more to say.

@@ -80,6 +80,7 @@ ALGORITHM = Algorithm(
     make_room=make_room,
     on_policy=True,
     explain=explain,
+    updates=lambda memory: memory.updates,
     next_symbol="",
     also_label="this episode",
 )

@@ -57,8 +57,8 @@ CLASSICS: Mapping[str, Classic] = {
             settings={"alpha": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]},
         ),
         "return",
-        "SARSA's target depends on a random next move, so a large α hurts it. Expected SARSA "
-        "averages that luck away, and does best at every α.",
+        "SARSA's target depends on a random next move, so past α 0.5 it gains little, and at 1 it "
+        "falls back. Expected SARSA averages that luck away, and does best at every α.",
     ),
     "Windy grid": Classic(
         Order("windy", ("sarsa",), seeds=100, episodes=170),

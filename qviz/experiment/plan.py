@@ -89,6 +89,9 @@ def plan(
 
 def read_sweep(name: str, text: str) -> list[float]:
     """The values that someone typed for a setting, such as "0.1, 0.2, 0.5"."""
+    if not find_setting(name).whole and "." not in text and (doubt := re.search(r"\b0,\d+", text)):
+        one, two = doubt[0].replace(",", "."), doubt[0].replace(",", ".0,")
+        raise InputError(f"{doubt[0]} could be one number or two. Write {one} or {two}.")
     return [find_setting(name).parse(word) for word in re.split(r"[,;\s]+", text) if word]
 
 

@@ -81,14 +81,17 @@ class ValueScale:
     """Values from −limit to +limit. Those beyond get the strongest shade."""
 
     limit: float
+    signed: bool = True  # False if nothing is ever below zero.
 
     def shade(self, value: float) -> int:
         strength = min(abs(value) / self.limit, 1) ** CURVE
         return int(math.copysign(math.ceil(SHADES * strength - FAINTEST), value))
 
     def legend(self, palette: Palette) -> Json:
-        shades = [self.shade(self.limit * part / 20) for part in range(-20, 21)]
-        return _legend(palette, plain(-self.limit), plain(self.limit, signed=True), shades)
+        parts = range(-20 if self.signed else 0, 21)
+        shades = [self.shade(self.limit * part / 20) for part in parts]
+        low = plain(-self.limit) if self.signed else "0"
+        return _legend(palette, low, plain(self.limit, self.signed), shades)
 
 
 class CountScale:

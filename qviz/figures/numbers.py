@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from qviz.mdp import Floats, Ints
 from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6
+DUST = 1e-13
 FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
 
 
@@ -77,6 +79,11 @@ def brief(value: float, digits: int = 2) -> str:
 def brief_count(count: float, digits: int = 2) -> str:
     """A count for a cell."""
     return f"{count:.0f}" if count < 10 ** (digits + 2) else brief(count, digits + 1)
+
+
+def without_dust(difference: Any, size: Any) -> Any:
+    """A difference between numbers of some size, or zero if it is only their rounding."""
+    return np.where(np.abs(difference) <= DUST * np.abs(size), 0.0, difference)
 
 
 def bunched(values: Floats, gap: int) -> tuple[Ints, Floats]:

@@ -28,7 +28,7 @@ def still_figure(run: Run, values: str = "q") -> Json:
     scale, plan = value_scale(grid, moment.solution), arrange(grid, *ROOM)
     way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
     legend = wedges.wedge_scale.legend(LIGHT)
-    low = legend["low"] + ("" if view.counts else " (orange)")
+    low = legend["low"] + ("" if view.scale else " (orange)")
     second = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
     boards = [
         (way, (0, 0), f"<b>{run.algorithm.title}</b> after {run.steps:,} steps"),

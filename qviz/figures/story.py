@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.figures.canvas import Canvas
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed, rate
+from qviz.figures.numbers import decimals_for, fixed, rate, without_dust
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
@@ -71,7 +71,7 @@ def _events(grid: Grid, step: Step) -> list[str]:
 def _effect(moment: Moment, step: Step) -> str:
     if step.alpha == 0:
         return "α is 0, so nothing is learned"
-    if step.new == step.old:
+    if not without_dust(step.td_error, step.old):
         how, moves = "just as", "stays"
     elif round(step.td_error, _decimals(step)) == 0:
         how, moves = "almost as", "barely moves"
@@ -97,7 +97,7 @@ def _numbers(step: Step) -> dict[str, str]:
         return {"old": fixed(step.old, decimals), "new": "…", "alpha": "…", "target": "?"}
     names = "new", "old", "reward", "next_value", "target"
     return {name: fixed(getattr(step, name), decimals) for name in names} | {
-        "td_error": fixed(step.td_error, decimals, signed=True),
+        "td_error": fixed(float(without_dust(step.td_error, step.old)), decimals, signed=True),
         "alpha": rate(step.alpha),
         "gamma": rate(step.gamma),
     }

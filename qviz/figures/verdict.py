@@ -24,7 +24,8 @@ def verdict(world: GridWorld, gamma: float) -> Verdict:
     (solution, unbounded), (goals, steps, chance) = truth(world, gamma), outlook(world, limit)
     facts, warnings = [], [unbounded] if unbounded else []
     if solution:
-        facts.append(f"At γ {plain(gamma)} the start is worth {exactly(solution.start_value)}.")
+        worth = exactly(solution.start_value)
+        facts.append(f"This is the best policy at γ {plain(gamma)}, worth {worth} from the start.")
 
     if not goals:
         warnings.append("There is no goal.")

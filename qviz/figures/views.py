@@ -9,6 +9,7 @@ import numpy as np
 from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
+from qviz.figures.numbers import without_dust
 from qviz.mdp import Floats, Ints
 
 
@@ -58,6 +59,11 @@ def _optimal(moment: Moment, state: int) -> list[int]:
     return best_actions(moment.solution.policy[state].tolist()) if moment.solution else []
 
 
+def _errors(moment: Moment) -> Floats | None:
+    exact = moment.solution
+    return without_dust(moment.q - exact.q, exact.q) if exact else None
+
+
 TABLE = "table"
 Q_VALUES = ValueView("Q-values", "• not tried yet", lambda moment: moment.q)
 _EXACT = ValueView(
@@ -80,7 +86,7 @@ _USUAL = {
     "error": replace(
         _EXACT,
         title="Error Q − Q*",
-        numbers=lambda moment: moment.q - moment.solution.q if moment.solution else None,
+        numbers=_errors,
         best=Moment.greedy,
         summary=lambda errors: max(errors, key=abs),
     ),
@@ -108,5 +114,5 @@ def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:
     view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
     if algorithm.tables[title].shares:
-        return replace(view, best=_none_best, scale=ValueScale(1))
+        return replace(view, best=_none_best, scale=ValueScale(1, signed=False))
     return view

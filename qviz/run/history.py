@@ -21,11 +21,11 @@ class Row(NamedTuple):
 
     steps: int
     values: Floats
-    visits: Ints
+    updates: Ints
 
     def touched_since(self, before: "Row") -> list[int]:
-        """The actions that were taken, or were changed by a step taken elsewhere."""
-        touched = (self.visits != before.visits) | (self.values != before.values)
+        """The actions that were updated, even to no effect, or changed along with another."""
+        touched = (self.updates != before.updates) | (self.values != before.values)
         return [int(action) for action in touched.nonzero()[0]]
 
     def revision_since(self, before: "Row", action: int) -> Revision:
@@ -33,7 +33,8 @@ class Row(NamedTuple):
 
 
 def row_of(learner: Learner, state: int) -> Row:
-    return Row(learner.at.steps, learner.q[state].copy(), learner.memory.visits[state].copy())
+    updates = learner.algorithm.updates(learner.memory)[state]
+    return Row(learner.at.steps, learner.q[state].copy(), updates.copy())
 
 
 def revisions(timeline: Timeline, now: Learner, state: int, most: int) -> list[list[Revision]]:

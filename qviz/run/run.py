@@ -220,7 +220,7 @@ class Run:
         return row_of(self._learner, state)
 
     def revisions(self, state: int, most: int) -> list[list[Revision]]:
-        """For each action, the latest steps that took it in this state or changed its value."""
+        """For each action, the latest steps that updated its value in this state."""
         return revisions(self._timeline, self._learner, state, most)
 
     def figure(self) -> "go.Figure":

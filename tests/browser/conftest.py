@@ -52,7 +52,7 @@ def visit(browser):
         viewport = dict(zip(("width", "height"), size, strict=True))
         context = stack.enter_context(browser.new_context(viewport=viewport, color_scheme=theme))
         context.set_default_timeout(PATIENCE_MS)
-        page, ours = context.new_page(), ("http://localhost:", "blob:", "data:")
+        page, ours = context.new_page(), ("http://localhost:", "blob:", "data:", "file:")
         page.on("console", lambda line: is_a_fault(line) and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))

@@ -1,5 +1,7 @@
 """The pages, in the words that a user would use."""
 
+import re
+
 from playwright.sync_api import expect
 
 from qviz.figures.moment import Moment
@@ -13,6 +15,11 @@ class Page:
     def press(self, name, times=1):
         for _ in range(times):
             self.button(name).click()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name).click()
+        return download.value.path()
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
@@ -30,10 +37,34 @@ class ComparePage(Page):
             self.page.get_by_role("spinbutton", name=name).fill(str(number))
         self.press("Run")
 
-    def download(self, name):
-        with self.page.expect_download() as download:
-            self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name).click()
-        return download.value.path()
+
+class WorldsPage(Page):
+    def __init__(self, page):
+        self.page = page
+        self.board = page.get_by_role("application")
+        self.text = page.get_by_label("The same world as text")
+        expect(self.board).to_contain_text("goal")
+
+    def paint(self, start, end, rows=4, columns=5):
+        """One quick stroke between two cells, each a row and a column counted from 1."""
+        expect(self.board).to_contain_text("goal")
+        box, mouse = self.board.bounding_box(), self.page.mouse
+        for (row, column), then in ((start, mouse.down), (end, mouse.up)):
+            across, down = (column - 0.5) / columns, (row - 0.5) / rows
+            mouse.move(box["x"] + box["width"] * across, box["y"] + box["height"] * down)
+            then()
+
+    def enter(self, label, text):
+        self.page.locator("input").and_(self.page.get_by_label(label, exact=True)).fill(text)
+        self.page.keyboard.press("Enter")
+
+    def type(self, text):
+        self.text.fill(text)
+        self.text.blur()
+
+    def expect_map(self, *rows):
+        written = "\n".join(['"""', *rows, '"""'])
+        expect(self.text).to_have_value(re.compile(re.escape(written)))
 
 
 class LabPage(Page):
@@ -65,6 +96,18 @@ class LabPage(Page):
         box = board.bounding_box()
         x, y = box["width"] * (column - 0.5) / columns, box["height"] * (row - 0.5) / rows
         board.click(position={"x": x, "y": y})
+
+    def export(self, name):
+        self.press("File")
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path()
+
+    def open_file(self, path):
+        self.press("File")
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Open…")
+        chooser.value.set_files(path)
 
     def wait_past(self, step):
         reached = "([counter, step]) => Number(counter.textContent) > step"

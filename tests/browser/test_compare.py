@@ -14,7 +14,7 @@ def compare(open_page):
 
 
 def test_it_opens_on_a_classic_whose_worst_seed_opens_exactly_in_the_lab(compare):
-    expect(compare.chart).to_contain_text("95% intervals over 100 seeds")
+    expect(compare.chart).to_contain_text("95% bands, 100 seeds")
     expect(compare.page.get_by_role("link", name="Open in the Lab")).to_be_in_viewport(ratio=1)
     compare.choose("One run of", "SARSA")
     rows = qviz.compare("cliff", "sarsa", seeds=100, episodes=500)
@@ -60,7 +60,7 @@ def test_too_much_work_is_refused_with_its_command_and_the_results_stay(compare)
         "qviz train cliff --algorithm q-learning --algorithm sarsa --seeds 1000 --episodes 5000"
     )
     expect(compare.page.get_by_text(command)).to_be_visible()
-    expect(compare.chart).to_contain_text("over 100 seeds")
+    expect(compare.chart).to_contain_text("100 seeds")
 
 
 def test_a_long_experiment_leaves_another_visitors_lab_running_and_can_be_cancelled(
@@ -74,4 +74,4 @@ def test_a_long_experiment_leaves_another_visitors_lab_running_and_can_be_cancel
     lab.expect_to_show(qviz.Run(algorithm="sarsa").train(100))
     expect(compare.page.get_by_role("progressbar")).to_be_visible()
     compare.press("Cancel")
-    expect(compare.chart).to_contain_text("over 100 seeds")
+    expect(compare.chart).to_contain_text("100 seeds")

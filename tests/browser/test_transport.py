@@ -61,6 +61,17 @@ def test_keys_step_and_play(open_lab):
     expect(lab.button("Pause")).to_be_visible()
 
 
+def test_a_clickers_keys_step_even_after_a_slider_was_used(open_lab):
+    lab = open_lab()
+    alpha = lab.drag("α", to=0.1)
+    lab.press("Step")
+    lab.expect_to_show(Run(alpha=alpha).seek(1))
+    lab.slider("α").focus()
+    lab.page.keyboard.press("PageDown")
+    lab.expect_to_show(Run(alpha=alpha).seek(2))
+    expect(lab.slider("α")).to_have_value(str(alpha))
+
+
 def test_the_agent_learns_from_being_steered(open_lab):
     lab, run = open_lab(), Run()
     for action in ("up", "right"):

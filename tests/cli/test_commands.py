@@ -79,6 +79,21 @@ def test_the_command_that_the_page_offers_runs_the_same_experiment(output, tmp_p
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), expected)
 
 
+def test_replay_reads_a_file_or_a_link(output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = qviz.Run("exits", seed=2).seek(40).set(gamma=0.5).seek(77)
+    qviz.save_run(run, "mine.json")
+    for source in ("mine.json", qviz.link_to(run)):
+        replayed = json.loads(output(f"replay {source} --json"))
+        assert replayed == {"runs": [{"seed": 2, "steps": 77, "q": run.q.tolist()}]}
+    assert "Steps taken 77" in " ".join(output("replay mine.json").split())
+
+
+def test_a_gymnasium_environment_is_listed_state_by_state(output):
+    assert "state 0 0.542 left" in " ".join(output("solve gym:FrozenLake-v1 --gamma 0.99").split())
+    assert "Optimal arrows" in output("train gym:Taxi-v4 --episodes 5")
+
+
 def test_train_sets_what_was_learned_beside_the_truth(output):
     summary = " ".join(output("train cliff").split())
     assert "Value of the greedy policy −13" in summary
@@ -104,6 +119,14 @@ def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monke
         ("train cliff --sweep alpha", "Write a sweep like alpha=0.1,0.5"),
         ("train cliff --sweep alpha=0.1,7", "alpha must be a number from 0 to 1, not '7'"),
         ("train cliff --alpha 1 --sweep alpha=0.1", "alpha is given twice"),
+        ("train cliff --sweep alpha=0,1", "Write 0.1 or 0.0,1"),
+        ("solve gym:Taxi-v3", "Taxi-v4"),
+        ("train gym:CliffWalking-v0", "CliffWalking-v1"),
+        ("train gym:CartPole-v1", "has no transition table"),
+        ("solve gym:no.such.module:Env-v0", "Gymnasium cannot make"),
+        ("replay nothing.json", "Cannot read 'nothing.json'"),
+        ("replay http://localhost:8501/", "holds no run"),
+        ("replay ?world=cliff&step=1000000000", "step must be a whole number from 0 to 1,000,000"),
         ("train cliff --exact", "Give --csv too"),
         ("train cliff --alfa 1", "--alpha"),
         ("solve clif", "Did you mean cliff"),

@@ -12,7 +12,7 @@ from qviz.exact.evaluation import horizon
 from qviz.worlds import BUILT_IN
 from tests.strategies import worlds
 
-# From an independent solver. They agree with Russell and Norvig's figure 17.3, Berkeley's
+# From independent solvers. They agree with Russell and Norvig's figure 17.3, Berkeley's
 # BookGrid, and Gymnasium's tables as solved by pymdptoolbox.
 EXACT = json.loads((Path(__file__).parent / "exact_values.json").read_text("utf-8"))
 CALM_LAKE = "SFFF\nFHFH\nFFFH\nHFFG"

@@ -8,6 +8,7 @@ import qviz
 from qviz.algorithms.policy import EXPLORED, choose
 from qviz.worlds import BUILT_IN
 
+MISLEADING = {"noisy", "hidden-prize"}
 ONE_COSTLY_STEP = 'map = "GS."\nstep_reward = -1\n[tiles]\nG = { reward = -1, then = "end" }'
 
 
@@ -91,7 +92,7 @@ def test_a_fading_step_size_settles_in_a_slippery_world_and_a_constant_one_does_
     assert error(alpha=1, alpha_power=0.7) < 0.12 < 0.25 < error(alpha=0.5)
 
 
-@pytest.mark.parametrize("name", sorted(set(BUILT_IN) - {"noisy"}))  # It is there to mislead.
+@pytest.mark.parametrize("name", sorted(set(BUILT_IN) - MISLEADING))
 def test_a_worlds_suggested_settings_learn_a_good_policy(name):
     run = qviz.Run(name).train(3000 if "lake" in name else 600)
     best = qviz.solve(name).start_value

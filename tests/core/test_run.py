@@ -93,13 +93,14 @@ def test_changing_the_table_that_was_handed_out_leaves_the_run_alone():
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_the_history_of_a_cell_is_the_latest_steps_that_took_or_changed_each_move(algorithm):
+def test_the_history_of_a_cell_is_the_latest_steps_that_updated_each_move(algorithm):
     run, steps, expected = Run(algorithm=algorithm), [], [[], [], [], []]
     for _ in range(1500):
         before = run.q[10]
         steps.append(run.step())
         for action, (old, new) in enumerate(zip(before, run.q[10], strict=True)):
-            if old != new or (run.last.state, run.last.action) == (10, action):
+            taken = (run.last.state, run.last.action) == (10, action)
+            if old != new or (taken and algorithm != "monte-carlo"):
                 expected[action].append((run.steps, old, new))
     assert run.revisions(10, most=5) == [revisions[-5:] for revisions in expected]
     assert repr(run.recent(60)) == repr(steps[-60:])

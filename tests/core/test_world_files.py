@@ -1,11 +1,16 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qviz import InputError, World, load_world, parse_world
-from tests.strategies import maps
+from qviz import InputError, load_world, parse_world
+from qviz.settings import check_settings
+from qviz.worlds import BUILT_IN, GridWorld, world_text
+from qviz.worlds.grid import Grid, Tile
+from qviz.worlds.reader import clean_text
+from tests.strategies import changeable_settings, maps, worlds
 
 CLEAN = parse_world("S.#\n..G").grid
 
@@ -43,7 +48,7 @@ def test_a_map_reads_the_same_however_it_is_written(text):
 def test_a_file_reads_the_same_however_it_is_saved(tmp_path, encoding):
     file = tmp_path / "mine.toml"
     file.write_text('name = "Étang"\nmap = """\nS.#\n..G\n"""', encoding, newline="\r\n")
-    assert load_world(file) == World("Étang", CLEAN)
+    assert load_world(file) == GridWorld("Étang", CLEAN)
 
 
 @given(maps(), st.sampled_from(["", " ", ",", ";", "\t"]), st.sampled_from(["\n", "\r\n"]))
@@ -83,6 +88,7 @@ def test_a_space_is_floor_unless_every_second_column_is_blank():
         ('map = "SG"\n[suggested]\nalpha = 7', "alpha must be a number from 0 to 1"),
         ('map = "SG"\n[tiles]\nG = { then = "stop" }', "'stop'.* end, restart, exit"),
         ('[tiles]\nG = "wall"\nmap = "SG"', r"map is under \[tiles\]"),
+        pytest.param("\n".join(["SC" * 50] * 100), "Use fewer starts", id="vast table"),
         ('map = "SG', "not valid TOML"),
         ('name = "Nothing"', "no map"),
     ],
@@ -115,3 +121,31 @@ def test_a_file_that_is_not_unicode_is_named(tmp_path):
     file.write_text('name = "Étang"\nmap = "SG"', "cp1252")
     with pytest.raises(InputError, match=r"old\.toml: This is not UTF-8"):
         load_world(file)
+
+
+rewards = st.floats(-1e9, 1e9)
+tiles = st.builds(Tile, st.sampled_from(["reward", "end", "restart", "exit"]), rewards)
+
+
+@given(worlds(), st.text(max_size=100), st.text(), st.lists(tiles), rewards, changeable_settings)
+def test_a_world_to_text_and_back_is_the_same_world(world, name, about, extra, step, suggested):
+    mixed = (*world.grid.tiles, *(tile for tile in extra for _ in range(world.grid.width)))
+    grid = replace(world.grid, tiles=mixed[: world.grid.width * 100], step_reward=step)
+    name, about = clean_text("name", name) or "Mine", clean_text("description", about)
+    world = GridWorld(name, grid, about, check_settings(suggested))
+    assert parse_world(world_text(world)) == world
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_world_to_text_and_back_is_the_same_world(name):
+    assert parse_world(world_text(load_world(name))) == load_world(name)
+
+
+def test_the_largest_map_can_have_a_different_reward_on_every_cell():
+    cells = (Tile("start"), *(Tile("reward", n / 7) for n in range(9999)))
+    world = GridWorld("Varied", Grid(100, cells, (0,) * 100))
+    assert parse_world(world_text(world)) == world
+
+
+def test_a_name_keeps_its_markup_but_cannot_give_orders_to_a_terminal():
+    assert parse_world('name = "<b>\\u001b[2J =1+1"\nmap = "SG"').name == "<b>[2J =1+1"

@@ -32,9 +32,10 @@ def test_q_learning_walks_the_edge_and_sarsa_earns_more_the_long_way():
     assert (edge.ends, safe.ends, len(safe.moves)) == (True, True, 17)
 
 
-def test_a_large_alpha_hurts_sarsa_and_expected_sarsa_is_best_at_every_alpha():
+def test_sarsa_gains_little_then_falls_back_and_expected_sarsa_is_best_at_every_alpha():
     scores = np.array([score(t, "return") for t in trials_of("α sweep on the cliff")])
     q_learning, sarsa, expected = scores.reshape(3, 10, -1)
+    assert sarsa[8].mean() - sarsa[4].mean() < (expected[8].mean() - expected[4].mean()) / 2
     assert clearly_above(sarsa[8], sarsa[9])
     assert (expected.mean(axis=1) > np.maximum(q_learning.mean(axis=1), sarsa.mean(axis=1))).all()
 

@@ -22,7 +22,7 @@ def results_of(*arguments, **settings):
 
 def test_a_curve_is_the_mean_over_seeds_inside_its_band():
     results = results_of("starter", "sarsa", 5, 250)
-    band, line = curves(results.experiment.world, results.trials, "steps", LIGHT)["data"]
+    band, line = curves(results.experiment, results.trials, "steps", LIGHT)["data"]
     rows = results.table(exact=False)
     expected = rows.groupby((rows["episode"] - 1) // 3)["steps"].mean()
     assert line["y"] == pytest.approx(expected.tolist())
@@ -32,7 +32,7 @@ def test_a_curve_is_the_mean_over_seeds_inside_its_band():
 
 def test_the_start_value_is_set_against_the_truth_and_the_best_soft_value():
     results = results_of("cliff", ["q-learning", "sarsa"], 2, 5)
-    traces = curves(results.experiment.world, results.trials, "start_value", LIGHT)["data"]
+    traces = curves(results.experiment, results.trials, "start_value", LIGHT)["data"]
     soft = qviz.solve("cliff").soft_q(0.1)[36].max()
     assert [trace["y"][0] for trace in traces[4:]] == [-13, soft]
 
@@ -52,11 +52,11 @@ def test_a_heatmap_puts_each_mean_at_its_two_settings():
 @pytest.mark.parametrize("world", BUILT_IN)
 def test_every_world_and_measure_gives_valid_figures_from_a_single_episode(world):
     results = results_of(world, "sarsa", 1, 1, gamma=[0, 1])
-    world, shown = results.experiment.world, results.trials
-    figures = [path_map(world, shown, DARK)]
+    experiment, shown = results.experiment, results.trials
+    figures = [path_map(experiment, shown, DARK)]
     for measure in MEASURES:
-        figures += [curves(world, shown, measure, DARK), sweep_lines(results, measure, DARK)]
-        assert list(score_table(shown, measure).index) == ["SARSA, γ 0", "SARSA, γ 1"]
+        figures += [curves(experiment, shown, measure, DARK), sweep_lines(results, measure, DARK)]
+        assert "SARSA, γ 1</th>" in score_table(experiment, shown, measure, DARK)
     assert all(go.Figure(figure).data for figure in figures)
 
 
@@ -72,3 +72,12 @@ def test_a_path_that_goes_round_in_circles_stops_where_it_would_repeat():
 )
 def test_a_score_has_as_many_digits_as_its_margin_allows(values, text):
     assert with_margin(np.array(values, dtype=float)) == text
+
+
+def test_an_algorithm_has_one_colour_on_the_sweep_and_on_the_map():
+    results = results_of("cliff", ["q-learning", "sarsa"], 2, 5, alpha=[0.1, 0.5])
+    sweep = sweep_lines(results, "return", LIGHT)["data"]
+    paths = path_map(results.experiment, results.trials, LIGHT)["data"]
+    sarsa = [t["line"] for t in sweep + paths if t["name"].startswith("SARSA") and "line" in t]
+    assert (len(sarsa), len({line["color"] for line in sarsa})) == (3, 1)
+    assert sarsa[1]["dash"] != sarsa[2]["dash"]

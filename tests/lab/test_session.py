@@ -1,15 +1,20 @@
+from base64 import b64encode
 from itertools import cycle
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qviz import InputError, Run
+from qviz import InputError, Run, link_to, parse_world
 from qviz.algorithms import ALGORITHMS
 from qviz.figures.views import views_for
 from qviz.lab import session
+from qviz.lab.session import Lab
 from qviz.run import Change
+from qviz.saved.link import read_query
 from qviz.worlds import BUILT_IN
+from qviz.worlds.generate import random_maze
 from tests.lab.viewer import Viewer
 
 
@@ -90,7 +95,7 @@ def test_a_request_heard_twice_is_carried_out_once():
 
 
 def test_a_command_meant_for_another_run_changes_nothing():
-    viewer = Viewer().ask("steer", action=0, run="from before a restart")
+    viewer = Viewer().ask("steer", action=0, run="an earlier one")
     assert (viewer.step, viewer.lab.run.recipe.changes) == (0, ())
 
 
@@ -120,3 +125,43 @@ def test_extreme_settings_still_draw_finite_numbers(world, algorithm, link):
     viewer = Viewer({"values": "error"}, world=world, algorithm=algorithm, **link).go_to(300)
     assert viewer.step == 300
     assert not {"nan", "inf", "−inf"} & set(viewer.told["terms"])
+
+
+def test_after_a_restart_the_lab_asks_for_the_players_link_and_goes_on_from_it():
+    before = Viewer(world="cliff").go_to(50).slide("alpha", 0.1).ask("steer", action=0)
+    link = before.answer["address"][1:].replace("step=0", "step=51")
+    screen, before.lab = before.screen, Lab(read_query(""))
+    assert before.ask("report").answer["lost"]
+    assert before.ask("open", link=link, run="gone").finish_jump().screen == screen
+
+
+def test_a_file_that_is_refused_leaves_the_run_as_it_was():
+    viewer = Viewer().go_to(50).slide("alpha", 0.1)
+    recipe, run = viewer.lab.run.recipe, viewer.answer["run"]
+    viewer.ask("open", file=b64encode(b'{"format": 2}').decode())
+    assert "needs a newer qviz" in viewer.answer["problem"]
+    assert (viewer.lab.run.recipe, viewer.answer["run"]) == (recipe, run)
+
+
+def test_an_opened_link_keeps_the_changes_that_lie_ahead_of_its_step():
+    run = Run().seek(80).set(alpha=0.1).seek(20)
+    viewer = Viewer().ask("open", link=link_to(run).partition("?")[2]).finish_jump()
+    assert (viewer.step, viewer.answer["furthest"], viewer.answer["changes"]) == (20, 80, [80])
+
+
+def test_the_visitors_own_world_stays_on_the_menu_and_nothing_else_can_be_chosen(tmp_path):
+    viewer, mine = Viewer(), parse_world("S.G")
+    viewer.lab.open_world(mine)
+    assert viewer.ask("report").slide("world", "cliff").slide("world", "own").lab.run.world == mine
+    (tmp_path / "private").write_text("SG")
+    for key in (str(tmp_path / "private"), "gym:this:Env-v0"):
+        assert "Unknown world" in viewer.slide("world", key).answer["problem"]
+
+
+def test_a_large_world_plays_the_same_as_it_opens_with_one_colour_a_cell():
+    viewer = Viewer({"width": 1400, "height": 600})
+    viewer.lab.open_world(random_maze(50, 50, np.random.default_rng(0)))
+    played = viewer.ask("report").ask("frames", count=20, stride=9).screen
+    assert viewer.go_to(viewer.step).screen == played
+    coloured = np.array([row["z"][0] for row in played["values/cells"].values()]).ravel() != 0
+    assert coloured.tolist() == (Run(viewer.lab.run.world).seek(171).q.max(axis=1) != 0).tolist()

@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 
-from qviz.lab.link import read_link
 from qviz.lab.request import Request
 from qviz.lab.session import Lab
+from qviz.saved.link import read_link
 
 VIEW = {"width": 990, "height": 360, "chartWidth": 320, "chartHeight": 120, "values": "q"}
 
@@ -14,7 +14,7 @@ class Viewer:
     def __init__(self, view=(), **link):
         self.lab = Lab(read_link({name: str(value) for name, value in link.items()}))
         self.view, self.answer, self.step, self.asked = VIEW | dict(view), {}, 0, 0
-        self.ask("frames")
+        self.ask("frames").finish_jump()
 
     def ask(self, command, **fields):
         """Send a command from the step on screen, then show the last frame of the answer."""
@@ -39,9 +39,8 @@ class Viewer:
         return self.ask("apply")
 
     def finish_jump(self):
-        episode = self.answer["jumpingTo"]
-        while self.told["finished"] < episode:
-            self.ask("jump", episode=episode)
+        while goal := self.answer.get("goal"):
+            self.ask("jump", **goal)
         return self
 
     @property

@@ -1,16 +1,17 @@
 """Learning curves: a measure against episodes, with a band for each contender."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from math import ceil
 
 import numpy as np
 
 from qviz.exact import start_value, truth
-from qviz.experiment import Trials
+from qviz.experiment import Experiment, Trials
 from qviz.experiment.statistics import MEASURES
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
-from qviz.figures.comparison.labels import contender_name, style
+from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.comparison.layout import axis, banded, chart, line_with_band
 from qviz.figures.numbers import bunched, plain
 from qviz.figures.traces import lines
@@ -20,21 +21,17 @@ MOST_POINTS = 100
 EARLY_FLAILING = 0.06  # The share of a curve that may run off the chart, so the rest can be read.
 
 
-def curves(world: World, shown: Sequence[Trials], measure: str, palette: Palette) -> Json:
+def curves(experiment: Experiment, shown: Sequence[Trials], measure: str, palette: Palette) -> Json:
     traces, means = [], []
-    for index, trials in enumerate(shown):
+    for trials, look in zip(shown, styles(experiment, shown, palette), strict=True):
         episodes, values = trials.measured(measure)
         gap = ceil(len(episodes) / MOST_POINTS)
         ends, values = bunched(values, gap)
-        name, look = contender_name(trials.contender), style(index, palette)
+        name = contender_name(trials.contender)
         traces += line_with_band(name, episodes[ends - 1].tolist(), values, look)
         means.append(values.mean(axis=0))
 
-    levels = _true_levels(world, shown, measure)
-    for index, (name, level) in enumerate(levels.items()):
-        ends_at = {"x": [0, int(episodes[-1])], "y": [level, level]}
-        dash = ("solid", "2px,3px", "6px,3px")[index % 3]
-        traces.append(lines(f"{name} {plain(level)}", palette.muted, 1.5, dash, **ends_at))
+    traces += truth_lines(experiment.world, shown, measure, [0, int(episodes[-1])], palette)
 
     title = banded("Episode" if gap == 1 else f"Episode, in groups of {gap:,}", len(values))
     yaxis = axis(MEASURES[measure].meaning, palette)
@@ -46,6 +43,16 @@ def curves(world: World, shown: Sequence[Trials], measure: str, palette: Palette
         xaxis=axis(title, palette, range=[0, int(episodes[-1]) * 1.02]),
         yaxis=yaxis,
     )
+
+
+def truth_lines(
+    world: World, shown: Sequence[Trials], measure: str, x: list[float], palette: Palette
+) -> list[Json]:
+    levels = _true_levels(world, shown, measure).items()
+    return [
+        lines(f"{name} {plain(level)}", palette.muted, 1.5, dash, x=x, y=[level, level])
+        for (name, level), dash in zip(levels, cycle(("solid", "2px,3px", "6px,3px")))
+    ]
 
 
 def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[str, float]:

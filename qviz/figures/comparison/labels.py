@@ -1,8 +1,9 @@
 """How contenders are told apart: by name, by colour, and never by colour alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from qviz.experiment import Contender, Experiment
+from qviz.experiment import Contender, Experiment, Trials
 from qviz.figures.colours import DARK, Palette
 from qviz.figures.numbers import describe_settings
 
@@ -27,6 +28,17 @@ def style(index: int, palette: Palette) -> Style:
     return Style(_COLOURS[index][palette is DARK], _DASHES[index])
 
 
+def styles(experiment: Experiment, shown: Sequence[Trials], palette: Palette) -> list[Style]:
+    """Where algorithms are compared, each keeps its colour in every picture."""
+    looks = [style(index, palette) for index in range(len(shown))]
+    if len(experiment.algorithms) == 1:
+        return looks
+    own = [style(experiment.algorithms.index(t.contender.algorithm), palette) for t in shown]
+    if len(set(own)) == len(own):
+        return own
+    return [Style(mine.colour, look.dash) for mine, look in zip(own, looks, strict=True)]
+
+
 def contender_name(contender: Contender) -> str:
     return ", ".join(filter(None, (contender.algorithm.title, describe_settings(contender.swept))))
 
@@ -36,5 +48,6 @@ def describe(experiment: Experiment) -> str:
     settings = experiment.contenders[0].settings._asdict()
     main = ("alpha", "gamma", "epsilon", "epsilon_decay")
     shared = describe_settings({n: settings[n] for n in main if n not in experiment.sweeps})
-    seeds = f"seeds {experiment.seeds[0]:,} to {experiment.seeds[-1]:,}"
+    first, last = experiment.seeds[0], experiment.seeds[-1]
+    seeds = f"seeds {first:,} to {last:,}" if last > first else f"seed {first:,}"
     return f"{experiment.world.name} to episode {experiment.episodes:,}: {seeds}, {shared}."

@@ -25,7 +25,7 @@ def axis(title: str, palette: Palette, **options: Any) -> Json:
 
 def banded(title: str, seeds: int) -> str:
     """An axis title that also says what the bands are."""
-    return f"{title} (bands: 95% intervals over {seeds:,} seeds)" if seeds > 1 else title
+    return f"{title} (95% bands, {seeds:,} seeds)" if seeds > 1 else title
 
 
 def chart(traces: list[Json], palette: Palette, **layout: Any) -> Json:

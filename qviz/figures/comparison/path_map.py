@@ -5,24 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from qviz.exact import truth
-from qviz.experiment import Trials
+from qviz.experiment import Experiment, Trials
 from qviz.experiment.paths import Path, typical_path
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, value_scale
-from qviz.figures.comparison.labels import contender_name, style
+from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.geometry import SMALLEST_FONT, Geometry
 from qviz.figures.numbers import plain
 from qviz.figures.scenery import Scenery
 from qviz.figures.traces import figure, lines, markers, pixel_axes, texts
 from qviz.mdp import Floats
-from qviz.worlds import World
 from qviz.worlds.dynamics import travel
 
 ROOM = (400, 220)
 KEY_HEIGHT = 22
 
 
-def path_map(world: World, shown: Sequence[Trials], palette: Palette) -> Json:
+def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) -> Json:
+    world, looks = experiment.world, styles(experiment, shown, palette)
     geometry = Geometry.fit(world.grid, *ROOM)
     scale = value_scale(world.grid, truth(world, shown[0].contender.settings.gamma)[0])
     scenery = Scenery(geometry, palette, scale)
@@ -32,7 +32,7 @@ def path_map(world: World, shown: Sequence[Trials], palette: Palette) -> Json:
     gap = min(6, 0.7 * min(geometry.cell_width, geometry.cell_height) / len(shown))
     paths = [typical_path(world.mdp, trials.q) for trials in shown]
     for index, (trials, path) in enumerate(zip(shown, paths, strict=True)):
-        (colour, dash), aside = style(index, palette), gap * (index - (len(shown) - 1) / 2)
+        (colour, dash), aside = looks[index], gap * (index - (len(shown) - 1) / 2)
         x, y = (path_points(geometry, path) + aside).T.tolist()
         name = contender_name(trials.contender)
         traces.append(lines(name, colour, min(4, gap), dash, x=x, y=y, hoverinfo="name"))

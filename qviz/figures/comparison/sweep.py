@@ -7,6 +7,7 @@ from qviz.experiment import Results
 from qviz.experiment.statistics import MEASURES, score, scores
 from qviz.figures.canvas import Json
 from qviz.figures.colours import SHADES, Palette, fill, ink
+from qviz.figures.comparison.curves import truth_lines
 from qviz.figures.comparison.labels import style
 from qviz.figures.comparison.layout import TYPE_SIZE, axis, banded, chart, line_with_band
 from qviz.figures.numbers import brief, plain
@@ -51,6 +52,9 @@ def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
         grid = _grid(results, algorithm, measure)
         traces += line_with_band(algorithm.title, sorted(values), grid, style(index, palette))
         means.append(grid.mean(axis=0))
+    if name not in ("gamma", "epsilon"):  # These two move the truth itself.
+        across = [min(values), max(values)]
+        traces += truth_lines(results.experiment.world, results.trials, measure, across, palette)
     yaxis = axis(_title(results, measure), palette)
     low, high = _worth_showing(np.array(means), measure)
     if high - low < np.ptp(means):

@@ -1,25 +1,40 @@
 """The contenders' scores as numbers, each with its 95% interval."""
 
 from collections.abc import Sequence
+from html import escape
 from math import floor, isnan, log10
+from urllib.parse import quote
 
-import pandas as pd
+import numpy as np
 
-from qviz.experiment import Trials
-from qviz.experiment.statistics import mean_and_margin, scores
-from qviz.figures.comparison.labels import contender_name
+from qviz.experiment import Experiment, Trials
+from qviz.experiment.statistics import mean_and_margin, score, scores
+from qviz.figures.colours import Palette
+from qviz.figures.comparison.labels import Style, contender_name, styles
 from qviz.figures.numbers import exactly, fixed
 from qviz.mdp import Floats
 
 
-def score_table(shown: Sequence[Trials], measure: str) -> pd.DataFrame:
-    rows = {
-        contender_name(trials.contender): {
-            name: with_margin(values) for name, values in scores(trials, measure).items()
-        }
-        for trials in shown
-    }
-    return pd.DataFrame.from_dict(rows, orient="index")
+def score_table(
+    experiment: Experiment, shown: Sequence[Trials], measure: str, palette: Palette
+) -> str:
+    """As HTML. Each row starts with the contender's line, so it is the map's key too."""
+    rows = []
+    for trials, look in zip(shown, styles(experiment, shown, palette), strict=True):
+        cells = {name: with_margin(values) for name, values in scores(trials, measure).items()}
+        if measure == "greedy_value":  # A few seeds that loop can drag the mean far from the rest.
+            cells["Median"] = exactly(float(np.median(score(trials, measure))))
+        name = f"{_swatch(look)} {escape(contender_name(trials.contender))}"
+        rows.append(f"<tr><th>{name}</th>{''.join(f'<td>{c}</td>' for c in cells.values())}</tr>")
+    head = "".join(f"<th>{heading}</th>" for heading in ("", *cells))
+    return f'<table class="qviz-scores"><thead>{head}</thead><tbody>{"".join(rows)}</tbody></table>'
+
+
+def _swatch(look: Style) -> str:
+    stroke = f'stroke="{look.colour}" stroke-width="4" stroke-dasharray="{look.dash}"'
+    line = f'<path d="M0 2h30" {stroke}/>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="4">{line}</svg>'
+    return f'<img alt="" src="data:image/svg+xml,{quote(svg)}">'
 
 
 def with_margin(values: Floats) -> str:

@@ -99,6 +99,8 @@ def _run(bench: Bench) -> None:
 def show(bench: Bench) -> None:
     if _key("world") not in st.session_state:
         _fill(CLASSICS[OPENING_CLASSIC].order)
+    # First, where nothing that grows or shrinks can move it from under a click.
+    st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
     world_menu(
         (*visitor_lab().shelf.keys, *LISTED),
         on_change=_suit_the_world,
@@ -130,13 +132,6 @@ def show(bench: Bench) -> None:
     left.number_input("Seeds", 1, int(SEEDS.high), help=f"Up to {MOST_SEEDS:,}.", **_field("seeds"))
     in_all = f"Up to {MOST_WORK:,} in all, over every seed and contender."
     right.number_input("Episodes", 1, LARGEST_WHOLE, help=in_all, **_field("episodes"))
-    st.button(
-        "Run",
-        on_click=_run,
-        args=(bench,),
-        type="primary",
-        width="stretch",
-    )
     with st.expander("Settings"):
         for name in _settings_in_use():
             if name not in sweeps:

@@ -6,6 +6,7 @@ import plotly.io
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
+from qviz.exact.evaluation import horizon
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
 from qviz.experiment.jobs import TABLES_KEPT, Job
@@ -67,8 +68,11 @@ def show(job: Job) -> None:
         shown = _chosen(results, measure, field(f"shown {measure}"))
         if drawable:
             st.markdown("**Typical greedy path**", help=PATH_HELP)
-            _map(path_map(results.experiment.world, shown, palette))
-        st.table(score_table(shown, measure), border="horizontal")
+            _map(path_map(results.experiment, shown, palette))
+        st.html(score_table(results.experiment, shown, measure, palette))
+        if measure == "greedy_value" and any(t.contender.settings.gamma == 1 for t in shown):
+            steps = horizon(results.experiment.world)
+            st.caption(f"At γ 1, arrows that go round in circles are followed for {steps:,} steps.")
 
     with left:
         figure = _figure(results, shown, measure, view, heatmap_of, palette)
@@ -107,7 +111,9 @@ def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trial
 
 def _algorithm_menu(results: Results, view: str, field: dict[str, Any]) -> Algorithm:
     """A heatmap shows one algorithm at a time."""
-    titles = {algorithm.title: algorithm for algorithm in results.experiment.algorithms}
+    # Those that use both swept settings come first.
+    fullest = sorted(results.experiment.contenders, key=lambda contender: -len(contender.swept))
+    titles = {contender.algorithm.title: contender.algorithm for contender in fullest}
     if view == CURVES or len(results.experiment.sweeps) < 2 or len(titles) == 1:
         return results.experiment.algorithms[0]
     return titles[st.radio("Heatmap of", titles, horizontal=True, **field)]
@@ -122,7 +128,7 @@ def _figure(
     palette: Palette,
 ) -> Json:
     if view == CURVES:
-        return curves(results.experiment.world, shown, measure, palette)
+        return curves(results.experiment, shown, measure, palette)
     if len(results.experiment.sweeps) == 1:
         return sweep_lines(results, measure, palette)
     return sweep_heatmap(results, heatmap_of, measure, palette)

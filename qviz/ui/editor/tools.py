@@ -83,7 +83,7 @@ def numbers(desk: Desk) -> None:
     gamma = desk.bound("gamma", draft.gamma, lambda gamma: draft.suggest(gamma=gamma))
     st.slider(SETTINGS["gamma"].label, 0.0, 1.0, help=SETTINGS["gamma"].help, **gamma)
 
-    st.markdown("Make a random one of this size")
+    st.caption("A random one of this size")
     rng, makers = np.random.default_rng(), {"Maze": random_maze, "Lake": random_lake}
     for column, (label, make) in zip(st.columns(2, gap="xsmall"), makers.items(), strict=True):
 

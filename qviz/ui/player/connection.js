@@ -15,9 +15,11 @@ export class Connection {
   #sent = 0;
   #timer = 0;
 
-  /** @param {((request: object) => void) | null} send Null while another page is showing. */
-  attach(send) {
-    const returning = !this.#send;
+  /**
+   * @param {((request: object) => void) | null} send Null while another page is showing.
+   * @param {boolean} returning Whether what was sent before may have been lost.
+   */
+  attach(send, returning) {
     this.#send = send;
     if (returning) this.#transmit();
   }

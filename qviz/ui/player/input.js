@@ -20,6 +20,7 @@ const SHORTCUTS = {
   e: "episode",
   escape: "close",
 };
+const OPEN_POPUP = '[role="dialog"], [role="listbox"], [role="tooltip"]';
 const REPLAY_BUTTON = ".st-key-replay button";
 const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
 
@@ -93,22 +94,29 @@ function listenToKeys(root, player, commands) {
     true,
   );
 
-  addEventListener("keydown", (event) => {
-    if (event.key === "Tab") usingMouse = false;
-    if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (part(root, "menu").matches(":popover-open")) return;
-    const target = /** @type {HTMLElement} */ (event.target);
-    const clicked = usingMouse && root.contains(target) && !target.matches("input, :open, option");
-    if (!clicked && ownsKey(target, event.key)) return;
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key === "Tab") usingMouse = false;
+      if (event.key === "Escape" && document.querySelector(OPEN_POPUP)) return;
+      if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (part(root, "menu").matches(":popover-open")) return;
+      const target = /** @type {HTMLElement} */ (event.target);
+      const clicked =
+        usingMouse && root.contains(target) && !target.matches("input, :open, option");
+      if (!clicked && ownsKey(target, event.key)) return;
 
-    const command = SHORTCUTS[event.key.toLowerCase()];
-    const action = STEERING.indexOf(event.key);
-    if (!command && action < 0) return;
-    event.preventDefault();
-    if (event.repeat && (command === "toggle" || player.busy)) return;
-    if (command) commands[command]();
-    else player.steer(action);
-  });
+      const command = SHORTCUTS[event.key.toLowerCase()];
+      const action = STEERING.indexOf(event.key);
+      if (!command && action < 0) return;
+      event.preventDefault();
+      event.stopPropagation(); // Or a slider that still has the focus would act on it too.
+      if (event.repeat && (command === "toggle" || player.busy)) return;
+      if (command) commands[command]();
+      else player.steer(action);
+    },
+    true,
+  );
 }
 
 /**
@@ -116,7 +124,7 @@ function listenToKeys(root, player, commands) {
  * @param {string} key
  */
 function ownsKey(target, key) {
-  if (target.matches('input[type="range"]')) return /^(Arrow|Page)/.test(key);
+  if (target.matches('input[type="range"]')) return key.startsWith("Arrow");
   if (target.closest('[role="listbox"], [role="menu"], [role="dialog"]')) return true;
   if (target.matches("input, textarea, select, option")) return true;
   return key === " " && target.matches("button, summary");
@@ -152,7 +160,7 @@ function listenToSliders(root, player) {
   addEventListener(
     "keydown",
     (event) => {
-      if (onSlider(event) && /^(Arrow|Page|Home|End)/.test(event.key)) player.applySettings();
+      if (onSlider(event) && /^(Arrow|Home|End)/.test(event.key)) player.applySettings();
     },
     true,
   );

@@ -17,6 +17,8 @@ import { transportDrawer } from "./transport.js";
  *   answer: import("./types.js").Answer | null}} data
  */
 
+const AWAY_MS = 500;
+
 const root = await load();
 const connection = new Connection();
 const screen = new Screen(root);
@@ -35,7 +37,7 @@ let view = {};
 export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
-  connection.attach((request) => setStateValue("message", request));
+  connection.attach((request) => setStateValue("message", request), returning);
   if (!started) {
     started = true;
     if (longAddress()) player.open({ link: longAddress() });
@@ -49,10 +51,14 @@ export function render({ parentElement, setStateValue, data }) {
   if (returning && player.frame) player.redraw(); // Another page may have begun a new run.
   if (data.askAgain) player.rest();
 
-  return () => {
-    connection.attach(null);
-    player.pause();
-  };
+  // Streamlit also unmounts a component for a moment, so it counts only if the player stays away.
+  return () => setTimeout(leaveIfAway, AWAY_MS);
+}
+
+function leaveIfAway() {
+  if (root.isConnected) return;
+  connection.attach(null, false);
+  player.pause();
 }
 
 function viewToDrawFor() {

@@ -1,0 +1,105 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import qviz
+from tests.browser.pages import ComparePage, LabPage, WorldsPage
+
+
+@pytest.fixture
+def editor(open_page):
+    return WorldsPage(open_page("worlds"))
+
+
+def test_painting_changes_the_text_and_the_verdict_and_can_be_undone(editor):
+    editor.paint((3, 1), (3, 5))
+    editor.expect_map("....G", ".##.H", "#####", "S.#..")
+    expect(editor.page.get_by_role("alert")).to_contain_text("The goal cannot be reached")
+    editor.page.get_by_text("Goal", exact=True).click()
+    editor.page.get_by_label("Reward of what is painted now").fill("7")
+    editor.paint((4, 2), (4, 2))
+    expect(editor.page.get_by_text("worth 7 from the start")).to_be_visible()
+    expect(editor.board).to_contain_text("goal +7")
+    editor.press("Undo")
+    editor.expect_map("....G", ".##.H", "#####", "S.#..")
+    editor.press("Undo")
+    editor.expect_map("....G", ".##.H", ".....", "S.#..")
+
+
+def test_quick_clicks_are_all_painted_and_a_refresh_keeps_them(editor):
+    for column in range(1, 5):
+        editor.paint((1, column), (1, column))
+    editor.expect_map("####G", ".##.H", ".....", "S.#..")
+    editor.page.wait_for_timeout(500)  # The address is written at most every 400 ms.
+    editor.page.reload()
+    editor.expect_map("####G", ".##.H", ".....", "S.#..")
+
+
+def test_the_gallery_and_the_numbers_change_the_world(editor):
+    editor.page.get_by_role("button", name="Two prizes").click()
+    editor.expect_map("G.S......A")
+    editor.enter("Columns", "4")
+    editor.expect_map("G.S.")
+    editor.enter("Wind", "0, 1, 1, 0")
+    expect(editor.text).to_have_value(re.compile(r"wind = \[0, 1, 1, 0\]"))
+    editor.enter("Rows", "7")
+    editor.expect_map("G.S.", *["...."] * 6)
+    editor.press("Maze")
+    expect(editor.text).to_have_value(re.compile("Random maze"))
+
+
+def test_a_failed_paste_or_upload_is_explained_and_loses_nothing(editor, tmp_path):
+    editor.type("s, ., #\n., ., g")
+    expect(editor.page.get_by_text("worth 0.8100")).to_be_visible()
+    editor.type("S.X")
+    expect(editor.page.get_by_role("alert")).to_contain_text("a wall or a goal")
+    expect(editor.text).to_have_value("S.X")
+
+    editor.press("Upload")
+    (tmp_path / "bad.toml").write_text('map = "SG"\nslip = nan')
+    editor.page.locator("input[type=file]").set_input_files(tmp_path / "bad.toml")
+    expect(editor.page.get_by_role("alert")).to_contain_text("slip must be a number from 0 to 1")
+    expect(editor.page.get_by_text("worth 0.8100")).to_be_visible()
+    (tmp_path / "good.txt").write_text("S..G", "utf-16")
+    editor.page.locator("input[type=file]").set_input_files(tmp_path / "good.txt")
+    editor.expect_map("S..G")
+    editor.page.keyboard.press("Escape")
+    assert qviz.load_world(editor.download("Download")) == qviz.load_world(tmp_path / "good.txt")
+
+
+def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(editor):
+    name = "<img src=x>[a](b)=1+1"
+    text = f'name = "{name}"\ndescription = "Mine."\nmap = ["S..", ".#G"]'
+    editor.type(text)
+    expect(editor.page.get_by_text(f"{name}. Mine.")).to_be_visible()
+    editor.press("Open in the Lab")
+    lab = LabPage(editor.page)
+    lab.press("Episode")
+    lab.expect_to_show(qviz.Run(qviz.parse_world(text)).train(1))
+
+    editor.page.get_by_role("link", name="Worlds").click()
+    editor.paint((1, 2), (1, 2), rows=2, columns=3)
+    editor.press("Undo")
+    expect(editor.text).to_have_value(text)
+    editor.press("Open in Compare")
+    ComparePage(editor.page)
+    expect(editor.page.get_by_text(f"{name} to episode 300")).to_be_visible()
+
+    editor.page.get_by_role("link", name="Worlds").click()
+    editor.page.get_by_role("button", name="Cliff walk").click()
+    expect(editor.board).to_contain_text("goal −1")
+    editor.press("Open in the Lab")
+    expect(lab.counter).to_have_text("0")
+    lab.press("Step")
+    lab.expect_to_show(qviz.Run("cliff").seek(1))
+
+
+def test_compare_runs_a_gymnasium_environment(open_page):
+    compare = ComparePage(open_page("compare"))
+    compare.page.get_by_role("combobox", name="World").click()
+    compare.page.keyboard.press("End")
+    compare.page.get_by_role("option", name="gym:Taxi-v4").click()
+    compare.run(seeds=2, episodes=20)
+    expect(compare.page.get_by_text("gym:Taxi-v4 to episode 20")).to_be_visible()
+    expect(compare.chart).to_contain_text("2 seeds")

@@ -1,0 +1,111 @@
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given, settings
+
+import qviz
+from qviz.worlds import BUILT_IN
+from qviz.worlds.from_gymnasium import LISTED
+from tests.strategies import worlds
+
+
+class Coin(gymnasium.Env):
+    """Two actions, a table with no row for its last state, and no stated starts."""
+
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(2)
+
+    def __init__(self, next_state=1):
+        self.P = {0: {0: [(1.0, 0, 0.0, False)], 1: [(1.0, next_state, 2.0, True)]}}
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+
+gymnasium.register("tests/Coin-v0", Coin)
+gymnasium.register("tests/FaultyCoin-v0", Coin, kwargs={"next_state": 7})
+
+
+def mean_return(env, q, episodes):
+    total = 0
+    for seed in range(episodes):
+        (state, _), over = env.reset(seed=seed), False
+        while not over:
+            state, reward, ended, truncated, _ = env.step(int(q[state].argmax()))
+            total, over = total + reward, ended or truncated
+    return total / episodes
+
+
+@pytest.mark.parametrize(
+    ("name", "gamma", "value"),
+    [  # Gymnasium's tables as solved by pymdptoolbox.
+        ("FrozenLake-v1", 0.99, 0.5420),
+        ("FrozenLake8x8-v1", 0.99, 0.4146),
+        ("CliffWalking-v1", 0.9, -7.4581),  # Not −10: its goal leads on, but is flagged as done.
+        ("Taxi-v4", 0.95, 1.7299),
+    ],
+)
+def test_an_environments_start_value_is_the_published_one(name, gamma, value):
+    assert qviz.solve(f"gym:{name}", gamma).start_value == pytest.approx(value, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "episodes", "least"),
+    [("Taxi-v4", 10_000, 7), ("FrozenLake-v1", 5000, 0.6), ("CliffWalking-v1", 2000, -13)],
+)
+def test_a_learned_table_drives_the_real_environment(name, episodes, least):
+    run = qviz.Run(f"gym:{name}", alpha=0.1, gamma=0.99, epsilon=1, epsilon_decay=0.9995)
+    env = gymnasium.make(name, max_episode_steps=200)
+    assert mean_return(env, run.train(episodes).q, 200) >= least
+
+
+@pytest.mark.parametrize("name", LISTED)
+def test_every_listed_environment_can_be_compared(name):
+    rows = qviz.compare(name, ["sarsa", "q-lambda"], seeds=2, episodes=3, exact=True)
+    assert len(rows.dropna()) == 12
+
+
+def test_an_environment_keeps_its_own_action_order_and_time_limit():
+    run = qviz.Run("gym:FrozenLake-v1")
+    assert (run.step("left").action, run.settings.max_steps) == (0, 100)
+    assert list(run.q_table()) == ["state", "left", "down", "right", "up"]
+    with pytest.raises(qviz.InputError, match="cannot be drawn"):
+        run.figure()
+
+
+def test_anyones_environment_with_a_table_works_and_a_faulty_one_is_refused():
+    assert qviz.solve("gym:tests/Coin-v0", 0.5).q.tolist() == [[1, 2], [0, 0]]
+    with pytest.raises(qviz.InputError, match="next states from 0 to 1"):
+        qviz.Run("gym:tests/FaultyCoin-v0")
+
+
+def assert_passes_the_checker(world):
+    env = qviz.to_gymnasium(world)
+    with warnings.catch_warnings(action="error"):
+        check_env(env)
+    assert env.observation_space.n == len(qviz.load_world(world).standable)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_world_passes_gymnasiums_checker(name):
+    assert_passes_the_checker(name)
+
+
+@settings(max_examples=20)
+@given(worlds())
+def test_any_world_passes_gymnasiums_checker(world):
+    assert_passes_the_checker(world)
+
+
+def test_the_best_policy_earns_the_exact_value_in_the_environment():
+    solution = qviz.solve("four-by-three", gamma=1)
+    earned = mean_return(qviz.to_gymnasium("four-by-three"), solution.q, 2000)
+    assert earned == pytest.approx(solution.start_value, abs=0.02)
+
+
+def test_the_time_limit_truncates_and_does_not_terminate():
+    env = qviz.to_gymnasium("cliff", max_steps=2)
+    env.reset()
+    assert [env.step(np.int64(3))[1:4] for _ in range(2)] == [(-1, False, False), (-1, False, True)]
