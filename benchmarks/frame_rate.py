@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
+import qviz
 from benchmarks.harness import QVIZ, STREAMLIT_RUN, launch_browser, serving, unused_port
+from qviz.worlds.generate import random_maze
 
 HERE = Path(__file__).parent
 LAB_STEP, PLAIN_STEP = '[data-testid="step-count"]', ".gtitle"
@@ -79,6 +82,15 @@ def measure(browser: Browser, lab: str, plain: str, world: str, seconds: float) 
     )
 
 
+def measure_maze(browser: Browser, lab: str, seconds: float) -> None:
+    run = qviz.Run(random_maze(50, 50, np.random.default_rng(0))).seek(100_000)
+    with opened(browser, qviz.link_to(run, lab) + "&speed=60", LAB_STEP) as page:
+        page.get_by_role("button", name="Play", exact=True).click()
+        ours = watch(page, LAB_STEP, seconds)
+    print("A 50 × 50 maze")
+    print(f"  the Lab         {ours['frames']:5.1f} frames/s   {ours['steps']:.0f} steps/s")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=10, help="How long to watch each play.")
@@ -93,6 +105,7 @@ def main() -> int:
         if not (browser := launch_browser(playwright)):
             sys.exit("This needs Chrome or Chromium.")
         met = [measure(browser, lab, plain, world, seconds) for world in ("starter", "cliff")]
+        measure_maze(browser, lab, seconds)
     print("Targets met." if all(met) else "A target was missed.")
     return 0 if all(met) else 1
 

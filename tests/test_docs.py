@@ -15,7 +15,8 @@ def examples(page, language):
 
 
 @pytest.mark.parametrize("code", [code for page in PAGES for code in examples(page, "python")])
-def test_a_python_example_runs_and_prints_what_it_says(code, capsys):
+def test_a_python_example_runs_and_prints_what_it_says(code, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     exec(code, {})
     promised = re.findall(r"^print\(.*\)  # (.*)", code, re.MULTILINE)
     assert set(promised) <= set(capsys.readouterr().out.splitlines())

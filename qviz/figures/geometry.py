@@ -74,7 +74,7 @@ class Geometry:
         """How many digits each of a cell's four numbers has room for: 3, 2 or none."""
         if self.cell_height < 3 * (self.font + 1):
             return 0
-        widths = {digits: 2 * text_width(digits + 2, self.font) + 10 for digits in (3, 2)}
+        widths = {digits: 2 * text_width(digits + 2, self.font) + 8 for digits in (3, 2)}
         return next((digits for digits, width in widths.items() if width <= self.cell_width), 0)
 
     def corner(self, state: int) -> Point:

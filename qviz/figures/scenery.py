@@ -51,23 +51,23 @@ class Scenery:
         for state, tile in enumerate(self.grid.tiles):
             if not tile.standable:
                 alike[self.grid.name(state), self.scale.shade(tile.reward)].append(state)
-        traces = []
-        for (name, shade), states in alike.items():
-            colour = self.palette.wall if name == "wall" else fill(self.palette, shade)
-            tiles = areas(name, colour, **joined(map(self.geometry.box, states)))
-            traces.append(tiles)
-            if name in ("pit", "hole", "cliff"):
-                tiles["fillpattern"] = {
-                    **{"shape": "/", "size": 9, "solidity": 0.3, "bgcolor": colour},
-                    **{"fgcolor": self.palette.wall, "fgopacity": 0.45},
-                }
-            elif name != "wall":
-                # A tiny cell is ringed outside, so that it can be found.
-                tiny = min(self.geometry.cell_width, self.geometry.cell_height) < TINY_CELL
-                rings = joined(self.geometry.box(state, -2 if tiny else 4) for state in states)
-                look = (self.palette.positive, 3) if tiny else (ink(self.palette, shade), 1.5)
-                traces.append(lines("rings", *look, **rings))
-        return traces
+        return [trace for kind, states in alike.items() for trace in self._alike(*kind, states)]
+
+    def _alike(self, name: str, shade: int, states: list[int]) -> list[Json]:
+        palette, geometry = self.palette, self.geometry
+        boxes, colour = joined(map(geometry.box, states)), fill(palette, shade)
+        # In a tiny cell, hatching or a ring inside would be lost.
+        tiny = min(geometry.cell_width, geometry.cell_height) < TINY_CELL
+        if name == "wall":
+            return [areas(name, palette.wall, **boxes)]
+        if name in ("pit", "hole", "cliff"):
+            hatching = {"shape": "/", "size": 9, "solidity": 0.3, "fgopacity": 0.45}
+            hatching |= {"bgcolor": colour, "fgcolor": palette.wall}
+            hatched = areas(name, colour, fillpattern=hatching, **boxes)
+            return [areas(name, palette.negative, **boxes) if tiny else hatched]
+        rings = joined(geometry.box(state, -2 if tiny else 4) for state in states)
+        look = (palette.positive, 3) if tiny else (ink(palette, shade), 1.5)
+        return [areas(name, colour, **boxes), lines("rings", *look, **rings)]
 
     def _tile_labels(self) -> list[Json]:
         geometry, font = self.geometry, self.geometry.font

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from qviz.exact import truth
-from qviz.experiment.paths import greedy_path
+from qviz.exact import Solution, truth
+from qviz.experiment.paths import Path, greedy_path
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.path_map import path_points
@@ -13,6 +13,8 @@ from qviz.figures.moment import best_actions
 from qviz.figures.traces import figure, lines, pixel_axes
 from qviz.figures.views import Q_VALUES
 from qviz.worlds import GridWorld
+
+WALKS = 20
 
 
 def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: Palette) -> Json:
@@ -32,8 +34,17 @@ def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: P
             colours.shade_cell(state, solution.values[state])
         colours.paint_rows(canvas)
         traces[:1] = canvas.filled(colours.panel, colours.backdrop())
-        path = greedy_path(world.mdp, solution.policy.astype(float), np.random.default_rng(0))
-        x, y = path_points(geometry, path).T.tolist()
+        x, y = path_points(geometry, _best_way(solution)).T.tolist()
         traces.append(lines("best way", palette.updated, 2.5, x=x, y=y))
     size = geometry.width, geometry.height
     return figure(traces, size[0], size[1], **pixel_axes(*size))
+
+
+def _best_way(solution: Solution) -> Path:
+    """One walk along the best arrows: one that gets to a goal, if any of a few does."""
+    world, rng = solution.world, np.random.default_rng(0)
+    for _ in range(WALKS):
+        path = greedy_path(world.mdp, solution.policy.astype(float), rng)
+        if not path.ends or world.grid.is_goal(int(world.mdp.next_state[path.moves[-1]])):
+            break
+    return path

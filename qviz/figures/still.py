@@ -6,26 +6,27 @@ from qviz.figures.arrangement import GAP, HEADING, arrange
 from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
-from qviz.figures.geometry import SMALLEST_FONT
+from qviz.figures.geometry import MARGIN
 from qviz.figures.large_boards import both_boards
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.numbers import fixed
-from qviz.figures.traces import CLEAR, figure, markers, pixel_axes
+from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
 from qviz.figures.views import TABLE, chosen_view
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
 
-ROOM = (1000, 460)
+NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # The room, in pixels.
+HEADING_SIZE = 18
 
 
 def still(run: Run) -> go.Figure:
     return go.Figure(still_figure(run))
 
 
-def still_figure(run: Run, values: str = "q") -> Json:
+def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) -> Json:
     grid, moment = run.world.grid, Moment(run, run.recent(RECENT_STEPS))
     _, view = chosen_view(run.algorithm, "q" if values == TABLE else values)
-    scale, plan = value_scale(grid, moment.solution), arrange(grid, *ROOM)
+    scale, plan = value_scale(grid, moment.solution), arrange(grid, *room)
     way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
     legend = wedges.wedge_scale.legend(LIGHT)
     low = legend["low"] + ("" if view.scale else " (orange)")
@@ -35,16 +36,16 @@ def still_figure(run: Run, values: str = "q") -> Json:
         (wedges, second, f"<b>{view.title}</b> from {low} to {legend['high']} (blue)"),
     ]
 
-    traces, headings = [], []
+    traces = []
     for board, (left, top), heading in boards:
         traces += [_moved(trace, left, top + HEADING) for trace in _traces(board, moment)]
-        place = {"x": left, "y": top + HEADING / 2, "xanchor": "left", "showarrow": False}
-        headings.append({"text": heading, "font": {"size": SMALLEST_FONT + 2}, **place})
+        place = {"x": [left + MARGIN], "y": [top + HEADING / 2], "textposition": "middle right"}
+        traces.append(texts("heading", HEADING_SIZE, LIGHT.text, text=[heading], **place))
     width, height = (
         max(second[0] + plan.values.width, plan.world.width),
         second[1] + HEADING + plan.values.height,
     )
-    page = {"paper_bgcolor": LIGHT.background, "template": "none", "annotations": headings}
+    page = {"paper_bgcolor": LIGHT.background, "template": "none"}
     return figure(traces, width, height, **pixel_axes(width, height), **page)
 
 

@@ -7,7 +7,7 @@ from math import ceil
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.progress import MeasuredRun
-from qviz.figures.still import still_figure
+from qviz.figures.still import SLIDE, still_figure
 from qviz.lab.request import Request, View
 from qviz.lab.tape import Tape
 from qviz.mdp import Floats
@@ -32,7 +32,7 @@ def export(measured: MeasuredRun, request: Request, returns_before: Floats) -> J
     if kind == "animation":
         return _animation(measured, request, returns_before)
     if kind in ("png", "svg"):
-        return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values)}
+        return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values, SLIDE)}
     if kind == "run":
         return {"name": f"{stem}.json", "text": write_run_file(Bookmark(run.recipe, run.steps))}
     return {"name": f"{stem}-{kind}.csv", "text": _csv(run, kind)}

@@ -120,7 +120,7 @@ class Tape:
 
 def _captions(algorithm: Algorithm, chosen: str, values: ValueView, large: bool) -> Json:
     if large:
-        world = "click a cell for its values · arrows show where there is room"
+        world = "click a cell for its values"
         return {
             "world": world,
             "values": "" if chosen == TABLE else "one colour a cell",

@@ -45,6 +45,9 @@ def read_run_file(data: bytes) -> Bookmark:
     lines = fields["world"]
     if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
         raise InputError("The world must be a list of the lines of its file.")
-    world = parse_world("\n".join(lines))
+    try:
+        world = parse_world("\n".join(lines))
+    except InputError as error:
+        raise InputError(f"The world in this run cannot be read. {error}") from None
     recipe = checked_recipe(world, fields["algorithm"], fields["settings"], fields["changes"])
     return Bookmark(recipe, STEP.check(fields["step"]))

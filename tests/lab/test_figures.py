@@ -208,4 +208,4 @@ def test_a_run_gives_a_plotly_figure_with_its_values(world):
     run = qviz.Run(world).train(3)
     figure = run.figure()
     assert isinstance(figure, go.Figure)
-    assert fixed(run.q[run.state, 0]) in "".join(figure.data[-1].hovertext)
+    assert fixed(run.q[run.state, 0]) in "".join(figure.data[-2].hovertext)

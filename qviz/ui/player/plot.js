@@ -58,7 +58,7 @@ export async function pictureOf(figure, format) {
     format,
     width,
     height,
-    scale: format === "png" ? 3 : 1,
+    scale: format === "png" ? 2 : 1,
   });
   return (await fetch(url)).blob();
 }
