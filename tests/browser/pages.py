@@ -48,10 +48,11 @@ class WorldsPage(Page):
     def paint(self, start, end, rows=4, columns=5):
         """One quick stroke between two cells, each a row and a column counted from 1."""
         expect(self.board).to_contain_text("goal")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # The page has settled.
         box, mouse = self.board.bounding_box(), self.page.mouse
         for (row, column), then in ((start, mouse.down), (end, mouse.up)):
             across, down = (column - 0.5) / columns, (row - 0.5) / rows
-            mouse.move(box["x"] + box["width"] * across, box["y"] + box["height"] * down)
+            self.board.hover(position={"x": box["width"] * across, "y": box["height"] * down})
             then()
 
     def enter(self, label, text):
