@@ -12,6 +12,7 @@ def main() -> None:
         st.Page("pages/lab.py", title="Lab", default=True),
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/worlds.py", title="Worlds"),
+        st.Page("pages/table_or_network.py", title="Table or network"),
         st.Page("pages/guide.py", title="Guide"),
     ]
     st.navigation(pages, position="top").run()

@@ -70,11 +70,43 @@ class Setting(Range):
     slider: Slider | None = None
     restarts: bool = False  # True if it shapes the run from step 0, so it cannot change mid-run.
     shared: bool = True  # False if only the algorithms that name it use it.
+    tabular: bool = False  # True if it means nothing to a network.
+    stops: tuple[float, ...] = ()  # For a slider that goes up in leaps.
+
+    def written(self, value: float) -> Any:
+        """The value as people write it."""
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    """A setting that is one of a few words. It is held as the word's place among them."""
+
+    words: tuple[str, ...] = ("off", "on")
+
+    @property
+    def is_switch(self) -> bool:
+        return self.words == Choice.words
+
+    @property
+    def span(self) -> str:
+        return f"{', '.join(self.words[:-1])} or {self.words[-1]}"
+
+    def check(self, value: object) -> Any:
+        if isinstance(value, str) and value.lower() in self.words:
+            return self.words.index(value.lower())
+        return super().check(int(value) if isinstance(value, bool) and self.is_switch else value)
+
+    def parse(self, text: str) -> Any:
+        return self.check(text) if text.lower() in self.words else super().parse(text)
+
+    def written(self, value: float) -> Any:
+        return self.words[int(value)]
 
 
 _DECLARED = (
     Setting(
-        "alpha", 0, 1, default=0.5, slider=Slider(0, 1, 0.01),
+        "alpha", 0, 1, default=0.5, slider=Slider(0, 1, 0.01), tabular=True,
         label="α learning rate", symbol="α",
         help="How far a value moves toward its target in one update. "
         "0 learns nothing; 1 forgets the old value completely.",
@@ -109,12 +141,37 @@ _DECLARED = (
         help="How many remembered moves are replayed after each real one. 0 is plain Q-learning.",
     ),
     Setting(
+        "learning_rate", 0, 1, default=0.001, shared=False,
+        stops=(0, 0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1),
+        label="Network step size", symbol="step size",
+        help="About how far Adam moves each weight in one update. It is far smaller than a "
+        "table's α, because every weight affects every value.",
+    ),
+    Choice(
+        "replay", 0, 1, whole=True, default=1, shared=False,
+        label="Experience replay", symbol="replay",
+        help="Train on remembered moves as well as the latest. "
+        "Without it, the network forgets the places where it has not been lately.",
+    ),
+    Choice(
+        "target_network", 0, 1, whole=True, default=1, shared=False,
+        label="Target network", symbol="target",
+        help="Take next values from a copy of the network that is refreshed every 100 steps. "
+        "Without it, each update moves its own target.",
+    ),
+    Choice(
+        "inputs", 0, 2, whole=True, default=0, shared=False, restarts=True,
+        words=("coordinates", "one-hot", "pixels"), label="The network sees", symbol="inputs",
+        help="Coordinates tell it which cells are near each other. One-hot does not, so it "
+        "learns much as a table does. Pixels are a blurred picture of the board.",
+    ),
+    Setting(
         "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),
         label="Exploration floor", symbol="floor",
         help="Decay stops when ε reaches this. It never raises ε.",
     ),
     Setting(
-        "alpha_power", 0, 10, default=0.0, slider=Slider(0, 1, 0.05),
+        "alpha_power", 0, 10, default=0.0, slider=Slider(0, 1, 0.05), tabular=True,
         label="Learning rate fade", symbol="fade",
         help="A value's Nth update uses α divided by N to this power. 0 keeps α constant; "
         "above 0.5 and up to 1, values settle even in a random world.",
@@ -126,7 +183,7 @@ _DECLARED = (
         "That is not an ending: the last update still counts the next cell's value.",
     ),
     Setting(
-        "initial_q", default=0.0, restarts=True,
+        "initial_q", default=0.0, restarts=True, tabular=True,
         label="Initial Q", symbol="Q₀",
         help="The first value of every entry. A high one makes untried actions look good.",
     ),
@@ -149,6 +206,10 @@ class Settings(NamedTuple):
     epsilon_decay: float
     trace_decay: float
     planning_steps: int
+    learning_rate: float
+    replay: int
+    target_network: int
+    inputs: int
     epsilon_min: float
     alpha_power: float
     max_steps: int
@@ -165,6 +226,11 @@ def find_setting(name: str) -> Setting:
 def check_settings(given: Mapping[str, object]) -> dict[str, Any]:
     """The given settings, each known, in range and of its proper type."""
     return {name: find_setting(name).check(value) for name, value in given.items()}
+
+
+def written(settings: Mapping[str, float]) -> dict[str, Any]:
+    """Settings as people write them, for a file or a link."""
+    return {name: SETTINGS[name].written(value) for name, value in settings.items()}
 
 
 def choose_settings(suggested: Mapping[str, object], given: Mapping[str, object]) -> Settings:

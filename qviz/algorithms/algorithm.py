@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from qviz.algorithms.rule import Transition, Update, Visits, counters
 from qviz.mdp import Floats, Ints
 from qviz.settings import SETTINGS, Settings
+from qviz.worlds import World
 
-Rule = Callable[[Floats, Any, Transition, Settings, Generator], Update]
+STEP_LIMIT = 1_000_000
+
+Rule = Callable[[Any, Any, Transition, Settings, Generator], Update]
 
 
 class Detail(NamedTuple):
@@ -22,6 +26,7 @@ class Detail(NamedTuple):
     sources: Sequence[int] | None = None  # The next actions drawn on, if not simply the best.
     entry: tuple[int, int] | None = None  # The one in the equation, if not the move just made.
     also: Floats | None = None  # From 0 to 1: how much every other entry was involved.
+    asides: Mapping[str, float | str] = {}  # More to show beside the equation, by label.
 
 
 class Table(NamedTuple):
@@ -29,6 +34,10 @@ class Table(NamedTuple):
 
     read: Callable[[Any], Floats]  # From the rule's memory.
     shares: bool = False  # True if they run from 0 to 1, and are not values.
+
+
+def blank_table(world: World, settings: Settings, rng: Generator) -> Floats:
+    return np.full(world.mdp.reward.shape[:2], settings.initial_q)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +48,17 @@ class Algorithm:
     order: int  # Its place in menus.
 
     update: Rule
-    remember: Callable[[Floats], Any] = lambda Q: Visits(counters(Q))
+    begin: Callable[[World, Settings, Generator], Any] = blank_table
+    remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
     # About how many plain updates a step costs, given the number of entries in the table.
     cost: Callable[[Settings, int], int] = lambda settings, entries: 1
     own_settings: tuple[str, ...] = ()
     chooses_ahead: bool = False  # Picks its next action before it updates.
     on_policy: bool = False
+    tabular: bool = True  # A table's rule is compiled. A network's leans on NumPy instead.
+    # Of a run in the Lab, a link or a file: ten seconds or so to replay. It must never fall.
+    step_limit: int = STEP_LIMIT
 
     explain: Callable[[Any, Transition], Detail] = lambda memory, move: Detail()
     updates: Callable[[Any], Ints] = lambda memory: memory.visits  # Counts of direct updates.
@@ -56,7 +69,9 @@ class Algorithm:
     tables: Mapping[str, Table] = field(default_factory=dict)  # By title.
 
     def uses(self, setting: str) -> bool:
-        return SETTINGS[setting].shared or setting in self.own_settings
+        declared = SETTINGS[setting]
+        suits = self.tabular or not declared.tabular
+        return suits and (declared.shared or setting in self.own_settings)
 
     def __reduce__(self) -> tuple[Callable[[str], "Algorithm"], tuple[str]]:
         """A copied or pickled run refers to its algorithm by name."""

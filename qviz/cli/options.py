@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from qviz.settings import Range, Setting
+from qviz.settings import Choice, Range, Setting
 from qviz.worlds import BUILT_IN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -21,7 +21,12 @@ def number_flag(
         return default if text is None else limits.parse(text)
 
     flag = "--" + limits.name.replace("_", "-")
-    return click.option(flag, metavar="N" if limits.whole else "X", callback=read, help=help)
+    return click.option(
+        flag,
+        metavar="WORD" if isinstance(limits, Choice) else "N" if limits.whole else "X",
+        callback=read,
+        help=help,
+    )
 
 
 def setting_flags(settings: Iterable[Setting]) -> Callable[[Command], Command]:
@@ -29,7 +34,8 @@ def setting_flags(settings: Iterable[Setting]) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         for setting in reversed(list(settings)):
-            help = f"{setting.help} [{setting.span}; the world's, else {setting.default:g}]"
+            default = setting.written(setting.default)
+            help = f"{setting.help} [{setting.span}; the world's, else {default}]"
             command = number_flag(setting, help)(command)
         return command
 

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from qviz.algorithms.algorithm import Algorithm
 from qviz.cli.text_map import text_map
 from qviz.exact import greedy_actions, truth
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Results
 from qviz.experiment.runner import exact_measures
-from qviz.figures.comparison.labels import contender_name
+from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
-from qviz.figures.numbers import exactly
+from qviz.figures.numbers import describe_settings, exactly
 from qviz.mdp import Floats, Ints
 from qviz.run import Run
 from qviz.settings import Settings
@@ -28,7 +29,10 @@ def summarise(results: Results) -> str:
         which = f"seeds {seeds[0]} to {seeds[-1]} (± is a 95% interval)"
     blocks = [f"{experiment.world.name} after {experiment.episodes:,} episodes, {which}"]
     for trials in results.trials:
-        blocks.append(f"{contender_name(trials.contender)}\n{_main(trials.contender.settings)}")
+        contender = trials.contender
+        blocks.append(
+            f"{contender_name(contender)}\n{_main(contender.algorithm, contender.settings)}"
+        )
         if len(results.trials) == 1:
             blocks.append(_learned_map(experiment.world, trials.q[0], trials.visits[0]))
         steps, returns = (trials.measured(name)[1] for name in ("steps", "return"))
@@ -44,22 +48,23 @@ def summarise_run(run: Run) -> str:
     final = exact_measures(world, run.q[None], gamma)
     blocks = (
         f"{world.name} after {run.finished_episodes:,} episodes, seed {run.settings.seed}",
-        f"{run.algorithm.title}\n{_main(run.settings)}",
+        f"{run.algorithm.title}\n{_main(run.algorithm, run.settings)}",
         _learned_map(world, run.q, run.visits),
         _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
     )
     return "\n\n".join(blocks)
 
 
-def _main(settings: Settings) -> str:
-    return (
-        f"α {settings.alpha}, γ {settings.gamma}, ε {settings.epsilon}, "
-        f"decay {settings.epsilon_decay}"
-    )
+def _main(algorithm: Algorithm, settings: Settings) -> str:
+    return describe_settings({n: getattr(settings, n) for n in MAIN_SETTINGS if algorithm.uses(n)})
 
 
 def _learned_map(world: World, q: Floats, visits: Ints) -> str:
-    return text_map(world, np.where(visits.any(axis=1), q.max(axis=1), np.nan), greedy_actions(q))
+    return text_map(
+        world,
+        np.where(visits.any(axis=1) | (np.ptp(q, axis=1) > 0), q.max(axis=1), np.nan),
+        greedy_actions(q),
+    )
 
 
 def _measures(

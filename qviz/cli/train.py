@@ -16,7 +16,7 @@ from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS
+from qviz.settings import SETTINGS, written
 
 
 @click.command(epilog=WORLD_HELP)
@@ -95,7 +95,7 @@ def _runs(results: Results) -> list[dict[str, Any]]:
     """Where there are several contenders, each run says which it is."""
     runs = []
     for trials in results.trials:
-        which = {"algorithm": trials.contender.algorithm.name, **trials.contender.swept}
+        which = {"algorithm": trials.contender.algorithm.name, **written(trials.contender.swept)}
         for seed, log, q in zip(results.experiment.seeds, trials.logs, trials.q, strict=True):
             run = {"seed": seed, "steps": int(logged(log, "steps").sum()), "q": q.tolist()}
             runs.append(which | run if len(results.trials) > 1 else run)

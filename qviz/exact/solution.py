@@ -35,8 +35,12 @@ class Solution:
 
     def optimal_arrows(self, q: Floats) -> Any:
         """The mean share of a reachable state's greedy actions that are optimal."""
-        shares = (evenly(greedy_actions(q)) * self.optimal).sum(axis=-1)
-        return shares[..., self.reachable].mean(axis=-1)
+        return self.optimal_shares(q)[..., self.reachable].mean(axis=-1)
+
+    def optimal_shares(self, q: Floats) -> Floats:
+        """That share for each state."""
+        shares: Floats = (evenly(greedy_actions(q)) * self.optimal).sum(axis=-1)
+        return shares
 
     def soft_q(self, epsilon: float) -> Floats:
         """The best that Q can be for an agent that will always explore with chance ε.

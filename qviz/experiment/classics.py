@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from qviz.experiment.plan import Experiment, plan
+from qviz.settings import SETTINGS
 from qviz.worlds import World
 
 
@@ -27,9 +28,11 @@ class Order:
         words = ["qviz train", world, *(f"--algorithm {name}" for name in self.algorithms)]
         for name, value in self.settings.items():
             flag = name.replace("_", "-")
-            swept = isinstance(value, list)
+            swept, as_written = isinstance(value, list), SETTINGS[name].written
             words.append(
-                f"--sweep {flag}={','.join(map(str, value))}" if swept else f"--{flag} {value}"
+                f"--sweep {flag}={','.join(map(str, map(as_written, value)))}"
+                if swept
+                else f"--{flag} {as_written(value)}"
             )
         words.append(f"--seeds {self.seeds} --episodes {self.episodes} --exact --csv results.csv")
         return " ".join(words)

@@ -9,6 +9,7 @@ import numpy as np
 from qviz.experiment.plan import Contender, Experiment
 from qviz.mdp import Floats, Ints
 from qviz.run.episodes import episode_table, logged
+from qviz.settings import written
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +51,7 @@ class Results:
         experiment, contender = self.experiment, trials.contender
         rows = episode_table(trials.logs, experiment.seeds[0], contender.algorithm.name)
         for name in experiment.sweeps:
-            rows[name] = contender.swept.get(name, np.nan)
+            rows[name] = written(contender.swept).get(name, np.nan)
         for name in EXACT_MEASURES if exact else ():
             column = np.full((len(experiment.seeds), 1 + experiment.episodes), np.nan)
             column[:, trials.samples] = trials.exact[name]

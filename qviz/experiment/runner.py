@@ -52,7 +52,8 @@ def run_experiment(
         _run_batch(experiment, *batch, watch_or_stop)
 
     batches = [(each, seeds) for each in trials for seeds in _batches(experiment, samples, cores)]
-    if cores == 1:
+    # A network holds the interpreter most of the time, so threads would only get in its way.
+    if cores == 1 or not all(algorithm.tabular for algorithm in experiment.algorithms):
         for batch in batches:
             run(batch)
     else:
@@ -89,13 +90,13 @@ def _run_batch(experiment: Experiment, trials: Trials, batch: range, watch: Watc
     sampled = np.zeros((len(batch), len(trials.samples), *trials.q.shape[1:]))
     for index, tables in zip(batch, sampled, strict=True):
         settings = contender.settings._replace(seed=experiment.seeds[index])
-        learner = Learner.begin(contender.algorithm, world.mdp, settings)
+        learner = Learner.begin(contender.algorithm, world, settings)
         for episode, table in zip(trials.samples, tables, strict=True):
             _train(learner, trials.logs[index], episode, watch)
-            table[:] = learner.q
+            table[:] = learner.table
         _train(learner, trials.logs[index], experiment.episodes, watch)
         if index < len(trials.q):
-            trials.q[index], trials.visits[index] = learner.q, learner.memory.visits
+            trials.q[index], trials.visits[index] = learner.table, learner.memory.visits
     if trials.samples:
         for name, values in exact_measures(world, sampled, contender.settings.gamma).items():
             trials.exact[name][batch] = values

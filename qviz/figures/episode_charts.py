@@ -9,6 +9,7 @@ import numpy as np
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
 from qviz.figures.colours import Palette
+from qviz.figures.health import network_trouble
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import FINE_STEPS, bunched, fixed, plain, round_ticks, round_up
 from qviz.figures.progress import Measure, spacing
@@ -140,6 +141,7 @@ class ProgressChart(EpisodeChart):
         if solution := moment.solution:
             error = solution.error(moment.q)
             arrows = f"━ {solution.optimal_arrows(moment.q):.0%} optimal arrows"
-            gap = f"╍ error {fixed(error, 2) if error < 100 else plain(round(error))}"
+            gap = f"╍ error {fixed(error, 2) if error < 100 else plain(float(round(error)))}"
             caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
+            caption["notice"] = network_trouble(moment)
         canvas.draw(self.panel, "step", {"caption": caption})

@@ -27,7 +27,17 @@ def plain(value: float, signed: bool = False) -> str:
 
 
 def describe_settings(settings: Mapping[str, float]) -> str:
-    return ", ".join(f"{SETTINGS[name].symbol} {plain(value)}" for name, value in settings.items())
+    return ", ".join(
+        f"{SETTINGS[n].symbol} {setting_text(n, value)}" for n, value in settings.items()
+    )
+
+
+def setting_text(name: str, value: float) -> str:
+    return in_words(SETTINGS[name].written(value))
+
+
+def in_words(value: float | str) -> str:
+    return value if isinstance(value, str) else plain(value)
 
 
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:

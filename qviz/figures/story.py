@@ -1,12 +1,10 @@
-"""A step in words, and its update with the numbers filled in. It formats; it never recomputes."""
-
-from math import isnan
-from typing import NamedTuple
+"""A step in words, and all the text that goes with it."""
 
 from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.figures.canvas import Canvas
+from qviz.figures.equation import equation, source_name, step_decimals
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed, rate, without_dust
+from qviz.figures.numbers import fixed, without_dust
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
@@ -19,19 +17,7 @@ CHOICES = {
     EXPLORED: "*Explored:* chose *{action}* at random in {place}",
     BY_HAND: "*Steered by hand:* went *{action}* in {place}",
 }
-SYMBOLS = {
-    **{"new": "Q", "old": "Q", "alpha": "α", "reward": "r", "gamma": "γ"},
-    **{"target": "…", "td_error": "…"},
-}
 SIDES = ("upward", "to the right", "downward", "to the left")
-
-
-class Term(NamedTuple):
-    """One column of the equation. Its role decides its colour."""
-
-    text: str
-    label: str = ""
-    role: str = "operator"
 
 
 def sentence(moment: Moment) -> str:
@@ -73,68 +59,12 @@ def _effect(moment: Moment, step: Step) -> str:
         return "α is 0, so nothing is learned"
     if not without_dust(step.td_error, step.old):
         how, moves = "just as", "stays"
-    elif round(step.td_error, _decimals(step)) == 0:
+    elif round(step.td_error, step_decimals(step)) == 0:
         how, moves = "almost as", "barely moves"
     else:
         how, moves = ("better than", "*rises*") if step.td_error > 0 else ("worse than", "*falls*")
     effect = moment.detail.effect or f"{how} expected, so the value {{moves}}"
-    return effect.format(moves=moves, action=_source_name(moment))
-
-
-def _source_name(moment: Moment) -> str:
-    return ACTIONS[moment.sources[0]] if moment.sources else ""
-
-
-def _decimals(step: Step) -> int:
-    terms = step.old, step.new, step.reward, step.next_value, step.target
-    return decimals_for(*(term for term in terms if not isnan(term)))
-
-
-def _numbers(step: Step) -> dict[str, str]:
-    """The terms that this step has numbers for."""
-    decimals = _decimals(step)
-    if isnan(step.td_error):
-        return {"old": fixed(step.old, decimals), "new": "…", "alpha": "…", "target": "?"}
-    names = "new", "old", "reward", "next_value", "target"
-    return {name: fixed(getattr(step, name), decimals) for name in names} | {
-        "td_error": fixed(float(without_dust(step.td_error, step.old)), decimals, signed=True),
-        "alpha": rate(step.alpha),
-        "gamma": rate(step.gamma),
-    }
-
-
-def equation(moment: Moment) -> list[Term]:
-    """new ← old + α × [target − old], with the target spelled out; then the TD error."""
-    step, algorithm, table = moment.last, moment.run.algorithm, moment.detail.table
-    text = SYMBOLS | {"next_value": algorithm.next_symbol} | (_numbers(step) if step else {})
-    old = Term(text["old"], f"old {table}(s,a)", "updated")
-    if algorithm.next_symbol:
-        label = (moment.detail.next_label or algorithm.next_label).format(
-            action=_source_name(moment)
-        )
-        target = [
-            Term(text["reward"], "reward", "reward"),
-            Term("+"),
-            Term(text["gamma"], "γ" if step else "discount", "rate"),
-            Term("×"),
-            Term(text["next_value"], "nothing follows" if step and step.done else label, "source"),
-        ]
-        asides = [
-            Term(text["target"], "target", "aside"),
-            Term(text["td_error"], "TD error", "aside"),
-        ]
-    else:
-        target = [
-            Term(text["target"] if step else "G", "discounted return that followed", "reward")
-        ]
-        asides = [Term(text["td_error"], "error", "aside")]
-    return [
-        Term(text["new"], f"new {table}(s,a)", "updated"),
-        *(Term("←"), old, Term("+")),
-        Term(text["alpha"], "α" if step else "learning rate", "rate"),
-        *(Term("× ["), *target, Term("−"), old, Term("]")),
-        *asides,
-    ]
+    return effect.format(moves=moves, action=source_name(moment))
 
 
 class Story:

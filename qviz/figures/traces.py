@@ -58,3 +58,12 @@ def pixel_axes(width: int, height: int) -> Json:
     """Axes on which one unit is one pixel, counted from the top left."""
     hidden = {"visible": False, "fixedrange": True}
     return {"xaxis": {**hidden, "range": [0, width]}, "yaxis": {**hidden, "range": [height, 0]}}
+
+
+def scalable(traces: list[Json], width: int, height: int, **layout: Any) -> Json:
+    """A board that may be drawn at another size, but always in proportion."""
+    axes = {
+        name: axis | {"constrain": "domain"} for name, axis in pixel_axes(width, height).items()
+    }
+    axes["yaxis"]["scaleanchor"] = "x"
+    return figure(traces, width, height, template="none", **axes, **layout)

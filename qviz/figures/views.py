@@ -100,7 +100,10 @@ def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
     """By name, with the default first."""
     views = _USUAL | ({"soft": _SOFT} if algorithm.on_policy else {})
     if algorithm.q_label:
-        views |= {name: replace(views[name], caption=algorithm.q_label) for name in ("q", TABLE)}
+        views |= {
+            name: replace(views[name], caption=algorithm.q_label, learned=algorithm.tabular)
+            for name in ("q", TABLE)
+        }
     return views | {title: _own_view(algorithm, title) for title in algorithm.tables}
 
 

@@ -17,6 +17,7 @@ from qviz.worlds.grid import ACTIONS
 
 UP = ACTIONS.index("up")
 TRAIL_STEPS = 30
+MOST_STARTS_MARKED = 12
 
 
 class CellPlan(NamedTuple):
@@ -56,6 +57,10 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong = mark_wrong
+        # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
+        self._plain = (
+            ("floor", "start") if len(self.grid.starts) > MOST_STARTS_MARKED else ("floor",)
+        )
         self._trail: set[tuple[int, int, int]] = set()
         self.lay_out(plan_cell(geometry))
 
@@ -68,7 +73,7 @@ class WorldBoard(Board):
 
     def _outlines(self) -> list[Json]:
         """Where cells have no room for a label, starts and reward tiles are ringed instead."""
-        special = [s for s in self.cells if self.grid.tiles[s].kind != "floor"]
+        special = [s for s in self.cells if self.grid.tiles[s].kind not in self._plain]
         rings = joined(self.geometry.box(state, 1) for state in special)
         return [] if self.plan.number else [lines("special", self.palette.text, 2, **rings)]
 
@@ -166,7 +171,7 @@ class WorldBoard(Board):
     def _label(self, state: int) -> dict[Point, str]:
         """What a cell that the agent can stand on says in its corner, if it is special."""
         tile, geometry = self.grid.tiles[state], self.geometry
-        if tile.kind == "floor" or not self.plan.number:
+        if tile.kind in self._plain or not self.plan.number:
             return {}
         reward = plain(tile.reward, signed=True)
         full, short = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}.get(

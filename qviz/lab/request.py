@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.errors import InputError, unknown
-from qviz.saved import STEP_LIMIT
 from qviz.saved.link import WORLD_FILE
 from qviz.settings import LARGEST_WHOLE, Range
 

@@ -19,7 +19,7 @@ from qviz.lab.tape import Tape
 from qviz.run import Recipe, Run
 from qviz.run.engine import engine_of
 from qviz.run.timeline import NO_LIMIT
-from qviz.saved import STEP_LIMIT, Bookmark, address_of
+from qviz.saved import Bookmark, address_of
 from qviz.saved.file import read_run_file
 from qviz.saved.link import Link, read_query
 from qviz.settings import SETTINGS, Settings
@@ -81,6 +81,10 @@ class Lab:
     def run(self) -> Run:
         return self._measured.run
 
+    @property
+    def _limit(self) -> int:
+        return self.run.algorithm.step_limit
+
     # The sidebar
 
     @property
@@ -119,8 +123,9 @@ class Lab:
         self.answer = {
             "id": request.id,
             "run": self._id,
-            "limit": STEP_LIMIT,
+            "limit": self._limit,
             "address": self._address,
+            "frameSeconds": self._tape.seconds_per_frame if self._tape else 0,
             "changes": [change.step for change in self.run.recipe.changes if change.settings],
             **answer,
         }
@@ -131,6 +136,10 @@ class Lab:
         if request.run != self._id:  # The player has just opened, or another page began this run.
             self._measured.seek(self._shown)
             return self._jump_to(request, self._goal)
+        if max(request.shown, request.start, request.until) > self._limit:
+            raise InputError(
+                f"{self.run.algorithm.title} stops at step {self._limit:,} in the Lab."
+            )
         self._shown, self._goal = request.shown, Goal()
         self._furthest = max(request.furthest, request.shown)
         self._sliders = self._settings_at.get(request.shown, self._sliders)
@@ -160,8 +169,8 @@ class Lab:
         else:
             tape, answer = self._new_tape(request, request.start)
         deadline = monotonic() + SECONDS_PER_ANSWER
-        while len(answer["frames"]) < request.count and tape.step < STEP_LIMIT:
-            answer["frames"].append(self._frame(tape, min(tape.step + request.stride, STEP_LIMIT)))
+        while len(answer["frames"]) < request.count and tape.step < self._limit:
+            answer["frames"].append(self._frame(tape, min(tape.step + request.stride, self._limit)))
             if request.stride > 1 and monotonic() > deadline:
                 break
         return answer
@@ -203,7 +212,7 @@ class Lab:
         return self._jump_to(request, Goal(last.episode if last else 0))
 
     def _steer(self, request: Request) -> Json:
-        if self._shown < STEP_LIMIT:
+        if self._shown < self._limit:
             self._measured.steer(request.action)
             self._forked()
         return self._show(request)
@@ -214,7 +223,7 @@ class Lab:
     def _jump_to(self, request: Request, goal: Goal) -> Json:
         """Go as far as there is time for. The player asks again until it gets there."""
         run, deadline = self.run, monotonic() + SECONDS_PER_ANSWER
-        for step, episode in ((goal.until, NO_LIMIT), (STEP_LIMIT, goal.episode)):
+        for step, episode in ((goal.until, NO_LIMIT), (self._limit, goal.episode)):
             while run.steps < step and run.finished_episodes < episode:
                 self._measured.advance(min(run.steps + run.steps_at_a_time, step), episode)
                 if monotonic() > deadline:

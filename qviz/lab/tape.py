@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import asdict
+from time import perf_counter
 from typing import Protocol
 from uuid import uuid4
 
@@ -42,6 +43,7 @@ class Tape:
     def __init__(self, measured: MeasuredRun, view: View, returns_before: Floats) -> None:
         self.id = uuid4().hex
         self.view = view
+        self.seconds_per_frame = 0.0  # To draw one. The player asks for fewer if they are slow.
         self._measured = measured
         self._canvas = Canvas()
         self._drawn: tuple[Solution | None, np.ndarray] | None = None
@@ -87,12 +89,17 @@ class Tape:
     def frame(self, step: int) -> Json:
         """Go on to a step, and say what has changed on screen."""
         self._go_to(step)
+        started, first = perf_counter(), self._drawn is None
         moment = Moment(self._measured.run, self._recent)
         for state in self._changed_states(moment):
             for cell_painter in self._cell_painters:
                 cell_painter.paint_cell(self._canvas, moment, state)
         for step_painter in self._step_painters:
             step_painter.paint_step(self._canvas, moment)
+        # A network changes every cell at every step. A table does so only in a tape's first frame.
+        if not (first and moment.run.algorithm.tabular):
+            spent, usual = perf_counter() - started, self.seconds_per_frame
+            self.seconds_per_frame = spent if first else usual + (spent - usual) / 10
         return {"step": step, "patch": self._canvas.take_patch()}
 
     def _go_to(self, step: int) -> None:

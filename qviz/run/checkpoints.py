@@ -5,7 +5,8 @@ from qviz.run.learner import Learner
 FIRST_SPACING = 256
 MOST_KEPT = 256
 FEWEST_KEPT = 4
-BUDGET_BYTES = 4_000_000
+TABLE_BYTES = 4_000_000
+NETWORK_BYTES = 16_000_000  # Its steps are slower to replay, so its checkpoints are closer.
 
 
 class Checkpoints:
@@ -24,7 +25,8 @@ class Checkpoints:
         if learner.at.steps != self.next_due:
             return
         self.kept.append(learner.copy())
-        while len(self.kept) > min(MOST_KEPT, max(FEWEST_KEPT, BUDGET_BYTES // learner.nbytes)):
+        budget = TABLE_BYTES if learner.algorithm.tabular else NETWORK_BYTES
+        while len(self.kept) > min(MOST_KEPT, max(FEWEST_KEPT, budget // learner.nbytes)):
             self.kept, self.spacing = self.kept[::2], self.spacing * 2
 
     def up_to(self, step: int) -> list[Learner]:

@@ -27,7 +27,7 @@ class Engine:
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
         self._compiled: Callable[..., tuple[Position, Record]] | None = None
-        self._compiling = False
+        self._compiling = not algorithm.tabular  # Or has no need to be.
         self._seconds_in_python = 0.0
 
     @property
@@ -53,7 +53,7 @@ class Engine:
 
     def compile(self) -> None:
         """Return once the compiled loop is ready."""
-        if self._compiled:
+        if self._compiled or not self._algorithm.tabular:
             return
         self._compiling = True
         with _compiler:

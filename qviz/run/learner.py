@@ -14,6 +14,7 @@ from qviz.mdp import MDP, Floats
 from qviz.run.engine import engine_of
 from qviz.run.step import Step, step_from
 from qviz.settings import Settings
+from qviz.worlds import World
 
 
 @dataclass
@@ -21,19 +22,24 @@ class Learner:
     algorithm: Algorithm
     mdp: MDP
     settings: Settings
-    q: Floats
+    q: Any  # A table, or a network that can be read like one.
     memory: Any
     rng: np.random.Generator
     at: Position
     latest: tuple[Record, float] | None = None  # With the γ that it used.
 
     @classmethod
-    def begin(cls, algorithm: Algorithm, mdp: MDP, settings: Settings) -> Self:
+    def begin(cls, algorithm: Algorithm, world: World, settings: Settings) -> Self:
         # Named outright, because NumPy may change which generator is its default.
         rng = np.random.Generator(np.random.PCG64(settings.seed))
-        q = np.full(mdp.reward.shape[:2], settings.initial_q)
+        q, mdp = algorithm.begin(world, settings, rng), world.mdp
         at = begin_episode(mdp, 0, 0, settings.epsilon, rng)
         return cls(algorithm, mdp, settings, q, algorithm.remember(q), rng, at)
+
+    @property
+    def table(self) -> Floats:
+        """A copy of every Q-value."""
+        return np.array(self.q[:])
 
     @property
     def nbytes(self) -> int:
@@ -50,7 +56,7 @@ class Learner:
     @property
     def steps_at_a_time(self) -> int:
         updates = engine_of(self.algorithm).updates_at_a_time
-        return max(updates // self.algorithm.cost(self.settings, self.q.size), 1)
+        return max(updates // self.algorithm.cost(self.settings, self.memory.visits.size), 1)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))

@@ -170,7 +170,7 @@ class Run:
     @property
     def q(self) -> Floats:
         """A copy of the Q-table, states × actions."""
-        return self._learner.q.copy()
+        return self._learner.table
 
     @property
     def visits(self) -> Ints:

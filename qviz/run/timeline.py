@@ -24,7 +24,7 @@ class Timeline:
         self.recipe = recipe
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
         algorithm = find_algorithm(recipe.algorithm)
-        self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world.mdp, recipe.settings))
+        self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))
 
     def change_at(self, step: int) -> Change:
         changes = self.recipe.changes

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from qviz.errors import InputError
 from qviz.run import Run
-from qviz.saved.bookmark import STEP_LIMIT, Bookmark
+from qviz.saved.bookmark import Bookmark
 from qviz.saved.file import LARGEST_RUN, read_run_file, write_run_file
 from qviz.saved.link import address_for, read_query, write_query
 from qviz.text_files import read_bytes
 
-__all__ = ["STEP_LIMIT", "Bookmark", "address_of", "link_to", "open_run", "save_run"]
+__all__ = ["Bookmark", "address_of", "link_to", "open_run", "save_run"]
 
 
 def save_run(run: Run, path: str | os.PathLike[str]) -> None:
@@ -38,7 +38,7 @@ def open_run(source: str | os.PathLike[str]) -> Run:
         if link.problems or not query:
             raise InputError(" ".join(link.problems[:3]) or "This link holds no run.")
         run = link.bookmark.open()
-        run.advance(STEP_LIMIT, link.episodes)
+        run.advance(run.algorithm.step_limit, link.episodes)
         return run
     data = read_bytes(Path(source), LARGEST_RUN)
     try:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from qviz.algorithms import find_algorithm
+from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.errors import InputError, quoted, unknown
 from qviz.run import Change, Recipe, Run
-from qviz.settings import LARGEST_WHOLE, SETTINGS, Range, check_settings, choose_settings
+from qviz.settings import LARGEST_WHOLE, SETTINGS, Range, check_settings, choose_settings, written
 from qviz.worlds import World
 from qviz.worlds.grid import ACTIONS
 
 FORMAT = 1
-STEP_LIMIT = 1_000_000  # Seconds to replay, with the slowest rules. It may rise, but never fall.
 STEP = Range("step", 0, STEP_LIMIT, whole=True)
 # A setting that is added later must default to how runs behaved without it.
 SETTINGS_OF_FORMAT_1 = (
@@ -28,9 +28,11 @@ class Bookmark:
     step: int = 0
 
     def __post_init__(self) -> None:
-        if self.furthest > STEP_LIMIT:
+        algorithm = find_algorithm(self.recipe.algorithm)
+        if self.furthest > algorithm.step_limit:
             raise InputError(
-                f"A link or a saved run can reach step {STEP_LIMIT:,}, not {self.furthest:,}."
+                f"With {algorithm.title}, a link or a saved run can reach step "
+                f"{algorithm.step_limit:,}, not {self.furthest:,}."
             )
 
     @property
@@ -60,13 +62,15 @@ def checked_recipe(world: World, algorithm: object, settings: object, changes: o
     given = check_settings(as_object(settings, "The settings"))
     require(SETTINGS_OF_FORMAT_1, given)
     name = find_algorithm(str(algorithm)).name
-    return Recipe(world, name, choose_settings({}, given), _read_changes(changes))
+    recipe = Recipe(world, name, choose_settings({}, given), _read_changes(changes))
+    Run.from_recipe(recipe)  # Some algorithms refuse some worlds.
+    return recipe
 
 
 def written_changes(recipe: Recipe) -> list[dict[str, Any]]:
     """Such as {"step": 12, "alpha": 0.1, "move": "up"}."""
     return [
-        {"step": change.step, **change.settings}
+        {"step": change.step, **written(change.settings)}
         | ({} if change.action is None else {"move": ACTIONS[change.action]})
         for change in recipe.changes
     ]
@@ -85,11 +89,11 @@ def as_object(value: object, what: str) -> dict[str, Any]:
     return dict(value)
 
 
-def _read_changes(written: object) -> tuple[Change, ...]:
-    if not isinstance(written, list):
-        raise InputError(f"The changes must be a list, not {quoted(written)}.")
+def _read_changes(listed: object) -> tuple[Change, ...]:
+    if not isinstance(listed, list):
+        raise InputError(f"The changes must be a list, not {quoted(listed)}.")
     changes: list[Change] = []
-    for fields in (as_object(entry, "A change") for entry in written):
+    for fields in (as_object(entry, "A change") for entry in listed):
         step, move = STEP.check(fields.pop("step", None)), fields.pop("move", None)
         if changes and step <= changes[-1].step:
             raise InputError(f"The change at step {step} is out of order.")

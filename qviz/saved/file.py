@@ -14,6 +14,7 @@ from qviz.saved.bookmark import (
     require,
     written_changes,
 )
+from qviz.settings import written
 from qviz.text_files import check_size, decode
 from qviz.worlds import parse_world, world_text
 
@@ -27,7 +28,7 @@ def write_run_file(bookmark: Bookmark) -> str:
         "format": FORMAT,
         "algorithm": recipe.algorithm,
         "step": bookmark.step,
-        "settings": recipe.settings._asdict(),
+        "settings": written(recipe.settings._asdict()),
         "changes": written_changes(recipe),
         "world": world_text(recipe.world).splitlines(),  # Its file, line by line, to be readable.
     }

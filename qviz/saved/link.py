@@ -26,7 +26,7 @@ from qviz.saved.bookmark import (
 )
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.packing import pack, unpack
-from qviz.settings import SETTINGS, Range, choose_settings
+from qviz.settings import SETTINGS, Range, choose_settings, written
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, GridWorld, load_world, parse_world, world_text
 from qviz.worlds.reader import LARGEST_FILE
 
@@ -57,7 +57,7 @@ def write_query(bookmark: Bookmark) -> str:
         "changes": changes if recipe.changes else "none",
         "map": pack(world_text(recipe.world)),
     }
-    return urlencode(fields | recipe.settings._asdict() | packed)
+    return urlencode(fields | written(recipe.settings._asdict()) | packed)
 
 
 def world_query(world: GridWorld) -> str:
@@ -77,10 +77,8 @@ def read_query(query: str) -> Link:
 def read_link(parameters: Mapping[str, str]) -> Link:
     given = {name.lower().replace("-", "_"): text.strip() for name, text in parameters.items()}
     given = {n: text for n, text in given.items() if not n.startswith(ADDED_BY_OTHER_SITES)}
-    if not given.keys() & {"format", "map", "changes"}:
-        return _typed(given)
     try:
-        return _shared(given)
+        return _shared(given) if given.keys() & {"format", "map", "changes"} else _typed(given)
     except InputError as error:
         return Link(_typed({}).bookmark, problems=[str(error)])
 

@@ -5,6 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from qviz.figures.canvas import Json
+from qviz.figures.colours import DARK, LIGHT, Palette
+
+NO_TOOLS = {"displayModeBar": False}
 _FOLDER = Path(__file__).parent
 _ICON = (_FOLDER / "icon.svg").read_text("utf-8")
 _STYLE = f"<style>{(_FOLDER / 'page.css').read_text('utf-8')}</style>"
@@ -28,3 +32,18 @@ def show_text(text: str) -> None:
 def show_problem(heading: str, text: str) -> None:
     """The text may quote a user, so it must not be read as Markdown."""
     st.html(f'<p class="qviz-problem" role="alert"><b>{escape(heading)}</b> {escape(text)}</p>')
+
+
+def page_palette() -> Palette:
+    return DARK if st.context.theme.type == "dark" else LIGHT
+
+
+def show_scalable(figure: Json, key: str, spare: int) -> None:
+    """A board, as wide as its column allows while `spare` pixels of the window stay free."""
+    width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
+    st.html(
+        f"<style>.stApp :has(> .st-key-{key}) {{ flex: none; height: auto; aspect-ratio: "
+        f"{width} / {height}; max-height: max(220px, 100dvh - {spare}px) }}</style>"
+    )
+    with st.container(key=key, height=height, border=False):
+        st.plotly_chart(figure, theme=None, config=NO_TOOLS, height="stretch", key=f"{key} figure")

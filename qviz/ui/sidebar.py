@@ -13,7 +13,10 @@ from qviz.ui.controls import Control
 from qviz.ui.page import show_note
 from qviz.ui.widgets import setting_widget, world_menu
 
-UP_FRONT = ("alpha", "gamma", "epsilon", "epsilon_decay", "trace_decay", "planning_steps")
+UP_FRONT = (
+    *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
+    *("trace_decay", "planning_steps", "replay", "target_network"),
+)
 
 
 def _controls() -> dict[str, Control]:
@@ -65,14 +68,14 @@ def show(lab: Lab) -> None:
     # The player listens to this button. Streamlit can lose a click that a rerun follows closely.
     st.button(
         "Replay from the start",
-        key="replay",
+        key="run-again",
         width="stretch",
         help="What if it had been like this all along? "
         "Runs again to this episode, with the settings as they are now.",
     )
     with st.expander("More settings"):
         for name, setting in SETTINGS.items():
-            if name not in UP_FRONT:
+            if name not in UP_FRONT and algorithm.uses(name):
                 _widget(setting, values[name])
     with st.popover("Show the code", width="stretch"):
         st.markdown(f"**{algorithm.title}.** {algorithm.summary} This is the rule that is running.")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from qviz.settings import Setting, Slider
+from qviz.settings import Choice, Setting, Slider
 from qviz.worlds.shelf import title_of
 
 
@@ -16,7 +17,12 @@ def world_menu(keys: Sequence[str], **options: Any) -> None:
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:
     """A slider or a number box. Its value comes from the session state, under its key."""
     options.setdefault("help", setting.help)
-    if setting.slider:
+    if isinstance(setting, Choice):
+        _choice(setting, **options)
+    elif setting.stops:
+        stops = sorted({*setting.stops, value})
+        st.select_slider(setting.label, stops, format_func=_in_full, **options)
+    elif setting.slider:
         low, high, step = _span(setting, setting.slider, value)
         format = "%d" if setting.whole else f"%.{_decimals(setting, step, value)}f"
         st.slider(setting.label, low, high, step=step, format=format, **options)
@@ -24,6 +30,20 @@ def setting_widget(setting: Setting, value: float, **options: Any) -> None:
         st.number_input(setting.label, int(setting.low), int(setting.high), **options)
     else:
         st.number_input(setting.label, step=1.0, format="%g", **options)
+
+
+def _choice(setting: Choice, key: str, **options: Any) -> None:
+    if not setting.is_switch:
+        places = range(len(setting.words))
+        st.selectbox(setting.label, places, format_func=setting.written, key=key, **options)
+        return
+    if not isinstance(st.session_state[key], bool):
+        st.session_state[key] = bool(st.session_state[key])
+    st.toggle(setting.label, key=key, **options)
+
+
+def _in_full(value: float) -> str:
+    return np.format_float_positional(value, trim="-")
 
 
 def _span(setting: Setting, usual: Slider, value: float) -> Slider:

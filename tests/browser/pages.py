@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from qviz.figures.equation import equation
 from qviz.figures.moment import Moment
-from qviz.figures.story import equation
 
 
 class Page:

@@ -16,6 +16,7 @@ _DASHES = (
     *("solid", "10px,4px", "3px,3px", "12px,3px,3px,3px"),
     *("18px,5px", "6px,6px", "3px,7px", "8px,3px,2px,3px,2px,3px"),
 )
+MAIN_SETTINGS = ("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay")
 MOST_LINES = len(_COLOURS)
 
 
@@ -46,7 +47,7 @@ def contender_name(contender: Contender) -> str:
 def describe(experiment: Experiment) -> str:
     """An experiment's size, and those of the main settings that all its contenders share."""
     settings = experiment.contenders[0].settings._asdict()
-    main = ("alpha", "gamma", "epsilon", "epsilon_decay")
+    main = [n for n in MAIN_SETTINGS if any(a.uses(n) for a in experiment.algorithms)]
     shared = describe_settings({n: settings[n] for n in main if n not in experiment.sweeps})
     first, last = experiment.seeds[0], experiment.seeds[-1]
     seeds = f"seeds {first:,} to {last:,}" if last > first else f"seed {first:,}"

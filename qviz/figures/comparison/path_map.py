@@ -13,7 +13,7 @@ from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.geometry import SMALLEST_FONT, Geometry
 from qviz.figures.numbers import plain
 from qviz.figures.scenery import Scenery
-from qviz.figures.traces import figure, lines, markers, pixel_axes, texts
+from qviz.figures.traces import lines, markers, scalable, texts
 from qviz.mdp import Floats
 from qviz.worlds.dynamics import travel
 
@@ -42,7 +42,7 @@ def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) 
 
     traces += [*scenery.labels(), _corner_labels(geometry, palette)]
     width, height = geometry.width, geometry.height
-    layout: Json = {"template": "none", "hoverlabel": {"namelength": -1}, "hovermode": "closest"}
+    layout: Json = {"hoverlabel": {"namelength": -1}, "hovermode": "closest"}
     if not all(path.ends for path in paths):
         place = {"x": width / 2, "y": height + KEY_HEIGHT / 2, "showarrow": False}
         font = {"size": SMALLEST_FONT, "color": palette.text}
@@ -50,12 +50,7 @@ def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) 
             {"text": "✖ goes round in circles from here", "font": font, **place}
         ]
         height += KEY_HEIGHT
-    # It may be drawn larger, but always in proportion.
-    axes = {
-        name: axis | {"constrain": "domain"} for name, axis in pixel_axes(width, height).items()
-    }
-    axes["yaxis"]["scaleanchor"] = "x"
-    return figure(traces, width, height, **axes, **layout)
+    return scalable(traces, width, height, **layout)
 
 
 def path_points(geometry: Geometry, path: Path) -> Floats:

@@ -10,9 +10,9 @@ from qviz.figures.colours import SHADES, Palette, fill, ink
 from qviz.figures.comparison.curves import truth_lines
 from qviz.figures.comparison.labels import style
 from qviz.figures.comparison.layout import TYPE_SIZE, axis, banded, chart, line_with_band
-from qviz.figures.numbers import brief, plain
+from qviz.figures.numbers import brief, setting_text
 from qviz.figures.traces import texts
-from qviz.settings import SETTINGS
+from qviz.settings import SETTINGS, Choice
 
 FAR_BEHIND = 4  # A score this many times further from the best than most are is off the scale.
 MOST_NUMBERED = 11  # Beyond this many cells to a side, numbers would overlap.
@@ -60,6 +60,10 @@ def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
     if high - low < np.ptp(means):
         yaxis["range"] = [low - (high - low) / 5, high + (high - low) / 5]
     xaxis = axis(banded(SETTINGS[name].label, len(results.experiment.seeds)), palette)
+    if SETTINGS[name].stops and min(values) > 0:
+        xaxis["type"] = "log"
+    if SETTINGS[name].stops or isinstance(SETTINGS[name], Choice):
+        xaxis |= {"tickvals": values, "ticktext": [setting_text(name, value) for value in values]}
     return chart(traces, palette, xaxis=xaxis, yaxis=yaxis)
 
 
@@ -87,7 +91,10 @@ def sweep_heatmap(results: Results, algorithm: Algorithm, measure: str, palette:
     title += " (bluer is better)" if better else ""
 
     def ticks(name: str, values: list[float]) -> Json:
-        marks = {"tickvals": list(range(len(values))), "ticktext": list(map(plain, values))}
+        marks = {
+            "tickvals": list(range(len(values))),
+            "ticktext": [setting_text(name, value) for value in values],
+        }
         span = [-0.5, len(values) - 0.5]
         return axis(SETTINGS[name].label, palette, showgrid=False, range=span, **marks)
 

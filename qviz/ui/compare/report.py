@@ -12,7 +12,7 @@ from qviz.experiment.classics import CLASSICS
 from qviz.experiment.jobs import TABLES_KEPT, Job
 from qviz.experiment.statistics import MEASURES, goodness, score
 from qviz.figures.canvas import Json
-from qviz.figures.colours import DARK, LIGHT, Palette
+from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.labels import MOST_LINES, contender_name, describe
 from qviz.figures.comparison.path_map import path_map
@@ -20,8 +20,8 @@ from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import score_table
 from qviz.figures.numbers import plain
 from qviz.run import Recipe
-from qviz.saved import STEP_LIMIT, Bookmark, address_of
-from qviz.ui.page import show_text
+from qviz.saved import Bookmark, address_of
+from qviz.ui.page import page_palette, show_scalable, show_text
 from qviz.worlds import GridWorld
 
 CHART_HEIGHT = 400  # page.css lets it grow with the window.
@@ -42,7 +42,7 @@ def show(job: Job) -> None:
     assert job.results
     results, classic = job.results, CLASSICS.get(job.classic or "")
     drawable = isinstance(results.experiment.world, GridWorld)
-    palette = DARK if st.context.theme.type == "dark" else LIGHT
+    palette = page_palette()
     show_text(classic.finding if classic else describe(results.experiment))
 
     def field(name: str) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def show(job: Job) -> None:
         shown = _chosen(results, measure, field(f"shown {measure}"))
         if drawable:
             st.markdown("**Typical greedy path**", help=PATH_HELP)
-            _map(path_map(results.experiment, shown, palette))
+            show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
         st.html(score_table(results.experiment, shown, measure, palette))
         if measure == "greedy_value" and any(t.contender.settings.gamma == 1 for t in shown):
             steps = horizon(results.experiment.world)
@@ -83,14 +83,6 @@ def show(job: Job) -> None:
         if drawable:
             _seed_picker(results, shown, measure)
         _downloads(results, figure)
-
-
-def _map(figure: Json) -> None:
-    """As wide as its column, by way of page.css."""
-    width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
-    st.html(f"<style>.stApp {{ --map-shape: {width} / {height} }}</style>")
-    with st.container(key="map", height=height, border=False):
-        st.plotly_chart(figure, theme=None, config={"displayModeBar": False}, height="stretch")
 
 
 def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trials]:
@@ -148,8 +140,9 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     settings = trials.contender.settings._replace(seed=experiment.seeds[index])
     steps = int(trials.measured("steps")[1][index].sum())
     recipe = Recipe(experiment.world, trials.contender.algorithm.name, settings)
-    address, too_long = address_of(Bookmark(recipe, min(steps, STEP_LIMIT))), steps > STEP_LIMIT
-    label = f"Open its first {STEP_LIMIT:,} steps" if too_long else "Open in the Lab"
+    limit = trials.contender.algorithm.step_limit
+    address, too_long = address_of(Bookmark(recipe, min(steps, limit))), steps > limit
+    label = f"Open its first {limit:,} steps" if too_long else "Open in the Lab"
     st.link_button(label, f"./{address}", icon=":material/open_in_new:")
 
 

@@ -21,7 +21,7 @@ const SHORTCUTS = {
   escape: "close",
 };
 const OPEN_POPUP = '[role="dialog"], [role="listbox"], [role="tooltip"]';
-const REPLAY_BUTTON = ".st-key-replay button";
+const REPLAY_BUTTON = ".st-key-run-again button";
 const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
 
 /**

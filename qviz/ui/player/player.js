@@ -10,10 +10,14 @@ import { Tape } from "./tape.js";
 const SECONDS_PER_BATCH = 1.5;
 const SECONDS_IN_HAND = 1;
 const LONGEST_TICK_MS = 250;
+const LONGEST_STRIDE = 1000;
 const REST_MS = 120;
 const READING_MS_PER_LETTER = 90;
-/** At rest this many steps each way are fetched, so that Step and Back need not wait. */
-const NEARBY = 24;
+/** At rest up to this many steps each way are fetched, so that Step and Back need not wait. */
+const MOST_NEARBY = 24;
+const SECONDS_TO_LOOK_AROUND = 0.15;
+/** The share of Python's time that drawing frames may take during play. */
+const DRAWING_SHARE = 0.3;
 
 export class Player {
   /** @type {Frame | null} */
@@ -32,6 +36,7 @@ export class Player {
   /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
   #jump = null;
   #pauses = 0;
+  #frameSeconds = 0;
   #said = "";
   #saidTimer = 0;
   /** The step that play has reached, with its fraction. */
@@ -42,6 +47,7 @@ export class Player {
   /** @type {Set<string>} */
   #queued = new Set();
   #stocking = false;
+  #stockedSpeed = 0;
   #scrubbedTo = 0;
   #restTimer = 0;
   #connection;
@@ -216,7 +222,11 @@ export class Player {
 
   async #stock() {
     this.#stocking = true;
-    await this.#ask(() => (this.playing && !this.busy ? this.#batch() : null));
+    await this.#ask(() => {
+      const batch = this.playing && !this.busy ? this.#batch() : null;
+      if (batch) this.#stockedSpeed = this.speed;
+      return batch;
+    });
     this.#stocking = false;
   }
 
@@ -224,26 +234,34 @@ export class Player {
   #batch() {
     const tape = this.#tape;
     // No screen shows more than 60 frames a second, and frames that change everything take longer.
-    const stride = Math.ceil(this.speed / (this.speed <= 120 ? 60 : 25));
+    const rate = Math.min(this.speed <= 120 ? 60 : 25, DRAWING_SHARE / this.#frameSeconds);
+    const stride = Math.min(Math.ceil(this.speed / Math.max(rate, 5)), LONGEST_STRIDE);
     const count = Math.max(Math.ceil((this.speed * SECONDS_PER_BATCH) / stride), 6);
     const batch = { command: "frames", stride, count };
-    if (tape.stride > stride || tape.first > this.step || tape.last < this.step) {
+    const tooCoarse = tape.stride > stride && this.speed < this.#stockedSpeed;
+    if (tooCoarse || tape.first > this.step || tape.last < this.step) {
       return { ...batch, start: this.step };
     }
     const low = tape.last - this.step < Math.max(this.speed * SECONDS_IN_HAND, 3);
     return low && tape.last < this.limit ? { ...batch, start: tape.last, tape: tape.id } : null;
   }
 
+  /** An even number of steps. */
+  get #nearby() {
+    const affordable = Math.ceil(SECONDS_TO_LOOK_AROUND / this.#frameSeconds / 2) * 2;
+    return Math.min(affordable, MOST_NEARBY);
+  }
+
   #surroundings() {
     const tape = this.#tape;
-    const from = Math.max(this.step - NEARBY / 2, 0);
-    const to = Math.min(this.step + NEARBY / 2, this.limit);
+    const from = Math.max(this.step - this.#nearby / 2, 0);
+    const to = Math.min(this.step + this.#nearby / 2, this.limit);
     if (tape.stride > 1 || !tape.has(from) || !tape.has(this.step)) {
-      const start = Math.max(this.step - NEARBY, 0);
-      return { command: "frames", start, count: this.step - start + NEARBY };
+      const start = Math.max(this.step - this.#nearby, 0);
+      return { command: "frames", start, count: this.step - start + this.#nearby };
     }
     if (tape.has(to)) return { command: "report" };
-    return { command: "frames", start: tape.last, tape: tape.id, count: NEARBY };
+    return { command: "frames", start: tape.last, tape: tape.id, count: this.#nearby };
   }
 
   /** @param {number} wanted */
@@ -253,9 +271,9 @@ export class Player {
     const fetch = () => {
       if (tape.has(step)) return null;
       if (step === tape.last + 1) {
-        return { command: "frames", start: tape.last, tape: tape.id, count: NEARBY };
+        return { command: "frames", start: tape.last, tape: tape.id, count: this.#nearby };
       }
-      const start = step === this.step - 1 ? Math.max(step - NEARBY, 0) : step;
+      const start = step === this.step - 1 ? Math.max(step - this.#nearby, 0) : step;
       return { command: "frames", start, count: step - start + 1 };
     };
     if (!tape.has(step)) await this.#ask(fetch);
@@ -308,6 +326,7 @@ export class Player {
     this.#run = answer.run;
     this.#address = answer.address;
     this.limit = answer.limit;
+    this.#frameSeconds = answer.frameSeconds;
     this.changes = answer.changes;
     this.#tape.add(answer);
     if (answer.show === undefined) return;

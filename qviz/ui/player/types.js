@@ -41,6 +41,7 @@
  * @property {number} [show] A step to put on screen.
  * @property {number} [furthest]
  * @property {{episode: number, until: number}} [goal] Where an unfinished jump is heading.
+ * @property {number} frameSeconds How long Python takes to draw one.
  * @property {string} address The run's link, at step 0.
  * @property {boolean} [lost] The server has restarted, and needs that link to go on.
  * @property {string} [problem]

@@ -1,0 +1,89 @@
+"""What a network gains over a table, what each switch is worth, and what it costs.
+
+python -m benchmarks.dqn [--seeds N]
+"""
+
+import argparse
+import sys
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from statistics import fmean, median
+from time import perf_counter
+
+import qviz
+from benchmarks.throughput import plain_loop
+from qviz.experiment.race import LENGTH, Course
+from qviz.worlds.editing import FLOOR, START
+
+ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
+
+# Each is a place, an algorithm and its settings.
+Trial = tuple[str, str, dict[str, float]]
+TRIALS: dict[str, Trial] = {
+    "table": ("room", "q-learning", {}),
+    "network": ("room", "dqn", {}),
+    "  no replay": ("room", "dqn", {"replay": 0}),
+    "  no target network": ("room", "dqn", {"target_network": 0}),
+    "  neither": ("room", "dqn", {"replay": 0, "target_network": 0}),
+    "  one-hot": ("room", "dqn", {"inputs": 1}),
+    "  pixels": ("room", "dqn", {"inputs": 2}),
+    "table, one start": ("corner", "q-learning", {}),
+    "network, one start": ("corner", "dqn", {}),
+    "table, maze": ("maze", "q-learning", {}),
+    "network, maze": ("maze", "dqn", {}),
+}
+
+
+def optimal_arrows(trial: Trial, seed: int) -> float:
+    place, algorithm, settings = trial
+    world = Course(maze=place == "maze", seed=seed).world()
+    if place == "corner":  # And with the general defaults, not those that the room suggests.
+        last = world.grid.starts[-1]
+        tiles = (FLOOR if t == START and s != last else t for s, t in enumerate(world.grid.tiles))
+        world = replace(world, grid=replace(world.grid, tiles=tuple(tiles)), suggested={})
+    run = qviz.Run(world, algorithm, seed=seed, **settings).seek(LENGTH)
+    return float(qviz.solve(world).optimal_arrows(run.q))
+
+
+def costs() -> float:
+    """Print the speed, rewinding and memory of a run to its limit. Gives its steps a second."""
+    run, started = qviz.Run(Course().world(), "dqn"), perf_counter()
+    limit = run.algorithm.step_limit
+    run.seek(limit)
+    rate, waits = limit / (perf_counter() - started), []
+    for step in range(limit - 1, 0, -1777):
+        started = perf_counter()
+        run.seek(step)
+        waits.append(perf_counter() - started)
+    tracemalloc.start()
+    run = qviz.Run(run.world, "dqn").seek(limit)
+    print(
+        f"{limit:,} steps at {rate:,.0f} a second, peaking at "
+        f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB. "
+        f"Rewinding takes {median(waits):.2f} s, and at most {max(waits):.2f} s."
+    )
+    return rate
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=20)
+    seeds, means = range(parser.parse_args().seeds), {}
+    print(f"Optimal arrows after {LENGTH:,} steps on 15 × 15: mean, and the worst seed")
+    with ProcessPoolExecutor() as pool:
+        for name, trial in TRIALS.items():
+            shares = list(pool.map(optimal_arrows, [trial] * len(seeds), seeds))
+            means[name] = fmean(shares)
+            print(f"{name:22} {means[name]:6.1%} {min(shares):6.1%}", flush=True)
+    plain = median(map(plain_loop, range(5)))
+    share = costs() / plain
+    print(f"That is 1/{1 / share:.0f} of a plain tabular loop's {plain:,.0f} steps a second.")
+
+    met = means["table"] < means["network"] >= ENOUGH_ARROWS and share >= SHARE_OF_PLAIN_SPEED
+    print("Targets met." if met else "A target was missed.")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
