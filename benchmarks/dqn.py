@@ -13,7 +13,7 @@ from time import perf_counter
 
 import qviz
 from benchmarks.throughput import plain_loop
-from qviz.experiment.race import LENGTH, Course
+from qviz.experiment.race import LENGTH, MAZE_SIZE, Course
 from qviz.worlds.editing import FLOOR, START
 
 ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
@@ -22,6 +22,7 @@ ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
 Trial = tuple[str, str, dict[str, float]]
 TRIALS: dict[str, Trial] = {
     "table": ("room", "q-learning", {}),
+    "table with replay": ("room", "dyna-q", {"planning_steps": 31}),
     "network": ("room", "dqn", {}),
     "  no replay": ("room", "dqn", {"replay": 0}),
     "  no target network": ("room", "dqn", {"target_network": 0}),
@@ -32,12 +33,14 @@ TRIALS: dict[str, Trial] = {
     "network, one start": ("corner", "dqn", {}),
     "table, maze": ("maze", "q-learning", {}),
     "network, maze": ("maze", "dqn", {}),
+    "  maze, no replay": ("maze", "dqn", {"replay": 0}),
+    "  maze, no target": ("maze", "dqn", {"target_network": 0}),
 }
 
 
 def optimal_arrows(trial: Trial, seed: int) -> float:
     place, algorithm, settings = trial
-    world = Course(maze=place == "maze", seed=seed).world()
+    world = (Course(MAZE_SIZE, True, seed) if place == "maze" else Course(seed=seed)).world()
     if place == "corner":  # And with the general defaults, not those that the room suggests.
         last = world.grid.starts[-1]
         tiles = (FLOOR if t == START and s != last else t for s, t in enumerate(world.grid.tiles))
@@ -70,7 +73,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
     seeds, means = range(parser.parse_args().seeds), {}
-    print(f"Optimal arrows after {LENGTH:,} steps on 15 × 15: mean, and the worst seed")
+    print(f"Optimal arrows after {LENGTH:,} steps: mean, and the worst seed")
     with ProcessPoolExecutor() as pool:
         for name, trial in TRIALS.items():
             shares = list(pool.map(optimal_arrows, [trial] * len(seeds), seeds))

@@ -162,8 +162,8 @@ _DECLARED = (
     Choice(
         "inputs", 0, 2, whole=True, default=0, shared=False, restarts=True,
         words=("coordinates", "one-hot", "pixels"), label="The network sees", symbol="inputs",
-        help="Coordinates tell it which cells are near each other. One-hot does not, so it "
-        "learns much as a table does. Pixels are a blurred picture of the board.",
+        help="Coordinates say which cells are near each other. One-hot gives each cell an input "
+        "of its own, and does not. Pixels are a blurred picture of the board.",
     ),
     Setting(
         "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from qviz import parse_world
+from qviz.figures.numbers import setting_text
 from qviz.settings import SETTINGS
 
 ROOT = Path(__file__).parent.parent
@@ -30,7 +31,9 @@ def test_the_example_world_reads():
 def test_every_setting_is_listed_with_its_default():
     manual = (ROOT / "docs/lab.md").read_text("utf-8")
     assert [
-        name for name, s in SETTINGS.items() if f"| `{name}` | {s.default:g} |" not in manual
+        name
+        for name, s in SETTINGS.items()
+        if f"| `{name}` | {setting_text(name, s.default)} |" not in manual
     ] == []
 
 

@@ -22,9 +22,8 @@ STEPS_BETWEEN_COPIES = 100
 MOVE = np.dtype(
     [("state", "i4"), ("action", "i2"), ("reward", "f8"), ("next_state", "i4"), ("done", "?")]
 )
-NOTES = np.dtype(
-    [("steps", "i8"), ("copied", "i8"), ("batch", "i8"), ("loss", "f8"), ("best", "i8")]
-)
+NOTES = np.dtype([*((name, "i8") for name in ("steps", "copied", "batch", "best")), ("loss", "f8")])
+OFF = -1
 
 
 class Training(NamedTuple):
@@ -69,23 +68,26 @@ def update(
     td_errors = targets - values
     adam_step(Q.weights, gradient, memory.moments, steps, settings.learning_rate)
 
+    # While it is switched off the copy keeps up, ready to be switched on.
     copied = int(memory.notes["copied"])
-    if steps % STEPS_BETWEEN_COPIES == 0 or not settings.target_network:
-        memory.target_weights[:], copied = Q.weights, steps
+    if steps % STEPS_BETWEEN_COPIES == 0 or not settings.target_network or copied == OFF:
+        memory.target_weights[:] = Q.weights
+        copied = steps if settings.target_network else OFF
 
     loss = td_errors @ td_errors / len(batch)
-    memory.notes[()] = steps, copied, len(batch), loss, next_values[0].argmax()
+    memory.notes[()] = steps, copied, len(batch), next_values[0].argmax(), loss
     new = Q[move.state][move.action]
     return Update(values[0], best_next[0], targets[0], td_errors[0], nan, new)
 
 
 def explain(memory: Training, move: Transition) -> Detail:
-    _, copied, batch, loss, best = memory.notes.item()
+    _, copied, batch, best, loss = memory.notes.item()
     learns = f"on a batch of *{moves(batch)}*" if batch > 1 else "on *this move alone*"
     return Detail(
         f"the network trains {learns}",
         sources=[best],
-        asides={"batch loss": loss, "target copied": f"step {copied}"},
+        next_label="" if copied == OFF else "the copy's best next",
+        asides={"batch loss": loss, "last copied": "off" if copied == OFF else f"step {copied}"},
     )
 
 

@@ -12,7 +12,7 @@ from qviz.experiment import Results
 from qviz.experiment.runner import exact_measures
 from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
-from qviz.figures.numbers import describe_settings, exactly
+from qviz.figures.numbers import describe_settings, exactly, percent
 from qviz.mdp import Floats, Ints
 from qviz.run import Run
 from qviz.settings import Settings
@@ -80,7 +80,7 @@ def _measures(
     solution, unbounded = truth(world, gamma)
     measures["Value of the best policy"] = exactly(solution.start_value) if solution else unbounded
     if solution:
-        measures["Optimal arrows"] = f"{final['optimal_arrows'].mean():.0%}"
+        measures["Optimal arrows"] = percent(final["optimal_arrows"].mean())
         measures["Largest error against Q*"] = with_margin(final["error"])
     width = max(map(len, measures))
     return "\n".join(f"  {name:{width}}  {text}" for name, text in measures.items())

@@ -16,11 +16,14 @@ from qviz.worlds.maps import DEFAULT_TILES
 
 RACERS = {"Table": "q-learning", "Network": "dqn"}
 LENGTH, STEPS_BETWEEN_LOOKS = 8000, 200
+FEWEST_CELLS = 5
 SUGGESTED = {"epsilon_decay": 1.0, "max_steps": 50}
+# A cost for each step drives both racers down every passage, and nothing slips, so α can be 1.
+MAZE_SUGGESTED, MAZE_STEP, MAZE_SIZE = SUGGESTED | {"alpha": 1.0, "gamma": 1.0}, -0.04, 9
 
 
 class Course(NamedTuple):
-    """Episodes start anywhere, and only the goal pays. The seed places it and runs both racers."""
+    """Episodes start anywhere. The seed places it and runs both racers."""
 
     size: int = 15
     maze: bool = False
@@ -33,14 +36,20 @@ class Course(NamedTuple):
         size, rng = self.size, np.random.default_rng(self.seed)
         grid = Grid(size, (FLOOR,) * size**2, (0,) * size)
         if self.maze:
-            grid = replace(grid, tiles=random_maze(size, size, rng).grid.tiles)
+            grid = replace(
+                grid, tiles=random_maze(size, size, rng).grid.tiles, step_reward=MAZE_STEP
+            )
         tiles = [tile if tile.kind == "wall" else START for tile in grid.tiles]
-        tiles[rng.choice([state for state, t in enumerate(tiles) if t == START])] = DEFAULT_TILES[
-            "G"
-        ]
+        goal = rng.choice([state for state, tile in enumerate(tiles) if tile == START])
+        tiles[goal] = DEFAULT_TILES["G"]
         name = f"{'Maze' if self.maze else 'Open room'} {size}×{size}"
-        about = "Episodes start anywhere, and only the goal pays."
-        return GridWorld(name, replace(grid, tiles=tuple(tiles)), about, SUGGESTED)
+        about = "Episodes start anywhere, and the goal pays 1."
+        return GridWorld(
+            name,
+            replace(grid, tiles=tuple(tiles)),
+            about,
+            MAZE_SUGGESTED if self.maze else SUGGESTED,
+        )
 
 
 class Look(NamedTuple):
@@ -76,9 +85,13 @@ class Race:
             self._runs = {}  # Their checkpoints are most of the memory.
 
     def optimal_arrows(self, look: Look, where: Bools | bool = True) -> float | None:
-        """Over some of the states, or None if there are none."""
+        """Over some of the states, or None if they are too few to say."""
         among = self.solution.reachable & where
-        return float(self.solution.optimal_shares(look.q)[among].mean()) if among.any() else None
+        return (
+            float(self.solution.optimal_shares(look.q)[among].mean())
+            if among.sum() >= FEWEST_CELLS
+            else None
+        )
 
     def _look(self) -> None:
         self.looks.append(

@@ -17,6 +17,7 @@ from qviz.figures.scenery import Scenery
 from qviz.figures.traces import areas, figure, pixel_axes, texts
 
 TEXTS_PER_TRACE = 4
+MARKS_KEPT = 1000  # A network changes every value at each step, but few shades or arrows.
 NUMBER_TRACES = 40  # Many more would make the first drawing slow.
 
 

@@ -11,7 +11,7 @@ from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
 from qviz.figures.colours import Palette
 from qviz.figures.health import network_trouble
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import FINE_STEPS, bunched, fixed, plain, round_ticks, round_up
+from qviz.figures.numbers import FINE_STEPS, bunched, fixed, percent, plain, round_ticks, round_up
 from qviz.figures.progress import Measure, spacing
 from qviz.figures.traces import lines
 from qviz.mdp import Floats
@@ -140,8 +140,9 @@ class ProgressChart(EpisodeChart):
         caption: Json = {"parts": [["none to compare with", ""]], "notice": moment.unbounded}
         if solution := moment.solution:
             error = solution.error(moment.q)
-            arrows = f"━ {solution.optimal_arrows(moment.q):.0%} optimal arrows"
+            arrows = f"━ {percent(solution.optimal_arrows(moment.q))} optimal arrows"
             gap = f"╍ error {fixed(error, 2) if error < 100 else plain(float(round(error)))}"
             caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
-            caption["notice"] = network_trouble(moment)
+            if not (run := moment.run).algorithm.tabular:
+                caption["notice"] = network_trouble(run.world, run.settings, moment.q)
         canvas.draw(self.panel, "step", {"caption": caption})

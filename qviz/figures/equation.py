@@ -4,7 +4,7 @@ from math import isnan
 from typing import NamedTuple
 
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed, in_words, rate, without_dust
+from qviz.figures.numbers import decimals_for, fixed, rate, without_dust
 from qviz.run import Step
 from qviz.worlds.grid import ACTIONS
 
@@ -56,7 +56,10 @@ def equation(moment: Moment) -> list[Term]:
     if not algorithm.tabular:
         # A network is not nudged by α. The error goes into its loss, and Adam does the rest.
         asides.append(new._replace(role="aside updated"))
-        asides += (Term(in_words(v), label, "aside") for label, v in moment.detail.asides.items())
+        asides += (
+            Term(v if isinstance(v, str) else fixed(v, decimals_for(v)), label, "aside")
+            for label, v in moment.detail.asides.items()
+        )
         return [error._replace(role="error"), Term("="), *target, Term("−"), old, *asides]
     alpha = Term(text["alpha"], "α" if step else "learning rate", "rate")
     update = new, Term("←"), old, Term("+"), alpha, Term("× ["), *target, Term("−"), old, Term("]")

@@ -33,11 +33,8 @@ def describe_settings(settings: Mapping[str, float]) -> str:
 
 
 def setting_text(name: str, value: float) -> str:
-    return in_words(SETTINGS[name].written(value))
-
-
-def in_words(value: float | str) -> str:
-    return value if isinstance(value, str) else plain(value)
+    as_written = SETTINGS[name].written(value)
+    return as_written if isinstance(as_written, str) else plain(value)
 
 
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
@@ -55,6 +52,11 @@ def exactly(value: float) -> str:
         if value == round(value) and abs(value) < 1e15
         else fixed(value, 4)
     )
+
+
+def percent(share: float) -> str:
+    """It says 100% only when nothing is missing."""
+    return f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"
 
 
 def rate(value: float) -> str:

@@ -56,15 +56,16 @@ def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
     steps, traces = list(range(0, race.steps + 1, STEPS_BETWEEN_LOOKS)), []
     for index, title in enumerate(RACERS):
         looks, colour = [moment[title] for moment in race.looks], style(index + 2, palette).colour
-        for visited, cells, dash in ((True, "visited", "solid"), (False, "unvisited", "3px,3px")):
+        for visited, dash in ((True, "solid"), (False, "3px,3px")):
             shares = [race.optimal_arrows(look, look.visited == visited) for look in looks]
-            name = f"{title}, {cells}"
-            traces.append(lines(name, colour, 3, dash, x=steps, y=shares, hoverinfo="y+name"))
+            shown = {"hoverinfo": "y+name", "showlegend": visited, "legendgroup": title}
+            name = title if visited else f"{title}, unvisited"
+            traces.append(lines(name, colour, 3, dash, x=steps, y=shares, **shown))
     traces.append(lines("now", palette.muted, 1, x=[step, step], y=[0, 1], showlegend=False))
     return chart(
         traces,
         palette,
-        xaxis=axis("Steps", palette, range=[0, LENGTH * 1.02]),
+        xaxis=axis("Steps (dotted: unvisited cells)", palette, range=[0, LENGTH * 1.02]),
         yaxis=axis("Optimal arrows", palette, range=[0, 1.03], tickformat=".0%"),
     )
 

@@ -1,10 +1,11 @@
 """The heatmap with four wedges a cell, one for each action."""
 
+from functools import lru_cache
 from math import ceil
 
 import numpy as np
 
-from qviz.figures.board import Board
+from qviz.figures.board import MARKS_KEPT, Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, ValueScale
 from qviz.figures.geometry import Geometry, joined
@@ -31,6 +32,7 @@ class ValueBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.view = view
+        self._shaded_wedges = lru_cache(MARKS_KEPT)(self._shade_wedges)
         self._levels: dict[tuple[int, int], int] = {}
         self.wedge_scale = view.scale or scale
 
@@ -58,10 +60,9 @@ class ValueBoard(Board):
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         entries = self.view.entries(moment, state)
         shades = [self.wedge_scale.shade(value) for value in entries.values]
-        wedges = [self.geometry.wedge(state, action) for action in EVERY_ACTION]
-        marks = self.shaded(wedges, shades)
+        marks = dict(self._shaded_wedges(state, *shades))
         if self.view.against_truth and (wrong := moment.wrong(state)):
-            marks["wrong"] = joined(wedges[action] for action in wrong)
+            marks["wrong"] = joined(self.geometry.wedge(state, action) for action in wrong)
 
         write, digits = brief_count if self.view.counts else brief, self.geometry.wedge_digits
         words = [
@@ -73,6 +74,9 @@ class ValueBoard(Board):
             bold = [action for action in entries.best if entries.known[action]]
             marks[self.number_trace[state]] = self.numbers(points, words, shades, bold)
         canvas.draw(self.panel, state, marks)
+
+    def _shade_wedges(self, state: int, *shades: int) -> dict[str, Json]:
+        return self.shaded([self.geometry.wedge(state, action) for action in EVERY_ACTION], shades)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_others(canvas, moment.detail.also)

@@ -1,10 +1,11 @@
 """The world: each cell's best value and greedy arrows, the agent, and where it has been."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from qviz.figures.board import Board
+from qviz.figures.board import MARKS_KEPT, Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
 from qviz.figures.geometry import Geometry, Point, Shape, joined, text_width, toward
@@ -57,6 +58,7 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong = mark_wrong
+        self._shapes = lru_cache(MARKS_KEPT)(self._make_shapes)
         # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
         self._plain = (
             ("floor", "start") if len(self.grid.starts) > MOST_STARTS_MARKED else ("floor",)
@@ -109,9 +111,7 @@ class WorldBoard(Board):
     def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
         """A cell's shade, arrows and words. With no value, it has no number."""
         shade = self.scale.shade(value or 0)
-        marks = self.shaded([self.geometry.box(state)], [shade])
-        if arrows:
-            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, arrows)
+        marks = dict(self._shapes(state, shade, *arrows))
         words = self._label(state)
         if self.plan.number and value is not None:
             words[self.geometry.within(state, self.plan.number)] = brief(value, self.plan.digits)
@@ -119,6 +119,12 @@ class WorldBoard(Board):
             marks[self.number_trace[state]] = self.numbers(
                 list(words), list(words.values()), [shade] * len(words), bold=()
             )
+        return marks
+
+    def _make_shapes(self, state: int, shade: int, *arrows: int) -> dict[str, Json]:
+        marks = self.shaded([self.geometry.box(state)], [shade])
+        if arrows:
+            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, list(arrows))
         return marks
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:

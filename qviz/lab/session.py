@@ -45,6 +45,7 @@ class Lab:
         self.dragging = False  # A slider is in the user's hand, and must not be moved.
         self._wanted: dict[str, Any] = {}
         self._only_lower_epsilon = False
+        self._seconds_to_show = 0.0
         self._load(link.bookmark, link.episodes)
         self.problems = link.problems
         self._untouched = True
@@ -222,7 +223,8 @@ class Lab:
 
     def _jump_to(self, request: Request, goal: Goal) -> Json:
         """Go as far as there is time for. The player asks again until it gets there."""
-        run, deadline = self.run, monotonic() + SECONDS_PER_ANSWER
+        # Where showing a step is slow, fewer are shown on the way.
+        run, deadline = self.run, monotonic() + max(SECONDS_PER_ANSWER, 2 * self._seconds_to_show)
         for step, episode in ((goal.until, NO_LIMIT), (self._limit, goal.episode)):
             while run.steps < step and run.finished_episodes < episode:
                 self._measured.advance(min(run.steps + run.steps_at_a_time, step), episode)
@@ -232,8 +234,9 @@ class Lab:
 
     def _show(self, request: Request) -> Json:
         """An answer that puts the step that the run is at on screen."""
-        step = self.run.steps
+        step, started = self.run.steps, monotonic()
         _, answer = self._new_tape(request, step)
+        self._seconds_to_show = monotonic() - started
         self._shown, self._furthest = step, max(self._furthest, step)
         self._sliders = self.run.settings_now
         return answer | {"show": step, "furthest": self._furthest}

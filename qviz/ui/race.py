@@ -5,11 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Course, Race
+from qviz.experiment.race import LENGTH, MAZE_SIZE, RACERS, STEPS_BETWEEN_LOOKS, Course, Race
+from qviz.figures.health import network_trouble
+from qviz.figures.numbers import percent
 from qviz.figures.race import arrow_board, arrow_chart, size_table
 from qviz.saved import Bookmark, address_of
 from qviz.settings import SETTINGS
-from qviz.ui.page import NO_TOOLS, page_palette, show_note, show_scalable
+from qviz.ui.page import NO_TOOLS, page_palette, show_note, show_problem, show_scalable
 from qviz.ui.widgets import setting_widget
 
 SMALLEST, LARGEST = 5, 31  # One input for each cell must still be within a network's limit.
@@ -19,9 +21,13 @@ ROOM, MAZE = "Open room", "Maze"
 FINDINGS = {
     False: "A table learns nothing about a cell until value reaches it. A network shares its "
     "weights among all cells, so one lesson, *head for the goal*, serves everywhere.",
-    True: "In a maze, cells side by side can need opposite moves. A network that sees only "
-    "coordinates blurs them together, while a table keeps every cell apart.",
+    True: "In a maze, cells close together can need opposite moves. A network that sees "
+    "coordinates blurs them, and a table keeps them apart. In a large one, neither has time.",
 }
+KEY = (
+    "Solid blue is optimal, and hollow orange is wrong. A cell with none counts as a guess. "
+    "Tinted cells have been visited."
+)
 ARITHMETIC = (
     "A table grows with the states; a network only with its inputs and outputs. These weights are "
     "for the same two layers of 64 units. A screen or chess needs more layers, but nowhere near a "
@@ -35,11 +41,18 @@ def _field(name: str) -> dict[str, Any]:
 
 
 def choose_course() -> Course:
-    usual = Course()
+    usual = Course(seed=1)
     place = st.segmented_control(
         "Place", (ROOM, MAZE), default=ROOM, required=True, **_field("place")
     )
-    size = st.slider("Cells to a side", SMALLEST, LARGEST, usual.size, step=2, **_field("size"))
+    size = st.slider(
+        "Cells to a side",
+        SMALLEST,
+        LARGEST,
+        MAZE_SIZE if place == MAZE else usual.size,
+        step=2,
+        **_field(f"size {place}"),
+    )
     chosen = {}
     for name in ("inputs", "replay", "target_network", "seed"):
         key = _field(name)["key"]
@@ -49,7 +62,7 @@ def choose_course() -> Course:
         chosen[name] = int(st.session_state[key])
     show_note(
         "Arrows",
-        "Solid blue is optimal, and hollow orange is wrong. Tinted cells have been visited.",
+        KEY,
     )
     return Course(size, place == MAZE, **chosen)
 
@@ -63,7 +76,8 @@ def show(course: Course) -> None:
     controls, pictures = st.empty(), st.empty()
     left, right = st.columns([3, 2])
     left.html(size_table(race))
-    right.caption(ARITHMETIC)
+    with right:
+        show_note("Sizes", ARITHMETIC)
 
     if not race.finished and not st.session_state["race stopped"]:
         _train(race, controls, pictures)
@@ -93,7 +107,7 @@ def _train(race: Race, controls: Any, pictures: Any) -> None:
         race.advance()
         bar.progress(race.steps / LENGTH, f"{race.steps:,} of {LENGTH:,} steps")
         if race.finished:
-            return
+            st.rerun()
 
 
 def _pictures(race: Race, step: int, turn: str) -> None:
@@ -103,7 +117,11 @@ def _pictures(race: Race, step: int, turn: str) -> None:
         with column:
             share = race.optimal_arrows(looks[title])
             address = address_of(Bookmark(race.recipes[title], step))
-            st.markdown(f"**{title}: {share:.0%} optimal** · [open in the Lab](./{address})")
+            st.markdown(
+                f"**{title}: {percent(share or 0)} optimal** · [open in the Lab](./{address})"
+            )
             show_scalable(arrow_board(race, looks[title], palette), f"{title}-{turn}", spare=400)
+    if trouble := network_trouble(race.world, race.recipes["Network"].settings, looks["Network"].q):
+        show_problem("The network has broken down.", trouble)
     figure = arrow_chart(race, step, palette)
     chart.plotly_chart(figure, theme=None, height=330, config=NO_TOOLS, key=f"race chart {turn}")

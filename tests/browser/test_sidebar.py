@@ -114,6 +114,7 @@ def test_each_algorithm_runs_with_only_its_own_settings_and_shows_its_code(open_
         expect(lab.counter).to_have_text("0")
         expect(lab.slider("λ")).to_have_count(int(algorithm.name == "q-lambda"))
         expect(lab.slider("Planning")).to_have_count(int(algorithm.name == "dyna-q"))
+        expect(lab.slider("α")).to_have_count(int(algorithm.tabular))
         lab.press("Episode")
         lab.press("Step")
         run = Run(algorithm=algorithm.name, alpha=0.25).train(1)

@@ -79,6 +79,18 @@ def test_the_command_that_the_page_offers_runs_the_same_experiment(output, tmp_p
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), expected)
 
 
+def test_a_networks_switches_are_words_on_the_way_in_and_out(output):
+    line = (
+        "train starter --algorithm dqn --inputs one-hot --sweep replay=on,off --episodes 1 --json"
+    )
+    runs = json.loads(output(line))["runs"]
+    assert [run["replay"] for run in runs] == ["on", "off"]
+    assert (
+        runs[1]["q"]
+        == qviz.Run("starter", "dqn", inputs="one-hot", replay=False).train(1).q.tolist()
+    )
+
+
 def test_replay_reads_a_file_or_a_link(output, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = qviz.Run("exits", seed=2).seek(40).set(gamma=0.5).seek(77)
@@ -127,6 +139,8 @@ def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monke
         ("replay nothing.json", "Cannot read 'nothing.json'"),
         ("replay http://localhost:8501/", "holds no run"),
         ("replay ?world=cliff&step=1000000000", "step must be a whole number from 0 to 1,000,000"),
+        ("train cliff --replay maybe", "replay must be off or on, not 'maybe'"),
+        ("train cliff --inputs 7", "inputs must be coordinates, one-hot or pixels"),
         ("train cliff --exact", "Give --csv too"),
         ("train cliff --alfa 1", "--alpha"),
         ("solve clif", "Did you mean cliff"),

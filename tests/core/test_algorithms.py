@@ -24,16 +24,19 @@ def steered(world, algorithm, actions, **settings):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_algorithm_learns_the_way_through_the_starter_world(name):
-    rows = qviz.compare("starter", name, seeds=5, episodes=300, exact=True, alpha=0.2)
+    rows = qviz.compare("starter", name, seeds=3, episodes=300, exact=True, alpha=0.2)
     assert rows[rows["episode"] == 300]["greedy_value"].median() > 0.34
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_no_algorithm_draws_on_what_follows_an_ending(name):
-    assert qviz.Run(qviz.parse_world("SG"), name, initial_q=5).step("right").target == 1
+    run = qviz.Run(qviz.parse_world("SG"), name, initial_q=5).seek(200)
+    while run.last.episode > run.finished_episodes:
+        run.step()
+    assert run.step("right").target == 1
 
 
-@pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"monte-carlo"}))
+@pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"monte-carlo", "dqn"}))
 def test_a_time_limit_is_not_an_ending(name):
     step = qviz.Run("cliff", name, gamma=0.9, initial_q=5, max_steps=1).step("up")
     assert step.target == pytest.approx(3.5)

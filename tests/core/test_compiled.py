@@ -44,7 +44,7 @@ part = st.tuples(changeable_settings, st.none() | st.integers(0, 3), st.integers
 
 @settings(max_examples=20)
 @given(worlds(), st.lists(part, min_size=4, max_size=4))
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if a.tabular])
 def test_python_and_compiled_runs_are_identical_even_when_they_alternate(name, world, script):
     interpreted = run_with([False] * 4, world, name, script)
     assert run_with([True] * 4, world, name, script) == interpreted

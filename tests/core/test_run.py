@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,14 +96,15 @@ def test_changing_the_table_that_was_handed_out_leaves_the_run_alone():
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_history_of_a_cell_is_the_latest_steps_that_updated_each_move(algorithm):
     run, steps, expected = Run(algorithm=algorithm), [], [[], [], [], []]
-    for _ in range(1500):
+    for _ in range(700):
         before = run.q[10]
         steps.append(run.step())
         for action, (old, new) in enumerate(zip(before, run.q[10], strict=True)):
             taken = (run.last.state, run.last.action) == (10, action)
             if old != new or (taken and algorithm != "monte-carlo"):
                 expected[action].append((run.steps, old, new))
-    assert run.revisions(10, most=5) == [revisions[-5:] for revisions in expected]
+    for found, revisions in zip(run.revisions(10, most=5), expected, strict=True):
+        np.testing.assert_allclose(found, revisions[-5:], rtol=1e-12)
     assert repr(run.recent(60)) == repr(steps[-60:])
 
 

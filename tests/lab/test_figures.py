@@ -82,10 +82,11 @@ def test_the_sentence_says_when_a_hand_move_replaces_a_choice_made_ahead():
 def test_every_algorithms_equation_adds_up_as_written(algorithm):
     run = qviz.Run("four-by-three", algorithm)
     for _ in range(30):
-        terms = [t.text for t in equation(Moment(run.train(1), [])) if t.role != "aside"]
+        run.train(1)
         if algorithm != "monte-carlo":  # An ending draws on nothing, so take a step that does.
-            terms = [t.text for t in equation(Moment(steered(run, None), [])) if t.role != "aside"]
-        new, working = " ".join(terms).translate(str.maketrans("−×[]", "-*()")).split("←")
+            run.step()
+        terms = [term.text for term in equation(Moment(run, [])) if "aside" not in term.role]
+        new, working = " ".join(terms).translate(str.maketrans("−×[]←", "-*()=")).split("=")
         assert float(new) == pytest.approx(eval(working), abs=0.002)
 
 

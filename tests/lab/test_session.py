@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from qviz import InputError, Run, link_to, parse_world
 from qviz.algorithms import ALGORITHMS
 from qviz.figures.views import views_for
-from qviz.lab import session
 from qviz.lab.session import Lab
 from qviz.run import Change
 from qviz.saved.link import read_query
@@ -100,10 +99,17 @@ def test_a_command_meant_for_another_run_changes_nothing():
 
 
 def test_play_jumps_and_steering_all_stop_at_the_limit(monkeypatch):
-    monkeypatch.setattr(session, "STEP_LIMIT", 90)
+    monkeypatch.setattr(Lab, "_limit", 90)
     assert Viewer().ask("frames", count=200).step == 90
     assert Viewer().ask("jump", episode=1000).step == 90
     assert Viewer().go_to(90).ask("steer", action=0).step == 90
+
+
+def test_a_network_has_a_lower_limit_in_the_lab_and_in_links():
+    viewer = Viewer(algorithm="dqn")
+    assert viewer.answer["limit"] == 40_000
+    assert "stops at step 40,000" in viewer.go_to(40_001).answer["problem"]
+    assert "can reach step 40,000" in read_query("algorithm=dqn&step=40001").problems[0]
 
 
 @pytest.mark.parametrize(

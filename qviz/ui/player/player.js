@@ -17,7 +17,7 @@ const READING_MS_PER_LETTER = 90;
 const MOST_NEARBY = 24;
 const SECONDS_TO_LOOK_AROUND = 0.15;
 /** The share of Python's time that drawing frames may take during play. */
-const DRAWING_SHARE = 0.3;
+const DRAWING_SHARE = 0.4;
 
 export class Player {
   /** @type {Frame | null} */
