@@ -67,7 +67,7 @@ def main() -> int:
             f"{seconds:.3f} s   peak {peak:.1f} MB for a table of {table:.1f} MB"
         )
     print("Each algorithm on the starter world")
-    for name in ALGORITHMS:
+    for name in (name for name, algorithm in ALGORITHMS.items() if algorithm.tabular):
         print(f"  {name:18} {timed(name, SEEDS, 'starter')[1]:12,.0f} steps/s")
 
     met = rates[0] >= TIMES_THE_PLAIN_LOOP * plain and rates[1] >= 0.8 * rates[0]
