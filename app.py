@@ -10,6 +10,7 @@ def main() -> None:
     dress_page()
     pages = [
         st.Page("pages/lab.py", title="Lab", default=True),
+        st.Page("pages/lessons.py", title="Lessons"),
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/worlds.py", title="Worlds"),
         st.Page("pages/table_or_network.py", title="Table or network"),

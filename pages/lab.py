@@ -17,4 +17,4 @@ slot = st.empty()  # It holds the place, so that the player is never mounted afr
 if lab.problems:
     with slot:
         show_problem("This link could not all be used:", " ".join(lab.problems[:3]))
-player.show(lab, ask_again=sidebar.is_catching_up())
+player.show(lab, ask_again=sidebar.is_catching_up(lab))

@@ -18,15 +18,15 @@ _registered: set[FunctionType] = set()
 
 def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[..., Any]:
     """`learn` for one algorithm, taking arguments of the same types as the example's."""
-    rule, chooses_ahead = algorithm.update, algorithm.chooses_ahead
-    used = [*_all_used_by(learn), *_all_used_by(rule)]
+    rule, choose, chooses_ahead = algorithm.update, algorithm.choose, algorithm.chooses_ahead
+    used = [*_all_used_by(learn), *_all_used_by(rule), *_all_used_by(choose)]
     for function in set(filter(isfunction, used)) - _registered:
         register_jitable(forceinline=True)(function)
         _registered.add(function)
 
     def loop(mdp, Q, memory, settings, rng, at, log, last_step, last_episode, by_hand):  # type: ignore[no-untyped-def]
         return learn(
-            rule, chooses_ahead, mdp, Q, memory, settings, rng, at,
+            rule, choose, chooses_ahead, mdp, Q, memory, settings, rng, at,
             log, last_step, last_episode, by_hand,
         )  # fmt: skip
 

@@ -1,6 +1,5 @@
 """The learning rules. Each file here that defines ALGORITHM is one; start with q_learning.py."""
 
-from collections.abc import Mapping
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -8,10 +7,19 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import unknown
 
 DEFAULT_ALGORITHM = "q-learning"
+AGENT = "agent"  # A student's code, if the command line has loaded any.
 
 _modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
 _found = [module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")]
-ALGORITHMS: Mapping[str, Algorithm] = {a.name: a for a in sorted(_found, key=lambda a: a.order)}
+ALGORITHMS: dict[str, Algorithm] = {a.name: a for a in sorted(_found, key=lambda a: a.order)}
+
+
+def add_algorithm(algorithm: Algorithm) -> None:
+    ALGORITHMS[algorithm.name] = algorithm
+
+
+def usual_algorithm() -> str:
+    return AGENT if AGENT in ALGORITHMS else DEFAULT_ALGORITHM
 
 
 def find_algorithm(name: str) -> Algorithm:

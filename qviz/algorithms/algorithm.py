@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from qviz.algorithms.policy import epsilon_greedy
 from qviz.algorithms.rule import Transition, Update, Visits, counters
 from qviz.mdp import Floats, Ints
 from qviz.settings import SETTINGS, Settings
@@ -15,6 +16,7 @@ from qviz.worlds import World
 STEP_LIMIT = 1_000_000
 
 Rule = Callable[[Any, Any, Transition, Settings, Generator], Update]
+Chooser = Callable[[Any, int, float, Generator], tuple[int, int]]
 
 
 class Detail(NamedTuple):
@@ -48,6 +50,7 @@ class Algorithm:
     order: int  # Its place in menus.
 
     update: Rule
+    choose: Chooser = epsilon_greedy
     begin: Callable[[World, Settings, Generator], Any] = blank_table
     remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
@@ -56,7 +59,8 @@ class Algorithm:
     own_settings: tuple[str, ...] = ()
     chooses_ahead: bool = False  # Picks its next action before it updates.
     on_policy: bool = False
-    tabular: bool = True  # A table's rule is compiled. A network's leans on NumPy instead.
+    tabular: bool = True
+    compiles: bool = True
     # Of a run in the Lab, a link or a file: ten seconds or so to replay. It must never fall.
     step_limit: int = STEP_LIMIT
 
@@ -65,6 +69,8 @@ class Algorithm:
     next_symbol: str = "max Q′"  # Empty if the target holds no estimate.
     next_label: str = "best next value"
     q_label: str = ""  # What the Q-values are, if there is more to say.
+    predictable: bool = False  # True if a step changes one value, which can be worked by hand.
+    source: str = ""  # If it is not that of `update`.
     also_label: str = ""  # What Detail.also marks.
     tables: Mapping[str, Table] = field(default_factory=dict)  # By title.
 

@@ -102,6 +102,7 @@ ALGORITHM = Algorithm(
     cost=lambda settings, entries: 20,
     own_settings=("learning_rate", "inputs", "replay", "target_network"),
     tabular=False,
+    compiles=False,
     step_limit=40_000,
     explain=explain,
     q_label="the network's output",

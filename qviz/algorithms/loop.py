@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from qviz.algorithms.algorithm import Rule
-from qviz.algorithms.policy import BY_HAND, choose, decayed
+from qviz.algorithms.algorithm import Chooser, Rule
+from qviz.algorithms.policy import BY_HAND, decayed
 from qviz.algorithms.rule import NO_ACTION, Memory, Transition, Update
 from qviz.mdp import MDP, Floats, draw
 from qviz.settings import Settings
@@ -42,6 +42,7 @@ def begin_episode(mdp: MDP, steps: int, episodes: int, epsilon: float, rng: Gene
 
 def learn(
     rule: Rule,
+    choose: Chooser,
     chooses_ahead: bool,
     mdp: MDP,
     Q: Floats,
@@ -63,7 +64,7 @@ def learn(
         if by_hand != NO_ACTION:
             action, why, by_hand = by_hand, BY_HAND, NO_ACTION
         elif action == NO_ACTION:
-            action, why = choose(Q[state], at.epsilon, rng)
+            action, why = choose(Q, state, at.epsilon, rng)
 
         outcome = draw(mdp.probability[state, action], rng)
         reward = mdp.reward[state, action, outcome]
@@ -74,7 +75,7 @@ def learn(
 
         next_action, next_why = NO_ACTION, 0
         if chooses_ahead and not done:
-            next_action, next_why = choose(Q[next_state], at.epsilon, rng)
+            next_action, next_why = choose(Q, next_state, at.epsilon, rng)
 
         move = Transition(
             state, action, reward, next_state, done,

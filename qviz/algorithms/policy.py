@@ -57,8 +57,9 @@ def greedy(values: Floats, rng: Generator) -> tuple[int, int]:
     return action, ties
 
 
-def choose(values: Floats, epsilon: float, rng: Generator) -> tuple[int, int]:
+def epsilon_greedy(Q: Floats, state: int, epsilon: float, rng: Generator) -> tuple[int, int]:
     """An action and why: with chance ε any action, otherwise a best one."""
+    values = Q[state]
     if rng.random() < epsilon:
         return pick(len(values), rng), EXPLORED
     action, ties = greedy(values, rng)

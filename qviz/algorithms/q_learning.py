@@ -31,4 +31,5 @@ ALGORITHM = Algorithm(
     summary="Learns the value of the best path, whatever it does next.",
     order=1,
     update=update,
+    predictable=True,
 )

@@ -38,6 +38,7 @@ ALGORITHM = Algorithm(
     summary="Learns the value of what it really does, exploration included.",
     order=2,
     update=update,
+    predictable=True,
     chooses_ahead=True,
     on_policy=True,
     explain=explain,

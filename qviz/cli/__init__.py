@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from qviz.cli.check import check
 from qviz.cli.replay import replay
 from qviz.cli.serve import serve
 from qviz.cli.solve import solve
@@ -17,7 +18,8 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, solve, train, replay], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, solve, train, replay, check],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="qviz")
 def qviz() -> None:
@@ -31,11 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe would refuse γ and the arrows.
     try:
-        qviz.main(words, prog_name="qviz", standalone_mode=False)
+        return qviz.main(words, prog_name="qviz", standalone_mode=False) or 0
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
         click.echo(f"qviz: {message}", err=True)
         return BAD_INPUT
     except click.Abort:
         return INTERRUPTED
-    return 0

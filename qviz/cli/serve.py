@@ -10,8 +10,10 @@ from pathlib import Path
 
 import click
 
+from qviz.cli.check import agent_flag
 from qviz.cli.options import number_flag
 from qviz.errors import InputError
+from qviz.lessons.library import read_library, teachers_folders
 from qviz.settings import Range
 
 LOOPBACK = "127.0.0.1"
@@ -23,9 +25,20 @@ USUAL_PORTS = range(8501, 8601)
 @click.option("--host", default=LOOPBACK, help="The address to listen on. [this machine only]")
 @number_flag(Range("port", 1, 65535, whole=True), "The port. [the first free one from 8501]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(host: str, port: int | None, no_browser: bool) -> None:
+@agent_flag
+@click.option(
+    "--lessons",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Add the lessons in this folder.",
+)
+def serve(host: str, port: int | None, no_browser: bool, agent: bool, lessons: Path | None) -> None:
     """Start the Lab. This is the default command."""
     port = free_port(host, USUAL_PORTS if port is None else range(port, port + 1))
+    if lessons:
+        teachers_folders.append(lessons.resolve())
+        for problem in read_library().problems:
+            click.echo(f"qviz: left out {problem}", err=True)
     visit = "localhost" if host in (LOOPBACK, *EVERY_INTERFACE) else host
     threading.Thread(target=_announce, args=(visit, port, not no_browser), daemon=True).start()
 

@@ -8,7 +8,8 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from qviz.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
+from qviz.cli.check import agent_flag
 from qviz.cli.options import WORLD_HELP, json_flag, number_flag, setting_flags
 from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
@@ -25,9 +26,9 @@ from qviz.settings import SETTINGS, written
     "--algorithm",
     "algorithms",
     multiple=True,
-    default=[DEFAULT_ALGORITHM],
     help=f"One of: {', '.join(ALGORITHMS)}. Repeat it to compare them.",
 )
+@agent_flag
 @number_flag(EPISODES, "How many episodes to finish. [500]", default=500)
 @number_flag(SEEDS, "How many runs, with seeds counting up from --seed. [1]", default=1)
 @click.option(
@@ -48,6 +49,7 @@ from qviz.settings import SETTINGS, written
 def train(
     world: str,
     algorithms: tuple[str, ...],
+    agent: bool,
     episodes: int,
     seeds: int,
     sweeps: tuple[str, ...],
@@ -63,6 +65,7 @@ def train(
         raise InputError(f"Cannot write {csv}: there is no folder {Path(csv).parent}.")
     if exact and not csv:
         raise InputError("--exact adds columns to the CSV. Give --csv too.")
+    algorithms = (*[AGENT] * agent, *algorithms) or (DEFAULT_ALGORITHM,)
     experiment = plan(world, algorithms, seeds, episodes, **_settings(flags, sweeps))
 
     summary = not as_json and csv != "-"

@@ -6,6 +6,7 @@ import numpy as np
 
 from qviz.exact.evaluation import horizon
 from qviz.exact.model import hops, model_of
+from qviz.mdp import Floats
 from qviz.worlds import World
 
 
@@ -15,10 +16,16 @@ class Outlook(NamedTuple):
     best_chance: float  # Of reaching one in time, for a policy that cares about nothing else.
 
 
+def arrivals(world: World) -> Floats:
+    """The chance that each move ends the episode at a goal."""
+    mdp = world.mdp
+    goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
+    chances: Floats = (mdp.probability * (mdp.done & goals[mdp.next_state])).sum(axis=2)
+    return chances
+
+
 def outlook(world: World, max_steps: int) -> Outlook:
-    grid, mdp, model = world.grid, world.mdp, model_of(world)
-    goals = np.array([grid.is_goal(state) for state in range(model.states)])
-    arrives = (mdp.probability * (mdp.done & goals[mdp.next_state])).sum(axis=2)
+    grid, mdp, model, arrives = world.grid, world.mdp, model_of(world), arrivals(world)
     distances = hops(model.chain(np.ones_like(arrives)), mdp.start > 0)
     fewest = distances[arrives.any(axis=1)].min(initial=np.inf) + 1
 
@@ -27,4 +34,5 @@ def outlook(world: World, max_steps: int) -> Outlook:
         chances, before = (arrives + model.expected_next(chances)).max(axis=1), chances
         if np.allclose(chances, before, rtol=1e-9, atol=0):
             break
-    return Outlook(int(goals.sum()), float(fewest), float(mdp.start @ chances))
+    goals = sum(map(grid.is_goal, range(model.states)))
+    return Outlook(goals, float(fewest), float(mdp.start @ chances))

@@ -12,7 +12,7 @@ from qviz.experiment.results import Results
 from qviz.experiment.runner import CORES, run_experiment
 
 MOST_WORK = 2_000_000  # Episodes in all; each counts as many times as its algorithm's cost.
-NETWORK_EPISODE = 200  # Its steps are not compiled.
+UNCOMPILED_EPISODE = 200
 MOST_SEEDS = 1000
 MOST_CONTENDERS = 150
 MOST_SECONDS = 60  # An episode can be very long, and that shows only once it is running.
@@ -83,7 +83,7 @@ def classic_job(name: str) -> Job:
 def _check_size(experiment: Experiment) -> None:
     entries = experiment.world.mdp.reward[..., 0].size
     per_episode = sum(
-        c.algorithm.cost(c.settings, entries) if c.algorithm.tabular else NETWORK_EPISODE
+        c.algorithm.cost(c.settings, entries) if c.algorithm.compiles else UNCOMPILED_EPISODE
         for c in experiment.contenders
     )
     work = per_episode * len(experiment.seeds) * experiment.episodes

@@ -52,8 +52,8 @@ def run_experiment(
         _run_batch(experiment, *batch, watch_or_stop)
 
     batches = [(each, seeds) for each in trials for seeds in _batches(experiment, samples, cores)]
-    # A network holds the interpreter most of the time, so threads would only get in its way.
-    if cores == 1 or not all(algorithm.tabular for algorithm in experiment.algorithms):
+    # What is not compiled holds the interpreter, so threads would only get in its way.
+    if cores == 1 or not all(algorithm.compiles for algorithm in experiment.algorithms):
         for batch in batches:
             run(batch)
     else:

@@ -141,7 +141,8 @@ class ProgressChart(EpisodeChart):
         if solution := moment.solution:
             error = solution.error(moment.q)
             arrows = f"━ {percent(solution.optimal_arrows(moment.q))} optimal arrows"
-            gap = f"╍ error {fixed(error, 2) if error < 100 else plain(float(round(error)))}"
+            decimals = 2 if error < 10 else 1
+            gap = f"╍ error {fixed(error, decimals) if error < 100 else plain(np.round(error))}"
             caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
             if not (run := moment.run).algorithm.tabular:
                 caption["notice"] = network_trouble(run.world, run.settings, moment.q)

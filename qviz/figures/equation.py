@@ -49,6 +49,8 @@ def equation(moment: Moment) -> list[Term]:
     step, algorithm, table = moment.last, moment.run.algorithm, moment.detail.table
     text = SYMBOLS | {"next_value": algorithm.next_symbol} | (_numbers(step) if step else {})
     old = Term(text["old"], f"old {table}(s,a)", "updated")
+    if moment.hidden and step:
+        return _givens(moment, step, old, text)
     new = Term(text["new"], f"new {table}(s,a)", "updated")
     error = Term(text["td_error"], "TD error" if algorithm.next_symbol else "error", "aside")
     target = _target(moment, text)
@@ -78,3 +80,16 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
         Term("×"),
         Term(text["next_value"], "nothing follows" if step and step.done else label, "source"),
     ]
+
+
+def _givens(moment: Moment, step: Step, old: Term, text: dict[str, str]) -> list[Term]:
+    """All that is needed to predict an update, with nothing put together."""
+    given = [
+        Term(text[name], SYMBOLS[name] if name != "reward" else name, role)
+        for name, role in (("alpha", "rate"), ("gamma", "rate"), ("reward", "reward"))
+    ]
+    following = [
+        Term(fixed(value, step_decimals(step)), f"next: {action}", "source")
+        for action, value in zip(ACTIONS, moment.q[step.next_state], strict=True)
+    ]
+    return [Term("?", "new Q(s,a)", "updated"), old, *given, *([] if step.done else following)]

@@ -12,14 +12,20 @@ RECENT_STEPS = 60
 
 
 class Moment:
-    def __init__(self, run: Run, recent: Sequence[Step]) -> None:
-        """`recent` is up to RECENT_STEPS steps, ending with the one just taken."""
+    def __init__(self, run: Run, recent: Sequence[Step], hide: bool = False) -> None:
+        """`recent` is up to RECENT_STEPS steps, ending with the one just taken.
+
+        With `hide`, that step's move is shown but its update is not, so that it can be predicted.
+        """
         self.run = run
         self.recent = recent
         self.last = run.last
         self.q = run.q
         self.visits = run.visits
         self.detail = run.detail
+        self.hidden = hide and run.algorithm.predictable and self.last is not None
+        if self.hidden and self.last:
+            self.q[self.last.state, self.last.action] = self.last.old
         self.solution, self.unbounded = truth(run.world, run.settings.gamma)
 
     def greedy(self, state: int) -> list[int]:
@@ -49,7 +55,7 @@ class Moment:
     def sources(self) -> list[int]:
         """The actions of the next state whose value the last update drew on."""
         step = self.last
-        if step is None or step.done:
+        if step is None or step.done or self.hidden:
             return []
         if self.detail.sources is not None:
             return list(self.detail.sources)

@@ -10,7 +10,8 @@ from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
 
 # Words between stars are shown in bold.
-INVITATION = "Press *Step* to see one update, or *Play*. The arrow keys steer the agent by hand."
+INVITATION = "Press *Step* or *Play*. New to Q-learning? Begin with *Lessons*, above."
+WAITING = "Nothing has been learned yet."
 CHOICES = {
     EXPLOITED: "*Exploited:* chose its best move, *{action}*, in {place}",
     BROKE_TIE: "*Exploited:* broke a tie for *{action}* in {place}",
@@ -20,11 +21,11 @@ CHOICES = {
 SIDES = ("upward", "to the right", "downward", "to the left")
 
 
-def sentence(moment: Moment) -> str:
+def sentence(moment: Moment, opening: str = INVITATION) -> str:
     """How the move was chosen, what came of it, and what that did to its value."""
     step, grid = moment.last, moment.run.world.grid
     if step is None:
-        return INVITATION
+        return opening
     choice = CHOICES[step.why].format(action=ACTIONS[step.action], place=grid.place(step.state))
     if step.discarded not in (None, step.action):
         choice += f", dropping its own choice of {ACTIONS[step.discarded or 0]}"
@@ -55,6 +56,9 @@ def _events(grid: Grid, step: Step) -> list[str]:
 
 
 def _effect(moment: Moment, step: Step) -> str:
+    if moment.hidden:
+        chosen = "" if step.next_action is None else f"*{ACTIONS[step.next_action]}* is next, so "
+        return chosen + "work out its new value"
     if step.alpha == 0:
         return "α is 0, so nothing is learned"
     if not without_dust(step.td_error, step.old):
@@ -70,12 +74,16 @@ def _effect(moment: Moment, step: Step) -> str:
 class Story:
     panel = "story"
 
+    def __init__(self, in_lesson: bool) -> None:
+        self._opening = WAITING if in_lesson else INVITATION
+
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run, step = moment.run, moment.last
         texts, labels, roles = zip(*equation(moment), strict=True)
         told = {
-            "sentence": sentence(moment),
+            "sentence": sentence(moment, self._opening),
             "terms": texts,
+            "asking": moment.hidden,
             "episode": step.episode if step else 1,
             "finished": run.finished_episodes,
             "epsilon": fixed(run.epsilon),

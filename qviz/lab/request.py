@@ -12,7 +12,19 @@ from qviz.settings import LARGEST_WHOLE, Range
 
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
-COMMANDS = ("frames", "report", "apply", "reset", "replay", "steer", "jump", "open", "export")
+COMMANDS = (
+    "frames",
+    "report",
+    "apply",
+    "reset",
+    "replay",
+    "steer",
+    "jump",
+    "open",
+    "export",
+    "guess",
+    "diagnose",
+)
 EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation")
 
 
@@ -49,6 +61,9 @@ class View:
     values: str = "q"  # One that the algorithm does not offer falls back to this.
     enlarged: bool = False
     cell: int | None = None  # The state being inspected.
+    predict: bool = False  # Hide the result of every step...
+    revealed: int = 0  # ...but this one.
+    in_lesson: bool = False
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -59,6 +74,9 @@ class View:
             width, height, chart_width, chart_height,
             dark=bool(fields.get("dark")),
             values=str(fields.get("values")),
+            predict=bool(fields.get("predict")),
+            revealed=_whole(fields, "revealed", 0, STEP_LIMIT),
+            in_lesson=bool(fields.get("inLesson")),
             enlarged=bool(fields.get("enlarged")),
             cell=None if fields.get("cell") is None else _whole(fields, "cell", 0, LARGEST_WHOLE),
         )  # fmt: skip
@@ -86,6 +104,8 @@ class Request:
     kind: str = ""  # For "export".
     link: str = ""  # For "open", a link's query or else a file.
     file: bytes = b""
+    text: str = ""  # For "guess".
+    stage: str = ""  # That of the Lab whose run is on screen.
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -106,6 +126,8 @@ class Request:
             episode=_whole(fields, "episode", 0, LARGEST_WHOLE),
             until=_whole(fields, "until", 0, STEP_LIMIT),
             kind=_choice(fields, "kind", EXPORTS) if "kind" in fields else "",
+            text=str(fields.get("text", "")),
+            stage=str(fields.get("stage", "")),
             link=str(fields.get("link", "")),
             file=b64decode(str(fields.get("file", ""))),
         )

@@ -12,6 +12,9 @@ import numpy as np
 
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
+from qviz.figures.diagnosis import diagnose
+from qviz.figures.moment import Moment
+from qviz.figures.prediction import mark
 from qviz.figures.progress import MeasuredRun
 from qviz.lab.exports import export
 from qviz.lab.request import Request
@@ -38,7 +41,9 @@ class Goal(NamedTuple):
 
 
 class Lab:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, stage: str = "") -> None:
+        """`stage` names the lesson that this Lab is for, if it is not the Lab page's own."""
+        self.stage = stage
         self.shelf = Shelf()
         self.speed = link.speed
         self.answer: Json | None = None
@@ -86,6 +91,11 @@ class Lab:
     def _limit(self) -> int:
         return self.run.algorithm.step_limit
 
+    def on_screen(self) -> Run:
+        """The run, at the step that the player last said it was showing."""
+        self._measured.seek(self._shown)
+        return self.run
+
     # The sidebar
 
     @property
@@ -112,7 +122,8 @@ class Lab:
         if self.answer and self.answer["id"] == request.id:
             return
         self.dragging = request.dragging
-        if self._untouched and request.run and request.command != "open":
+        held = request.run and request.stage == self.stage
+        if self._untouched and held and request.command != "open":
             # It holds a run from before the server restarted, and will send its link.
             self.answer = {"id": request.id, "lost": True}
             return
@@ -124,6 +135,7 @@ class Lab:
         self.answer = {
             "id": request.id,
             "run": self._id,
+            "stage": self.stage,
             "limit": self._limit,
             "address": self._address,
             "frameSeconds": self._tape.seconds_per_frame if self._tape else 0,
@@ -160,6 +172,12 @@ class Lab:
     def _export(self, request: Request) -> Json:
         return {"export": export(self._measured, request, self._returns_before)}
 
+    def _guess(self, request: Request) -> Json:
+        return {"mark": mark(Moment(self.run, [], hide=True), request.text)}
+
+    def _diagnose(self, request: Request) -> Json:
+        return {"findings": diagnose(self.run)}
+
     def _report(self, request: Request) -> Json:
         return {}
 
@@ -171,7 +189,13 @@ class Lab:
             tape, answer = self._new_tape(request, request.start)
         deadline = monotonic() + SECONDS_PER_ANSWER
         while len(answer["frames"]) < request.count and tape.step < self._limit:
-            answer["frames"].append(self._frame(tape, min(tape.step + request.stride, self._limit)))
+            try:
+                frame = self._frame(tape, min(tape.step + request.stride, self._limit))
+            except InputError as error:
+                # A student's code has failed. The steps before that can still be seen.
+                self._tape = None
+                return answer | ({"problem": str(error)} if tape.step == request.shown else {})
+            answer["frames"].append(frame)
             if request.stride > 1 and monotonic() > deadline:
                 break
         return answer

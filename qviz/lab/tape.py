@@ -66,11 +66,12 @@ class Tape:
             ProgressChart(*size, palette, measured.measures),
         )
         table = Table(world, palette, wedges.wedge_scale, values)
-        inspected = view.cell in wedges.cells
+        predicting = view.predict and run.algorithm.predictable
+        inspected = view.cell in wedges.cells and not predicting
         self._inspector = Inspector(run, view.cell) if view.cell is not None and inspected else None
 
         self._cell_painters: list[CellPainter] = [*boards, table]
-        self._step_painters: list[StepPainter] = [*boards, *charts, table, Story()]
+        self._step_painters: list[StepPainter] = [*boards, *charts, table, Story(view.in_lesson)]
         if self._inspector:
             self._step_painters.append(self._inspector)
         panels: list[Board | Chart] = [*boards, *charts]
@@ -82,6 +83,8 @@ class Tape:
             "legend": wedges.wedge_scale.legend(palette),
             "captions": _captions(run.algorithm, chosen, values, is_large(plan.world)),
             "views": {"offered": {name: v.title for name, v in offered.items()}, "chosen": chosen},
+            "predictable": run.algorithm.predictable,
+            "predicting": predicting,
             "table": table.describe(),
             "inspected": view.cell if inspected else None,
         }
@@ -90,7 +93,9 @@ class Tape:
         """Go on to a step, and say what has changed on screen."""
         self._go_to(step)
         started, first = perf_counter(), self._drawn is None
-        moment = Moment(self._measured.run, self._recent)
+        moment = Moment(
+            self._measured.run, self._recent, self.view.predict and step != self.view.revealed
+        )
         for state in self._changed_states(moment):
             for cell_painter in self._cell_painters:
                 cell_painter.paint_cell(self._canvas, moment, state)

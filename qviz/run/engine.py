@@ -27,7 +27,7 @@ class Engine:
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
         self._compiled: Callable[..., tuple[Position, Record]] | None = None
-        self._compiling = not algorithm.tabular  # Or has no need to be.
+        self._compiling = not algorithm.compiles  # Or has no need to be.
         self._seconds_in_python = 0.0
 
     @property
@@ -41,7 +41,8 @@ class Engine:
         if self._compiled:
             return self._compiled(*arguments)
         started = perf_counter()
-        result = learn(self._algorithm.update, self._algorithm.chooses_ahead, *arguments)
+        algorithm = self._algorithm
+        result = learn(algorithm.update, algorithm.choose, algorithm.chooses_ahead, *arguments)
         self._seconds_in_python += perf_counter() - started
         return result
 
@@ -53,7 +54,7 @@ class Engine:
 
     def compile(self) -> None:
         """Return once the compiled loop is ready."""
-        if self._compiled or not self._algorithm.tabular:
+        if self._compiled or not self._algorithm.compiles:
             return
         self._compiling = True
         with _compiler:

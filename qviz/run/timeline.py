@@ -13,7 +13,7 @@ from qviz.run.checkpoints import Checkpoints
 from qviz.run.learner import Learner
 from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
-from qviz.settings import LARGEST_WHOLE
+from qviz.settings import LARGEST_WHOLE, choose_settings
 
 NO_LIMIT = LARGEST_WHOLE
 _step_of = attrgetter("step")
@@ -21,7 +21,9 @@ _step_of = attrgetter("step")
 
 class Timeline:
     def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
+        self.recipe = recipe = replace(
+            recipe, settings=choose_settings({}, recipe.settings._asdict())
+        )
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
         algorithm = find_algorithm(recipe.algorithm)
         self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))

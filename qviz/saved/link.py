@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from qviz.algorithms import DEFAULT_ALGORITHM, find_algorithm
+from qviz.algorithms import find_algorithm, usual_algorithm
 from qviz.errors import InputError, unknown
 from qviz.run import Recipe
 from qviz.run.run import EPISODES
@@ -101,7 +101,7 @@ def _shared(given: dict[str, str]) -> Link:
 
 
 def _typed(given: dict[str, str]) -> Link:
-    world, algorithm, numbers, problems = DEFAULT_WORLD, DEFAULT_ALGORITHM, {}, []
+    world, algorithm, numbers, problems = DEFAULT_WORLD, usual_algorithm(), {}, []
     for name, text in given.items():
         try:
             if name == "algorithm":

@@ -1,5 +1,7 @@
 """Mounts the player in the page, and carries its requests to the Lab and the answers back."""
 
+from collections.abc import Sequence
+
 from qviz.lab.request import Request
 from qviz.lab.session import Lab
 from qviz.ui.components import message_from, mount
@@ -12,8 +14,16 @@ def listen(lab: Lab) -> None:
         lab.hear(Request.read(sent))
 
 
-def show(lab: Lab, ask_again: bool) -> None:
-    """`ask_again` has the player send one more request, though it needs nothing."""
-    ask_again = ask_again or not lab.answer or "lost" in lab.answer
-    data = {"speed": lab.speed, "answer": lab.answer, "waiting": lab.waiting, "askAgain": ask_again}
+def show(lab: Lab, ask_again: bool, buttons: Sequence[str] | None = None, view: str = "q") -> None:
+    """`ask_again` has the player send one more request, though it needs nothing.
+
+    A lesson names the only `buttons` to offer, and the `view` to begin with.
+    """
+    data = {
+        "stage": {"name": lab.stage, "speed": lab.speed, "view": view},
+        "buttons": buttons,
+        "answer": lab.answer,
+        "waiting": lab.waiting,
+        "askAgain": ask_again or not lab.answer or "lost" in lab.answer,
+    }
     mount(MODULE, data)

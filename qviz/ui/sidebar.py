@@ -1,6 +1,7 @@
 """The Lab's sidebar: the world, the algorithm and the settings."""
 
 import inspect
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 from qviz.algorithms import ALGORITHMS
 from qviz.algorithms.algorithm import Algorithm
 from qviz.lab.session import Lab
-from qviz.settings import SETTINGS, Setting
+from qviz.settings import SETTINGS
 from qviz.ui.controls import Control
 from qviz.ui.page import show_note
 from qviz.ui.widgets import setting_widget, world_menu
@@ -19,52 +20,75 @@ UP_FRONT = (
 )
 
 
-def _controls() -> dict[str, Control]:
-    names = ("world", "algorithm", *SETTINGS)
-    controls: dict[str, Control] = st.session_state.setdefault(
-        "controls", {name: Control(name) for name in names}
-    )
+def _controls(lab: Lab) -> dict[str, Control]:
+    """Each Lab has widgets of its own."""
+    key = f"controls {lab.stage}"
+    if key not in st.session_state:
+        names = ("world", "algorithm", *SETTINGS)
+        st.session_state[key] = {name: Control(f"{lab.stage} {name}".strip()) for name in names}
+    controls: dict[str, Control] = st.session_state[key]
     return controls
 
 
 def listen(lab: Lab) -> None:
     """Tell the Lab what the user has changed."""
-    for name, control in _controls().items():
+    for name, control in _controls(lab).items():
         if moved := control.moved_by_user():
             lab.want(name, *moved)
 
 
-def is_catching_up() -> bool:
+def is_catching_up(lab: Lab) -> bool:
     """Whether the browser has yet to confirm that a widget followed the run."""
-    return any(control.is_catching_up for control in _controls().values())
+    return any(control.is_catching_up for control in _controls(lab).values())
+
+
+def _follow_the_run(lab: Lab, offered: Collection[str]) -> list[str]:
+    """Ready the widgets that are about to be made, which are those that the algorithm uses."""
+    values = lab.controls
+    algorithm = ALGORITHMS[values["algorithm"]]
+    shown = [name for name in offered if name not in SETTINGS or algorithm.uses(name)]
+    for name, control in _controls(lab).items():
+        if name in shown:
+            control.move_to(values[name], unless_shown=lab.dragging)
+        else:
+            control.put_away()
+    return shown
+
+
+def show_only(lab: Lab, algorithms: Sequence[str], settings: Sequence[str], hidden: bool) -> None:
+    """A lesson's few controls."""
+    offered = [*(["algorithm"] if len(algorithms) > 1 else []), *settings]
+    for name in _follow_the_run(lab, () if hidden else offered):
+        if name == "algorithm":
+            _algorithm_menu(lab, algorithms)
+        else:
+            _widget(lab, name)
+
+
+def _algorithm_menu(lab: Lab, names: Sequence[str]) -> None:
+    st.selectbox(
+        "Algorithm",
+        names,
+        format_func=lambda name: ALGORITHMS[name].title,
+        key=_controls(lab)["algorithm"].key,
+        filter_mode=None,
+        help="\n\n".join(f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in names),
+    )
 
 
 def show(lab: Lab) -> None:
-    values = lab.controls
-    algorithm = ALGORITHMS[values["algorithm"]]
-    for name, control in _controls().items():
-        if name in SETTINGS and not algorithm.uses(name):
-            control.put_away()
-        else:
-            control.move_to(values[name], unless_shown=lab.dragging)
-
+    _follow_the_run(lab, _controls(lab))
+    algorithm = ALGORITHMS[lab.controls["algorithm"]]
     world_menu(
         lab.shelf.keys,
         key="world",
         help="Starts a new run, with the settings that suit that world.",
     )
-    st.selectbox(
-        "Algorithm",
-        ALGORITHMS,
-        format_func=lambda name: ALGORITHMS[name].title,
-        key="algorithm",
-        filter_mode=None,
-        help="\n\n".join(f"**{a.title}.** {a.summary}" for a in ALGORITHMS.values()),
-    )
+    _algorithm_menu(lab, list(ALGORITHMS))
     # One container, so that what follows keeps its place as settings come and go.
     with st.container():
         for name in filter(algorithm.uses, UP_FRONT):
-            _widget(SETTINGS[name], values[name])
+            _widget(lab, name)
     # The player listens to this button. Streamlit can lose a click that a rerun follows closely.
     st.button(
         "Replay from the start",
@@ -74,9 +98,9 @@ def show(lab: Lab) -> None:
         "Runs again to this episode, with the settings as they are now.",
     )
     with st.expander("More settings"):
-        for name, setting in SETTINGS.items():
+        for name in SETTINGS:
             if name not in UP_FRONT and algorithm.uses(name):
-                _widget(setting, values[name])
+                _widget(lab, name)
     with st.popover("Show the code", width="stretch"):
         st.markdown(f"**{algorithm.title}.** {algorithm.summary} This is the rule that is running.")
         st.code(_source(algorithm))
@@ -85,9 +109,10 @@ def show(lab: Lab) -> None:
 
 @cache
 def _source(algorithm: Algorithm) -> str:
-    return inspect.getsource(algorithm.update)
+    return algorithm.source or inspect.getsource(algorithm.update)
 
 
-def _widget(setting: Setting, value: float) -> None:
+def _widget(lab: Lab, name: str) -> None:
+    setting = SETTINGS[name]
     help = setting.help + (" Changing it starts a new run." if setting.restarts else "")
-    setting_widget(setting, value, key=setting.name, help=help)
+    setting_widget(setting, lab.controls[name], key=_controls(lab)[name].key, help=help)

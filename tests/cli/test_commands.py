@@ -141,6 +141,8 @@ def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monke
         ("replay ?world=cliff&step=1000000000", "step must be a whole number from 0 to 1,000,000"),
         ("train cliff --replay maybe", "replay must be off or on, not 'maybe'"),
         ("train cliff --inputs 7", "inputs must be coordinates, one-hot or pixels"),
+        ("check nothing.py", "There is no file 'nothing.py'"),
+        ("--lessons nowhere", "'nowhere' does not exist"),
         ("train cliff --exact", "Give --csv too"),
         ("train cliff --alfa 1", "--alpha"),
         ("solve clif", "Did you mean cliff"),

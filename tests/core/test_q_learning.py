@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import qviz
-from qviz.algorithms.policy import EXPLORED, choose
+from qviz.algorithms.policy import EXPLORED, epsilon_greedy
 from qviz.worlds import BUILT_IN
 
 MISLEADING = {"noisy", "hidden-prize"}
@@ -36,7 +36,7 @@ def test_a_time_limit_bootstraps_and_an_ending_does_not(action, target, done):
 
 def test_partial_ties_are_shared():
     rng, values = np.random.default_rng(0), np.array([1.0, 1, 0, 0])
-    counts = Counter(choose(values, 0.2, rng)[0] for _ in range(20_000))
+    counts = Counter(epsilon_greedy(values[None], 0, 0.2, rng)[0] for _ in range(20_000))
     shares = [counts[action] / 20_000 for action in range(4)]
     assert shares == pytest.approx([0.45, 0.45, 0.05, 0.05], abs=0.01)
 

@@ -26,7 +26,7 @@ class Style(NamedTuple):
 
 
 def style(index: int, palette: Palette) -> Style:
-    return Style(_COLOURS[index][palette is DARK], _DASHES[index])
+    return Style(_COLOURS[index % MOST_LINES][palette is DARK], _DASHES[index % MOST_LINES])
 
 
 def styles(experiment: Experiment, shown: Sequence[Trials], palette: Palette) -> list[Style]:

@@ -1,12 +1,14 @@
 /** Turns clicks and keys into commands for the player and choices for the screen. */
 
-import { part } from "./dom.js";
+import { listenToCoach } from "./coach.js";
+import { onChange, part } from "./dom.js";
 import { listenToSharing } from "./sharing.js";
 import { offerSpeeds } from "./transport.js";
 
 /**
  * @import { Player } from "./player.js"
  * @import { Screen } from "./screen.js"
+ * @typedef {{name: string, speed: number, view: string}} Stage The Lab page, or a lesson.
  */
 
 const STEERING = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
@@ -22,21 +24,23 @@ const SHORTCUTS = {
 };
 const OPEN_POPUP = '[role="dialog"], [role="listbox"], [role="tooltip"]';
 const REPLAY_BUTTON = ".st-key-run-again button";
-const SIDEBAR_SLIDER = '[data-testid="stSidebar"] [data-testid="stSlider"]';
+const SLIDER = '[data-testid="stSlider"]';
 
 /**
  * @param {HTMLElement} root
  * @param {Player} player
  * @param {Screen} screen
- * @param {{speed: number}} offered
+ * @returns {{setStage: (stage: Stage) => void, follow: () => void}}
  */
-export function listen(root, player, screen, offered) {
+export function listen(root, player, screen) {
   /** @param {Partial<Screen["choice"]>} choice */
   function choose(choice) {
     Object.assign(screen.choice, choice);
     root.dataset.enlarged = screen.choice.enlarged ?? "";
     player.redraw();
   }
+
+  const coach = listenToCoach(root, player, screen, choose);
 
   /** @type {Record<string, () => void>} */
   const commands = {
@@ -46,7 +50,8 @@ export function listen(root, player, screen, offered) {
     episode: () => player.jump(1),
     jump: () => player.jump(Number(part(root, "jump-size").value)),
     toggle: () => player.toggle(),
-    close: () => choose(screen.choice.cell === null ? { enlarged: null } : { cell: null }),
+    close: () =>
+      coach.close() || choose(screen.choice.cell === null ? { enlarged: null } : { cell: null }),
   };
 
   root.addEventListener("click", (event) => {
@@ -61,8 +66,6 @@ export function listen(root, player, screen, offered) {
   });
 
   const [speed, values, scrubber] = ["speed", "values", "scrubber"].map((name) => part(root, name));
-  offerSpeeds(speed, offered.speed);
-  player.speed = offered.speed;
   speed.addEventListener("change", () => {
     player.speed = Number(speed.value);
   });
@@ -75,6 +78,15 @@ export function listen(root, player, screen, offered) {
   listenToKeys(root, player, commands);
   listenToSliders(root, player);
   listenToSharing(root, player);
+
+  const setStage = onChange((/** @type {Stage} */ stage) => {
+    player.pause();
+    player.speed = stage.speed;
+    offerSpeeds(speed, stage.speed);
+    const inLesson = Boolean(stage.name);
+    choose({ values: stage.view, enlarged: null, cell: null, predict: false, inLesson });
+  });
+  return { setStage, follow: coach.follow };
 }
 
 /**
@@ -102,13 +114,16 @@ function listenToKeys(root, player, commands) {
       if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
       if (part(root, "menu").matches(":popover-open")) return;
       const target = /** @type {HTMLElement} */ (event.target);
-      const clicked =
-        usingMouse && root.contains(target) && !target.matches("input, :open, option");
+      const ours = root.contains(target) && !target.matches("input, :open, option");
+      const clicked = usingMouse && (ours || target.matches('[type="radio"], [type="checkbox"]'));
       if (!clicked && ownsKey(target, event.key)) return;
 
       const command = SHORTCUTS[event.key.toLowerCase()];
       const action = STEERING.indexOf(event.key);
       if (!command && action < 0) return;
+      // A lesson leaves out the keys along with their buttons.
+      const control = command ? `[data-do="${command}"]` : "[data-steer]";
+      if (root.querySelector(control)?.closest("[data-offer][hidden]")) return;
       event.preventDefault();
       event.stopPropagation(); // Or a slider that still has the focus would act on it too.
       if (event.repeat && (command === "toggle" || player.busy)) return;
@@ -138,7 +153,7 @@ function ownsKey(target, key) {
  */
 function listenToSliders(root, player) {
   const onSlider = (/** @type {Event} */ event) =>
-    root.isConnected && /** @type {Element} */ (event.target).closest?.(SIDEBAR_SLIDER);
+    root.isConnected && /** @type {Element} */ (event.target).closest?.(SLIDER);
 
   addEventListener(
     "pointerdown",

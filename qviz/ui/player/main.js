@@ -13,7 +13,8 @@ import { transportDrawer } from "./transport.js";
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {{speed: number, waiting: boolean, askAgain: boolean,
+ * @property {{stage: import("./input.js").Stage, buttons: string[] | null, waiting: boolean,
+ *   askAgain: boolean,
  *   answer: import("./types.js").Answer | null}} data
  */
 
@@ -25,9 +26,14 @@ const screen = new Screen(root);
 const drawTransport = transportDrawer(root);
 const player = new Player(connection, viewToDrawFor, requestPaint);
 
+const input = listen(root, player, screen);
+const resized = new ResizeObserver(redrawIfViewChanged);
+for (const name of ["boards", "charts"]) resized.observe(part(root, name));
+
 const firstAddress = location.search + location.hash;
 let openedAt = "";
 let started = false;
+let stage = "";
 let paintDue = false;
 let lastPaint = 0;
 /** @type {object} */
@@ -38,12 +44,12 @@ export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
   connection.attach((request) => setStateValue("message", request), returning);
-  if (!started) {
-    started = true;
-    if (longAddress()) player.open({ link: longAddress() });
-    listen(root, player, screen, data);
-    const resized = new ResizeObserver(redrawIfViewChanged);
-    for (const name of ["boards", "charts"]) resized.observe(part(root, name));
+  if (!started && longAddress()) player.open({ link: longAddress() });
+  started = true;
+  stage = data.stage.name;
+  input.setStage(data.stage);
+  for (const control of root.querySelectorAll("[data-offer]")) {
+    control.hidden = data.buttons?.includes(control.dataset.offer) === false;
   }
   connection.hear(data.answer);
   redrawIfViewChanged();
@@ -72,7 +78,7 @@ function redrawIfViewChanged() {
 
 /** The link that was opened stays, as it was typed, until something happens. */
 function addressNow() {
-  if (!root.isConnected || player.progress !== null) return null;
+  if (!root.isConnected || stage || player.stage || player.progress !== null) return null;
   openedAt ||= player.address;
   if (player.address === openedAt && location.search + location.hash === firstAddress) return null;
   return player.address;
@@ -92,6 +98,7 @@ function paint(now) {
   if (player.frame && root.isConnected) {
     screen.draw(player.frame);
     drawTransport(player);
+    input.follow();
     keepAddress(addressNow);
   }
   if (player.playing) requestPaint();

@@ -29,6 +29,8 @@ export class Player {
   speed = 1;
   playing = false;
   dragging = false;
+  /** The lesson whose run is on screen, if any. */
+  stage = "";
 
   #tape = new Tape();
   #run = "";
@@ -164,13 +166,15 @@ export class Player {
   }
 
   /**
-   * @param {string} kind
-   * @param {object} fields
-   * @returns {Promise<any>} What to make the file from, unless Python refuses.
+   * Stops, and asks Python something about the step on screen.
+   * @param {string} command
+   * @param {object} [fields]
+   * @returns {Promise<Answer | undefined>}
    */
-  export(kind, fields) {
+  consult(command, fields) {
+    this.pause();
     return new Promise((resolve) => {
-      this.#task(async () => resolve((await this.#command("export", { kind, ...fields }))?.export));
+      this.#task(async () => resolve(await this.#command(command, fields)));
     });
   }
 
@@ -303,9 +307,19 @@ export class Player {
     let pauses = 0;
     const request = () => {
       const fields = compose();
-      const { step: shown, furthest, dragging } = this;
+      const { step: shown, furthest, dragging, stage } = this;
       pauses = this.#pauses;
-      return fields && { ...fields, run: this.#run, shown, furthest, dragging, view: this.#view() };
+      return (
+        fields && {
+          ...fields,
+          run: this.#run,
+          shown,
+          furthest,
+          dragging,
+          stage,
+          view: this.#view(),
+        }
+      );
     };
     await this.#connection.ask(request, (answer) => {
       heard = answer;
@@ -321,9 +335,13 @@ export class Player {
   #receive(answer, stopped) {
     const sameRun = answer.run === this.#run;
     const from = sameRun ? (this.#jump?.from ?? this.finishedEpisodes) : 0;
-    if (answer.problem) this.say(answer.problem);
-    if (answer.problem && !sameRun) return this.redraw();
+    if (answer.problem) {
+      [this.playing, this.#jump] = [false, null];
+      this.say(answer.problem);
+      if (!sameRun) return this.redraw();
+    }
     this.#run = answer.run;
+    this.stage = answer.stage;
     this.#address = answer.address;
     this.limit = answer.limit;
     this.#frameSeconds = answer.frameSeconds;

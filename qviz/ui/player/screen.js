@@ -16,6 +16,9 @@ export class Screen {
     enlarged: null,
     /** @type {number | null} */
     cell: null,
+    predict: false,
+    revealed: 0,
+    inLesson: false,
   };
   /** @type {Frame | null} */
   #frame = null;

@@ -22,7 +22,8 @@ export function listenToSharing(root, player) {
   /** @param {string} kind */
   async function save(kind) {
     const stretch = { start: Number(first.value), until: Number(last.value) };
-    const file = await player.export(kind, kind === "animation" ? stretch : {});
+    const file = (await player.consult("export", { kind, ...(kind === "animation" && stretch) }))
+      ?.export;
     if (!file) return;
     const made = file.figure ? pictureOf(file.figure, kind) : file.recording && animationPage(file);
     const href = URL.createObjectURL(new Blob([(await made) ?? file.text]));

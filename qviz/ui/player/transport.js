@@ -20,6 +20,7 @@ const SPEEDS = [1, 2, 5, 10, 30, 60, 200, 1000, 10000];
  * @param {number} chosen Steps a second.
  */
 export function offerSpeeds(menu, chosen) {
+  menu.replaceChildren();
   for (const steps of [...new Set([...SPEEDS, chosen])].sort((a, b) => a - b)) {
     const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
     menu.add(new Option(label, String(steps), false, steps === chosen));

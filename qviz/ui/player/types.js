@@ -13,6 +13,8 @@
  * @typedef {object} Scene All that stays the same along one tape.
  * @property {Record<string, Figure>} figures By panel.
  * @property {Record<string, Geometry>} geometry
+ * @property {boolean} predictable
+ * @property {boolean} predicting
  * @property {boolean} stacked
  * @property {Record<string, string>} palette
  * @property {{low: string, high: string, colours: string[]}} legend
@@ -33,6 +35,9 @@
  * @typedef {object} Answer
  * @property {string} id The request's.
  * @property {string} run
+ * @property {string} stage The lesson that the run is for, if any.
+ * @property {{right: boolean, words: string}} [mark]
+ * @property {string[][]} [findings] Each has a kind, a fact and advice.
  * @property {number} limit The last step that any run may reach.
  * @property {number[]} changes The steps at which a setting changed.
  * @property {string} [tape]

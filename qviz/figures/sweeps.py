@@ -1,0 +1,61 @@
+"""Value iteration, sweep by sweep, and the bound that its error stays under."""
+
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from qviz.exact import solve
+from qviz.exact.iteration import sweeps
+from qviz.exact.model import model_of
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import Palette, value_scale
+from qviz.figures.comparison.layout import axis, chart
+from qviz.figures.geometry import Geometry
+from qviz.figures.large_boards import both_boards
+from qviz.figures.moment import best_actions
+from qviz.figures.traces import lines, markers, scalable
+from qviz.figures.views import Q_VALUES
+from qviz.mdp import Floats
+from qviz.worlds import World
+
+MOST_SWEEPS = 30
+ROOM = (420, 330)
+
+
+@lru_cache(maxsize=8)
+def tables(world: World, gamma: float) -> Floats:
+    """The Q-table after no sweeps, one, and so on."""
+    model = model_of(world)
+    return np.array([np.zeros_like(model.reward), *islice(sweeps(model, gamma), MOST_SWEEPS)])
+
+
+def sweep_board(world: World, gamma: float, sweep: int, palette: Palette) -> Json:
+    geometry, canvas, q = Geometry.fit(world.grid, *ROOM), Canvas(), tables(world, gamma)[sweep]
+    scale = value_scale(world.grid, solve(world, gamma))
+    board, _ = both_boards(geometry, geometry, palette, scale, Q_VALUES)
+    for state in board.cells:
+        marks = board.value_marks(state, q[state].max(), best_actions(q[state].tolist()))
+        canvas.draw(board.panel, state, marks)
+    return scalable(
+        canvas.filled(board.panel, board.figure()["data"]), geometry.width, geometry.height
+    )
+
+
+def error_chart(world: World, gamma: float, sweep: int, palette: Palette) -> Json:
+    errors, counts = solve(world, gamma).error(tables(world, gamma)), list(range(MOST_SWEEPS + 1))
+    bound = [errors[0] * gamma**count for count in counts]
+    traces = [
+        lines("γᵏ × first error", palette.muted, 2, "6px,4px", x=counts, y=bound, hoverinfo="y"),
+        lines("Largest error", palette.negative, 3, x=counts, y=errors.tolist(), hoverinfo="y"),
+        markers(
+            "now",
+            {"size": 13, "color": palette.negative},
+            x=[sweep],
+            y=[errors[sweep]],
+            showlegend=False,
+        ),
+    ]
+    return chart(
+        traces, palette, xaxis=axis("Sweeps, k", palette), yaxis=axis("Error against Q*", palette)
+    )

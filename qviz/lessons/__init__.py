@@ -1,0 +1,1 @@
+"""Lessons: Markdown files with their set-up and questions as data."""

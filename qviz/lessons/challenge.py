@@ -1,0 +1,57 @@
+"""What a challenge can ask of a student's run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import inf
+
+from qviz.exact import truth
+from qviz.run import Run
+from qviz.settings import SETTINGS
+
+ROUNDING = 1e-9
+
+
+def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[[Run], float]:
+    def fact(run: Run) -> float:
+        solution = truth(run.world, run.settings.gamma)[0]
+        return float(measure(run, solution)) if solution else otherwise
+
+    return fact
+
+
+def _setting(name: str) -> Callable[[Run], float]:
+    return lambda run: float(getattr(run.settings_now, name))
+
+
+def _own_moves(run: Run) -> float:
+    return run.steps - sum(c.action is not None and c.step < run.steps for c in run.recipe.changes)
+
+
+FACTS: Mapping[str, Callable[[Run], float]] = {
+    "steps": lambda run: run.steps,
+    "episodes": lambda run: run.finished_episodes,
+    "own_moves": _own_moves,
+    "greedy_value": Run.greedy_value,
+    "shortfall": _against_truth(lambda run, exact: exact.start_value - run.greedy_value(), inf),
+    "error": _against_truth(lambda run, exact: exact.error(run.q), inf),
+    "optimal_arrows": _against_truth(lambda run, exact: exact.optimal_arrows(run.q), 0),
+    **{name: _setting(name) for name in SETTINGS},
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    says: str
+    fact: str
+    at_least: float = -inf
+    at_most: float = inf
+
+    def is_met(self, run: Run) -> bool:
+        return self.at_least - ROUNDING <= FACTS[self.fact](run) <= self.at_most + ROUNDING
+
+
+@dataclass(frozen=True)
+class Challenge:
+    task: str
+    needs: tuple[Need, ...]
+    feedback: str

@@ -1,0 +1,39 @@
+"""The lessons on offer: qviz's own, then a teacher's. A faulty file costs only itself."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from qviz.errors import InputError
+from qviz.lessons.lesson import Lesson, parse_lesson
+from qviz.text_files import decode, read_bytes
+
+BUILT_IN = Path(__file__).parent / "builtin"
+LARGEST_LESSON = 1_000_000
+
+teachers_folders: list[Path] = []  # Only the command line adds to it.
+
+
+class Library(NamedTuple):
+    lessons: dict[str, Lesson]
+    problems: list[str]
+
+
+def read_library() -> Library:
+    library = Library({}, [])
+    for folder in (BUILT_IN, *teachers_folders):
+        files = (file for file in folder.iterdir() if file.suffix.lower() == ".md")
+        for file in sorted(files, key=_in_natural_order):
+            # Without its number, so that qviz's own can be reordered and progress still holds.
+            key = file.stem.partition("-")[2] if folder == BUILT_IN else f"teacher/{file.stem}"
+            try:
+                text = decode(read_bytes(file, LARGEST_LESSON), LARGEST_LESSON, "A lesson")
+                library.lessons[key] = parse_lesson(text, key)
+            except InputError as error:
+                library.problems.append(f"{file.name}: {error}")
+    return library
+
+
+def _in_natural_order(file: Path) -> str:
+    """2 comes before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower())

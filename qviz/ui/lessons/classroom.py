@@ -1,0 +1,49 @@
+"""One student's lessons: their progress, and a Lab for the lesson that is open."""
+
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+import streamlit as st
+
+from qviz.lab.session import Lab
+from qviz.lessons.lesson import Lesson
+from qviz.lessons.library import Library, read_library
+from qviz.lessons.progress import Progress, read_progress
+from qviz.saved import Bookmark
+from qviz.saved.link import Link
+from qviz.ui.components import message_from, mount
+
+STORE = "store"
+
+
+@dataclass
+class Classroom:
+    library: Library = field(default_factory=read_library)
+    progress: Progress | None = None  # Until the browser has said what it has stored.
+    visit: str = ""  # Part of each widget's key, so that starting over clears them.
+    _lab: Lab | None = None
+
+    def lesson(self, progress: Progress) -> Lesson:
+        lessons = self.library.lessons
+        return lessons.get(progress.current) or next(iter(lessons.values()))
+
+    def lab(self, lesson: Lesson) -> Lab:
+        if not self._lab or self._lab.stage != lesson.key:
+            self._lab = Lab(Link(Bookmark(lesson.recipe)), stage=lesson.key)
+        return self._lab
+
+    def start_over(self) -> None:
+        self.progress, self.visit, self._lab = Progress(), uuid4().hex, None
+
+    def store(self) -> None:
+        """Have the browser keep the progress or, at first, send what it has kept."""
+        mount(STORE, {"text": self.progress.to_text() if self.progress else None})
+
+
+def visitor_classroom() -> Classroom:
+    if "classroom" not in st.session_state:
+        st.session_state["classroom"] = Classroom()
+    classroom: Classroom = st.session_state["classroom"]
+    if not classroom.progress and isinstance(stored := message_from(STORE), dict):
+        classroom.progress = read_progress(str(stored.get("text")))
+    return classroom

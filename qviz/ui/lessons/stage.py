@@ -1,0 +1,38 @@
+"""What stands beside a lesson: the live board, or the lesson's extra."""
+
+import streamlit as st
+
+from qviz.experiment.race import Course, Race
+from qviz.figures.race import size_table
+from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
+from qviz.lab.session import Lab
+from qviz.lessons.lesson import Lesson
+from qviz.ui import player_component as player
+from qviz.ui.page import NO_TOOLS, page_palette, show_scalable
+
+TABS = {"sweeps": ("Value iteration", "Q-learning"), "sizes": ("The board", "Sizes")}
+
+
+def show(lesson: Lesson, lab: Lab, may_try: bool, ask_again: bool) -> None:
+    tab = None
+    with st.container(key="stage-tabs" if lesson.extra in TABS else None):
+        if tabs := TABS.get(lesson.extra):
+            tab = st.segmented_control(
+                "Show", tabs, default=tabs[0], required=True, label_visibility="collapsed",
+                key=f"tab {lesson.key}",
+            )  # fmt: skip
+    if tab == "Value iteration":
+        _sweeps(lesson)
+    elif tab == "Sizes":
+        st.html(size_table(Race(Course())))
+    else:
+        player.show(lab, ask_again, lesson.buttons if may_try else (), lesson.view)
+
+
+def _sweeps(lesson: Lesson) -> None:
+    sweep = st.slider("Sweeps done", 0, MOST_SWEEPS, key=f"sweeps {lesson.key}")
+    shown = lesson.recipe.world, lesson.recipe.settings.gamma, sweep, page_palette()
+    left, right = st.columns(2)
+    with left:
+        show_scalable(sweep_board(*shown), "sweep", spare=300)
+    right.plotly_chart(error_chart(*shown), theme=None, config=NO_TOOLS, height=360)

@@ -1,0 +1,109 @@
+"""A lesson's words, revealed a part at a time: predict, try it, why, and check yourself."""
+
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from qviz.lab.session import Lab
+from qviz.lessons.challenge import Challenge
+from qviz.lessons.lesson import Lesson, Option, Question
+from qviz.lessons.progress import Progress
+from qviz.ui.lessons.classroom import Classroom
+
+
+def menu(classroom: Classroom, progress: Progress) -> None:
+    lessons, current = classroom.library.lessons, classroom.lesson(progress)
+    done = sum(bool(progress.of(lesson).get("passed")) for lesson in lessons.values())
+    titles = {f"{n}. {lesson.title}": key for n, (key, lesson) in enumerate(lessons.items(), 1)}
+    key = f"lesson menu {current.key} {classroom.visit}"
+
+    def chosen() -> None:
+        progress.current = titles[st.session_state[key]]
+
+    with st.container(horizontal=True, gap="xsmall"):
+        st.selectbox(
+            "Lesson", titles, list(lessons).index(current.key), key=key, on_change=chosen,
+            filter_mode=None, label_visibility="collapsed",
+        )  # fmt: skip
+        with st.popover(f"{done} of {len(lessons)}"):
+            report = progress.report(lessons.values())
+            st.download_button("Download my answers", report, "qviz-answers.txt", on_click="ignore")
+            st.button("Forget my answers", on_click=classroom.start_over)
+
+
+def show(classroom: Classroom, progress: Progress, lesson: Lesson, lab: Lab) -> Any:
+    """Gives the place for the lesson's controls, once the student has got that far."""
+    given, key = progress.of(lesson), f"{lesson.key} {classroom.visit}"
+    st.markdown(lesson.intro)
+    predicted = lesson.predict.option(
+        given.get("prediction") or st.session_state.get(f"predict {key}")
+    )
+    if not predicted:
+        _ask("Predict", lesson.predict, None, f"predict {key}")
+        return None
+    st.markdown(f"{lesson.predict.text} **You predict:** {predicted.text}")
+    given["prediction"] = predicted.text
+
+    st.markdown(f"**Try it.** {lesson.try_it}")
+    controls = st.container()
+    if lesson.extra == "starter file":
+        starter = (files("qviz.agent") / "starter.py.txt").read_text("utf-8")
+        st.download_button("Download my_agent.py", starter, "my_agent.py", on_click="ignore")
+    # A checkbox and not a button, whose click Streamlit can lose while the board is playing.
+    if not (given.get("explained") or st.checkbox("I have tried it. Explain.", key=f"why {key}")):
+        return controls
+    given["explained"] = True
+    _feedback(predicted, "You predicted it.", "Not what you predicted.")
+    st.markdown(f"**Why.** {lesson.why}")
+
+    if isinstance(lesson.ending, Question):
+        _check(lesson.ending, given, f"check {key}")
+    else:
+        _challenge(lesson.ending, given, lab)
+    following = list(classroom.library.lessons)
+    following = following[following.index(lesson.key) + 1 :]
+    if given.get("passed") and following:
+        st.button(
+            "Next lesson",
+            key="next lesson",
+            type="primary",
+            on_click=setattr,
+            args=(progress, "current", following[0]),
+        )
+    return controls
+
+
+def _ask(heading: str, question: Question, chosen: Option | None, key: str) -> Option | None:
+    index = question.options.index(chosen) if chosen else None
+    texts = [option.text for option in question.options]
+    label = f"**{heading}.** {question.text}"
+    return question.option(st.radio(label, texts, index, key=key))
+
+
+def _feedback(option: Option, if_right: str, if_wrong: str) -> None:
+    # Blue and orange, as everywhere: never red against green.
+    box, words = (st.info, if_right) if option.right else (st.warning, if_wrong)
+    box(f"**{words}** {option.feedback}")
+
+
+def _check(question: Question, given: dict[str, Any], key: str) -> None:
+    tried = given.setdefault("answers", [])
+    if answer := _ask(
+        "Check yourself", question, question.option(tried[-1] if tried else None), key
+    ):
+        if tried[-1:] != [answer.text]:
+            tried[:] = [*(text for text in tried if text != answer.text), answer.text]
+        given["passed"] = given.get("passed") or answer.right
+        _feedback(answer, "Right.", "Not yet.")
+
+
+def _challenge(challenge: Challenge, given: dict[str, Any], lab: Lab) -> None:
+    st.markdown(f"**Challenge.** {challenge.task}")
+    met = [given.get("passed") or need.is_met(lab.on_screen()) for need in challenge.needs]
+    if all(met):
+        given["passed"] = True
+        st.info(f"**Done.** {challenge.feedback}")
+    else:
+        needs = zip(challenge.needs, met, strict=True)
+        st.markdown("  \n".join(f"{'☑' if ok else '☐'} {need.says}" for need, ok in needs))

@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+from qviz import Run
+from tests.browser.pages import LabPage
+
+
+def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page):
+    lesson = LabPage(page := open_page("lessons"))
+    expect(lesson.button("Steer up")).to_be_hidden()
+    page.get_by_text("All three on the way").click()
+    page.get_by_text("I have tried it").click()
+    expect(page.get_by_text("Not what you predicted")).to_be_visible()
+    expect(lesson.button("Play")).to_be_hidden()
+    for key in ["ArrowUp", "ArrowRight", "ArrowRight"] * 3:
+        page.keyboard.press(key)
+    expect(page.get_by_text("Three trips")).to_be_visible()
+    page.wait_for_timeout(1000)  # Streamlit can lose a click while the board is still fetching.
+    lesson.press("Next lesson")
+
+    page.get_by_test_id("stRadio").get_by_text("0.5", exact=True).click()
+    lesson.slider("α").press("ArrowRight")
+    lesson.press("Steer right", 2)
+    expect(page.get_by_test_id("equation")).to_contain_text("0.510")
+    page.get_by_text("I have tried it").click()
+    page.get_by_test_id("stRadio").get_by_text("0.6", exact=True).click()
+    expect(page.get_by_text("That leaves out γ")).to_be_visible()
+    page.get_by_test_id("stRadio").get_by_text("0.55", exact=True).click()
+    expect(page.get_by_text("2 of 10")).to_be_visible()
+    page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
+
+    page.reload()
+    page.get_by_text("2 of 10").click()
+    assert "0.55 (right)" in lesson.download("Download my answers").read_text("utf-8")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Lab", exact=True).click()
+    expect(page.get_by_test_id("sentence")).to_contain_text("Begin with Lessons")
+    lesson.press("Step")
+    lesson.expect_to_show(Run().seek(1))
+
+
+def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):
+    lab, run = open_lab("gamma=0&step=150"), Run(gamma=0).seek(151)
+    lab.press("Why isn't it learning?")
+    expect(lab.page.get_by_test_id("diagnosis")).to_contain_text("Raise γ")
+    lab.press("Predict")
+    quiz = lab.page.get_by_test_id("quiz")
+    expect(lab.page.get_by_test_id("equation")).to_contain_text("?")
+    expect(lab.counter).to_have_text("151")
+    for typed, words in (("7", "Work it in order"), (f"{run.last.new:.3f}", "Right")):
+        quiz.get_by_role("textbox").fill(typed)
+        lab.press("Check")
+        expect(quiz).to_contain_text(words)
+    lab.expect_to_show(run)
+    lab.press("Next move")
+    expect(lab.page.get_by_test_id("equation")).to_contain_text("?")

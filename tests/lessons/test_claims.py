@@ -1,0 +1,141 @@
+"""What each lesson says will happen, over many seeds; and that its challenge can go both ways."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import qviz
+from qviz import Run
+from qviz.figures.sweeps import tables
+from qviz.lessons.challenge import Challenge
+from qviz.lessons.library import read_library
+
+LESSONS = read_library().lessons
+SEEDS = range(20)
+
+
+def begin(key, algorithm=None, **settings):
+    recipe = LESSONS[key].recipe
+    first = recipe.settings._replace(**settings)
+    return Run.from_recipe(replace(recipe, algorithm=algorithm or recipe.algorithm, settings=first))
+
+
+def steer(run, actions):
+    for action in actions:
+        run.step(action)
+    return run
+
+
+def error(run):
+    return qviz.solve(run.world, run.settings.gamma).error(run.q)
+
+
+def path(run):
+    """The cells that the arrows lead through from the start, for a few moves."""
+    cells = [run.world.grid.starts[0]]
+    while len(cells) < 20 and run.world.standable[cells[-1]]:
+        cells.append(int(run.world.mdp.next_state[cells[-1], run.q[cells[-1]].argmax(), 0]))
+    return cells
+
+
+TRIP = ["up", "right", "right"]
+# For each challenge, a way that the lesson suggests, and one that falls just short.
+ATTEMPTS = {
+    "table": (lambda run: steer(run, TRIP * 3), lambda run: steer(run, TRIP * 2)),
+    "gamma": (lambda r: r.set(gamma=0.8).train(1000), lambda r: r.set(gamma=0.81).train(1000)),
+    "alpha": (lambda r: r.train(1000).set(alpha=0.01).train(5000), lambda r: r.train(6000)),
+    "explore": (
+        lambda r: r.train(100).set(epsilon=1).train(100).set(epsilon_decay=0.998).train(2000),
+        lambda r: r.set(epsilon=1).train(2000),
+    ),
+    "convergence": (
+        lambda r: r.set(alpha=1, alpha_power=0.7, epsilon=1).train(20_000),
+        lambda r: r.set(alpha=1, alpha_power=0.7).train(20_000),
+    ),
+}
+
+
+def test_there_are_ten_lessons_and_every_challenge_is_tried_here():
+    assert (len(LESSONS), read_library().problems) == (10, [])
+    assert set(ATTEMPTS) == {k for k, one in LESSONS.items() if isinstance(one.ending, Challenge)}
+
+
+@pytest.mark.parametrize("key", ATTEMPTS)
+def test_a_challenge_can_be_passed_and_failed(key):
+    def passes(attempt):
+        runs = (attempt(begin(key, seed=seed)) for seed in SEEDS)
+        return [all(need.is_met(run) for need in LESSONS[key].ending.needs) for run in runs]
+
+    good, bad = map(passes, ATTEMPTS[key])
+    assert good[0]  # The seed that students get.
+    assert sum(good) >= 16
+    assert not any(bad)
+    assert not any(passes(lambda run: run))
+
+
+def test_one_trip_changes_one_value():
+    assert np.count_nonzero(steer(begin("table"), TRIP).q) == 1
+
+
+def test_each_trip_closes_half_the_gap():
+    run = begin("update")
+    assert [steer(run, ["right"] * 2).q[1, 1] for _ in range(3)] == [0.5, 0.75, 0.875]
+
+
+def test_one_episode_teaches_q_learning_one_cell_and_monte_carlo_all_five():
+    for algorithm, cells in (("q-learning", 1), ("monte-carlo", 5)):
+        runs = (begin("bootstrapping", algorithm, seed=seed).train(1) for seed in SEEDS)
+        assert {np.count_nonzero(run.q.max(axis=1)) for run in runs} == {cells}
+
+
+def test_a_hasty_agent_goes_left_and_a_patient_one_right():
+    for seed in SEEDS:
+        run = begin("gamma", seed=seed).train(100)
+        assert path(run)[-1] == 0
+        assert path(run.set(gamma=0.9).train(100))[-1] == 9
+    assert (
+        qviz.solve("two-prizes", 0.8).q[2, 3] == 0.8 > 3 * 0.8**6 == pytest.approx(0.786, abs=5e-4)
+    )
+
+
+def test_a_small_alpha_ends_nearer_the_truth():
+    for seed in SEEDS:
+        small, large = (error(begin("alpha", alpha=a, seed=seed).train(5000)) for a in (0.05, 0.9))
+        assert small < large
+
+
+def test_without_exploring_the_first_prize_is_kept_for_good():
+    runs = [begin("explore", seed=seed).train(2000) for seed in SEEDS]
+    stuck = [set(run.episode_column("return")) == {1} for run in runs]
+    assert stuck[0]
+    assert all(
+        s or run.episode_column("return")[:5].max() == 10
+        for s, run in zip(stuck, runs, strict=True)
+    )
+
+
+def test_random_moves_teach_the_edge_and_sarsa_earns_more():
+    for seed in SEEDS:
+        assert path(begin("off-policy", seed=seed).train(100)) == [36, *range(24, 36), 47]
+    rows = qviz.compare("cliff", ["q-learning", "sarsa"], episodes=1000)
+    late = rows[rows["episode"] > 500].groupby("algorithm")["return"].mean()
+    assert late.to_dict() == pytest.approx({"q-learning": -50, "sarsa": -25}, abs=3)
+
+
+def test_each_sweep_shrinks_the_error_by_gamma_and_without_exploring_it_stays():
+    world = LESSONS["convergence"].recipe.world
+    errors = qviz.solve(world, 0.9).error(tables(world, 0.9))
+    assert (errors[1:] <= 0.9 * errors[:-1] + 1e-12).all()
+    assert min(error(begin("convergence", seed=seed).train(10_000)) for seed in SEEDS) > 0.2
+
+
+def test_the_first_reward_moves_one_cell_of_a_table_and_every_cell_of_a_network():
+    for algorithm, cells in (("q-learning", 1), ("dqn", 34)):
+        for run in (begin("cost", algorithm, seed=seed).train(1) for seed in SEEDS):
+            assert run.q[run.world.standable].any(axis=1).sum() == cells
+
+
+def test_with_epsilon_at_one_a_right_update_reaches_q_star():
+    runs = (begin("build", epsilon=1, seed=seed).train(2000) for seed in SEEDS)
+    assert max(map(error, runs)) < 0.005
