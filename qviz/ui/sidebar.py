@@ -69,6 +69,7 @@ def _algorithm_menu(lab: Lab, names: Sequence[str]) -> None:
     st.selectbox(
         "Algorithm",
         names,
+        names.index(lab.controls["algorithm"]),
         format_func=lambda name: ALGORITHMS[name].title,
         key=_controls(lab)["algorithm"].key,
         filter_mode=None,
@@ -81,6 +82,7 @@ def show(lab: Lab) -> None:
     algorithm = ALGORITHMS[lab.controls["algorithm"]]
     world_menu(
         lab.shelf.keys,
+        lab.controls["world"],
         key="world",
         help="Starts a new run, with the settings that suit that world.",
     )

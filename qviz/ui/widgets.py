@@ -10,36 +10,36 @@ from qviz.settings import Choice, Setting, Slider
 from qviz.worlds.shelf import title_of
 
 
-def world_menu(keys: Sequence[str], **options: Any) -> None:
-    st.selectbox("World", keys, format_func=title_of, filter_mode=None, **options)
+def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
+    st.selectbox("World", keys, keys.index(value), title_of, filter_mode=None, **options)
 
 
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:
-    """A slider or a number box. Its value comes from the session state, under its key."""
+    """The session state moves it, but a slow browser can miss that, so it has its `value` too."""
     options.setdefault("help", setting.help)
+    label = setting.label
     if isinstance(setting, Choice):
-        _choice(setting, **options)
+        _choice(setting, int(value), **options)
     elif setting.stops:
-        stops = sorted({*setting.stops, value})
-        st.select_slider(setting.label, stops, format_func=_in_full, **options)
+        st.select_slider(label, sorted({*setting.stops, value}), value, _in_full, **options)
     elif setting.slider:
         low, high, step = _span(setting, setting.slider, value)
         format = "%d" if setting.whole else f"%.{_decimals(setting, step, value)}f"
-        st.slider(setting.label, low, high, step=step, format=format, **options)
+        st.slider(label, low, high, value, step, format, **options)
     elif setting.whole:
-        st.number_input(setting.label, int(setting.low), int(setting.high), **options)
+        st.number_input(label, int(setting.low), int(setting.high), int(value), **options)
     else:
-        st.number_input(setting.label, step=1.0, format="%g", **options)
+        st.number_input(label, value=value, step=1.0, format="%g", **options)
 
 
-def _choice(setting: Choice, key: str, **options: Any) -> None:
+def _choice(setting: Choice, value: int, key: str, **options: Any) -> None:
     if not setting.is_switch:
         places = range(len(setting.words))
-        st.selectbox(setting.label, places, format_func=setting.written, key=key, **options)
+        st.selectbox(setting.label, places, value, setting.written, key=key, **options)
         return
     if not isinstance(st.session_state[key], bool):
-        st.session_state[key] = bool(st.session_state[key])
-    st.toggle(setting.label, key=key, **options)
+        st.session_state[key] = bool(value)
+    st.toggle(setting.label, bool(value), key=key, **options)
 
 
 def _in_full(value: float) -> str:

@@ -18,7 +18,10 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     lesson.press("Next lesson")
 
     page.get_by_test_id("stRadio").get_by_text("0.5", exact=True).click()
+    expect(lesson.slider("α")).to_have_value("0.5")
     lesson.slider("α").press("ArrowRight")
+    expect(page.get_by_test_id("stSlider")).to_contain_text("0.51")
+    page.wait_for_timeout(1000)  # A slider moved by key reports after a pause.
     lesson.press("Steer right", 2)
     expect(page.get_by_test_id("equation")).to_contain_text("0.510")
     page.get_by_text("I have tried it").click()

@@ -107,6 +107,7 @@ def show(bench: Bench) -> None:
     st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
     world_menu(
         (*visitor_lab().shelf.keys, *LISTED),
+        _get("world"),
         on_change=_suit_the_world,
         args=({},),
         **_field("world"),
