@@ -15,6 +15,6 @@ with st.sidebar:
     sidebar.show(lab)
 slot = st.empty()  # It holds the place, so that the player is never mounted afresh.
 if lab.problems:
-    with slot:
+    with slot.container(key="link-problem"):
         show_problem("This link could not all be used:", " ".join(lab.problems[:3]))
 player.show(lab, ask_again=sidebar.is_catching_up(lab))

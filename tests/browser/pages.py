@@ -29,7 +29,7 @@ class Page:
 class ComparePage(Page):
     def __init__(self, page):
         self.page = page
-        self.chart = page.locator(".st-key-chart .js-plotly-plot")
+        self.chart = page.locator(".st-key-chart .js-plotly-plot").first
         expect(self.chart).to_be_visible(timeout=120_000)  # A new server may be compiling.
 
     def run(self, seeds, episodes):
@@ -42,7 +42,8 @@ class WorldsPage(Page):
     def __init__(self, page):
         self.page = page
         self.board = page.get_by_role("application")
-        self.text = page.get_by_label("The same world as text")
+        # Streamlit keeps a replaced widget after the new one until its script ends.
+        self.text = page.get_by_label("The same world as text").first
         expect(self.board).to_contain_text("goal")
 
     def paint(self, start, end, rows=4, columns=5):
@@ -56,7 +57,7 @@ class WorldsPage(Page):
             then()
 
     def enter(self, label, text):
-        self.page.locator("input").and_(self.page.get_by_label(label, exact=True)).fill(text)
+        self.page.locator("input").and_(self.page.get_by_label(label, exact=True)).first.fill(text)
         self.page.keyboard.press("Enter")
 
     def type(self, text):

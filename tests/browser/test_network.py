@@ -30,11 +30,11 @@ def test_the_race_can_be_stopped_finished_and_opened_in_the_lab(open_page):
     expect(page.get_by_text("Open room 31×31")).to_be_visible()
     race.press("Stop")
     race.press("Go on")
-    expect(page.get_by_role("slider", name="Step")).to_have_value("8000", timeout=90_000)
+    expect(page.get_by_role("slider", name="Step").first).to_have_value("8000", timeout=90_000)
 
-    page.get_by_role("slider", name="Step").press("Home")
-    page.get_by_role("slider", name="Step").press("ArrowRight")
-    link = page.locator('a[href*="step=200&algorithm=dqn"]')
+    page.get_by_role("slider", name="Step").first.press("Home")
+    page.get_by_role("slider", name="Step").first.press("ArrowRight")
+    link = page.locator('a[href*="step=200&algorithm=dqn"]').first
     with page.context.expect_page() as opened:
         link.click()
     LabPage(opened.value).expect_to_show(Run(Course(31, seed=1).world(), "dqn", seed=1).seek(200))

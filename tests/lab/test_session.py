@@ -170,4 +170,7 @@ def test_a_large_world_plays_the_same_as_it_opens_with_one_colour_a_cell():
     played = viewer.ask("report").ask("frames", count=20, stride=9).screen
     assert viewer.go_to(viewer.step).screen == played
     coloured = np.array([row["z"][0] for row in played["values/cells"].values()]).ravel() != 0
-    assert coloured.tolist() == (Run(viewer.lab.run.world).seek(171).q.max(axis=1) != 0).tolist()
+    assert (
+        coloured.tolist()
+        == (Run(viewer.lab.run.world).seek(viewer.step).q.max(axis=1) != 0).tolist()
+    )
