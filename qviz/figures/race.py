@@ -5,7 +5,7 @@ from math import log10
 
 import numpy as np
 
-from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Look, Race
+from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Course, Look, Race
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, ValueScale, fill
 from qviz.figures.comparison.labels import style
@@ -70,10 +70,10 @@ def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
     )
 
 
-def size_table(race: Race) -> str:
+def size_table(course: Course) -> str:
     """As HTML: what a table needs, and a network with the same two hidden layers as this one."""
-    world = race.world
-    inputs = inputs_of(world, SETTINGS["inputs"].written(race.course.inputs)).shape[1]
+    world = course.world()
+    inputs = inputs_of(world, SETTINGS["inputs"].written(course.inputs)).shape[1]
     here = int(world.standable.sum()), len(world.actions), inputs, len(world.actions)
     rows = "".join(
         f"<tr><th>{escape(name)}</th><td>{amount(states)}</td><td>{amount(states * moves)}</td>"

@@ -55,10 +55,10 @@ class Lab:
         self.problems = link.problems
         self._untouched = True
 
-    def open_world(self, world: World, **settings: float) -> None:
+    def open_world(self, world: World) -> None:
         """Start a new run in a world that another page has chosen."""
         self._wanted, self._untouched = {}, False
-        self._begin(Run(world, self.run.algorithm.name, **settings).recipe)
+        self._begin(Run(world, self.run.algorithm.name).recipe)
 
     def _load(self, bookmark: Bookmark, episodes: int = 0) -> None:
         self._begin(bookmark.recipe)

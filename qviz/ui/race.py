@@ -75,7 +75,7 @@ def show(course: Course) -> None:
     st.markdown(FINDINGS[course.maze])
     controls, pictures = st.empty(), st.empty()
     left, right = st.columns([3, 2])
-    left.html(size_table(race))
+    left.html(size_table(course))
     with right:
         show_note("Sizes", ARITHMETIC)
 

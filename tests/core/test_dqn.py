@@ -135,7 +135,7 @@ def raced(course):
 def test_in_an_open_room_the_network_finds_nine_arrows_in_ten_and_the_table_fewer(seed):
     race, table, network = raced(Course(seed=seed))
     assert table < 0.8 < 0.9 < network
-    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race)
+    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race.course)
 
 
 def test_in_a_maze_the_table_wins():

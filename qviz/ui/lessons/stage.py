@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from qviz.experiment.race import Course, Race
+from qviz.experiment.race import Course
 from qviz.figures.race import size_table
 from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
 from qviz.lab.session import Lab
@@ -24,7 +24,7 @@ def show(lesson: Lesson, lab: Lab, may_try: bool, ask_again: bool) -> None:
     if tab == "Value iteration":
         _sweeps(lesson)
     elif tab == "Sizes":
-        st.html(size_table(Race(Course())))
+        st.html(size_table(Course()))
     else:
         player.show(lab, ask_again, lesson.buttons if may_try else (), lesson.view)
 
