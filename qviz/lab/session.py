@@ -132,6 +132,7 @@ class Lab:
             answer = self._carry_out(request)
         except InputError as error:
             answer = {"problem": str(error)}
+            self._goal = Goal()  # Or a link whose step cannot be reached would be tried for ever.
         self.answer = {
             "id": request.id,
             "run": self._id,
