@@ -14,7 +14,8 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 import qviz
-from benchmarks.harness import QVIZ, STREAMLIT_RUN, launch_browser, serving, unused_port
+from benchmarks.chromium import launch_browser
+from benchmarks.harness import QVIZ, STREAMLIT_RUN, serving, unused_port
 from qviz.worlds.generate import random_maze
 
 HERE = Path(__file__).parent

@@ -1,26 +1,19 @@
-"""A real server and a real browser, for the benchmarks and the browser tests."""
+"""A real server, for the benchmarks and the browser tests."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-
-from playwright.sync_api import Browser, Error, Playwright
 
 CHECKOUT = Path(__file__).parent.parent
 QVIZ = (sys.executable, "-m", "qviz")
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run")
 SECONDS_TO_START = 90
-BROWSER_FLAGS = (
-    *("--disable-gpu", "--disable-quic", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-)
 
 
 def unused_port() -> int:
@@ -33,6 +26,15 @@ def serving(
     command: Sequence[str], port: int, folder: Path = CHECKOUT, output: IO[str] | None = None
 ) -> Iterator[str]:
     """Run a command until the block ends. Gives its address, once it listens on the port."""
+    with running(command, port, folder, output):
+        yield f"http://localhost:{port}"
+
+
+@contextmanager
+def running(
+    command: Sequence[str], port: int, folder: Path = CHECKOUT, output: IO[str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """The same, giving its process."""
     server = subprocess.Popen(
         command,
         cwd=folder,
@@ -47,7 +49,7 @@ def serving(
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command} did not start.")
             time.sleep(0.1)
-        yield f"http://localhost:{port}"
+        yield server
     finally:
         server.kill()
         server.wait()
@@ -56,14 +58,3 @@ def serving(
 def _is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def launch_browser(playwright: Playwright) -> Browser | None:
-    """An installed Chromium or Chrome, else Playwright's own, else None."""
-    on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
-    for path, channel in [*((path, None) for path in on_path), (None, "chrome"), (None, None)]:
-        with suppress(Error):
-            return playwright.chromium.launch(
-                executable_path=path, channel=channel, args=BROWSER_FLAGS
-            )
-    return None

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from qviz.ui import player_component as player
 from qviz.ui import sidebar
 from qviz.ui.lessons import stage, text
 from qviz.ui.lessons.classroom import visitor_classroom
@@ -12,9 +11,8 @@ classroom = visitor_classroom()
 page = st.container()
 if progress := classroom.progress:
     lesson = classroom.lesson(progress)
-    lab = classroom.lab(lesson)
-    sidebar.listen(lab)
-    player.listen(lab)
+    seat = classroom.seat(lesson)
+    shown = sidebar.listen(seat)
 
     left, right = page.columns([3, 8])
     with left:
@@ -26,12 +24,13 @@ if progress := classroom.progress:
         ):
             for problem in classroom.library.problems:
                 show_problem("A lesson was left out.", problem)
-            controls = text.show(classroom, progress, lesson, lab)
+            controls = text.show(classroom, progress, lesson, seat)
         with controls or st.container():
-            sidebar.show_only(lab, lesson.algorithms, lesson.controls, hidden=controls is None)
+            offered = (lesson.algorithms, lesson.controls) if controls else ((), ())
+            sidebar.show_only(seat, shown.values, *offered)
     with top:
         text.menu(classroom, progress)
     with right:
-        stage.show(lesson, lab, may_try=controls is not None, ask_again=sidebar.is_catching_up(lab))
+        stage.show(lesson, seat, shown, may_try=controls is not None)
 with st.container(key="hidden-store"):
     classroom.store()

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
 
-from qviz.agent.code import AgentError, StudentCode
-from qviz.algorithms import AGENT, q_learning
+from qviz.agent.code import AgentError, StudentCode, load_code
+from qviz.algorithms import AGENT, add_algorithm, q_learning
 from qviz.algorithms.algorithm import Algorithm, Detail
 from qviz.algorithms.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
 from qviz.algorithms.rule import Transition, Update, counters
@@ -102,3 +104,14 @@ def as_algorithm(code: StudentCode) -> Algorithm:
         explain=_explain,
         source=code.source,
     )
+
+
+def add_agent(path: Path) -> None:
+    add_algorithm(as_algorithm(load_code(path)))
+
+
+def add_agent_as_it_was(name: str, source: bytes) -> None:
+    """For a helper process, which may start after the student has edited their file."""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(source)
+        add_agent(path)

@@ -1,13 +1,14 @@
 """`qviz check`, and the --agent flag."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from qviz.agent import check as checker
-from qviz.agent.algorithm import as_algorithm
+from qviz.agent.algorithm import add_agent, add_agent_as_it_was
 from qviz.agent.code import AgentError, load_code
-from qviz.algorithms import add_algorithm
+from qviz.processes import preparations
 
 FAILED = 1
 
@@ -15,7 +16,8 @@ FAILED = 1
 def _load_agent(context: click.Context, parameter: click.Parameter, path: Path | None) -> bool:
     """The only way in for a student's code. Nothing from a browser leads here."""
     if path:
-        add_algorithm(as_algorithm(load_code(path)))
+        add_agent(path)
+        preparations[:] = [partial(add_agent_as_it_was, path.name, path.read_bytes())]
     return path is not None
 
 

@@ -31,7 +31,7 @@ class Solution:
 
     def error(self, q: Floats) -> Any:
         """The largest difference from Q* over the reachable states, for a table or a stack."""
-        return np.abs(q - self.q)[..., self.reachable, :].max(axis=(-2, -1))
+        return np.abs(q - self.q).compress(self.reachable, axis=-2).max(axis=(-2, -1))
 
     def optimal_arrows(self, q: Floats) -> Any:
         """The mean share of a reachable state's greedy actions that are optimal."""

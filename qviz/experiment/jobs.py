@@ -1,15 +1,17 @@
-"""Experiments on a shared server: limited in size, in the background, and leaving a core free."""
+"""Experiments on a shared server: limited in size, and run in the line for heavy work."""
 
-from concurrent.futures import CancelledError
-from threading import Lock, Semaphore, Thread
-from time import monotonic
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from threading import Lock
 from uuid import uuid4
 
 from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, Order
+from qviz.experiment.line import Errand
 from qviz.experiment.plan import Experiment
 from qviz.experiment.results import Results
-from qviz.experiment.runner import CORES, run_experiment
+from qviz.experiment.runner import piece_by_piece
 
 MOST_WORK = 2_000_000  # Episodes in all; each counts as many times as its algorithm's cost.
 UNCOMPILED_EPISODE = 200
@@ -18,7 +20,6 @@ MOST_CONTENDERS = 150
 MOST_SECONDS = 60  # An episode can be very long, and that shows only once it is running.
 TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
 
-_free_cores = Semaphore(max(CORES - 1, 1))
 _classics: dict[str, "Job"] = {}
 _classics_lock = Lock()
 
@@ -28,43 +29,30 @@ class TooBigError(InputError):
 
 
 class Job:
-    """Starts at once, or when a core comes free. It ends with `results` or with a `failure`."""
+    """It ends with `results`, or with its errand's `failure`."""
 
-    def __init__(self, order: Order, classic: str | None = None) -> None:
+    def __init__(
+        self, order: Order, is_wanted: Callable[[], bool] = lambda: True, classic: str | None = None
+    ) -> None:
         self.order, self.experiment = order, order.plan()
         _check_size(self.experiment)
         self.results: Results | None = None
-        self.failure: Exception | None = None
         self.episodes_done = 0
-        self.started: float | None = None
         self.id, self.classic = uuid4().hex, classic
-        self._cancelled = False
-        Thread(target=self._work, daemon=True).start()
-
-    @property
-    def finished(self) -> bool:
-        return bool(self.results or self.failure)
+        work = partial(piece_by_piece, self.experiment, self.experiment.samples, TABLES_KEPT)
+        self.errand = Errand(work, self._hear, is_wanted)
 
     def cancel(self) -> None:
         """Stop, unless other visitors may be waiting for it too."""
-        self._cancelled = self.classic is None
+        if self.classic is None:
+            self.errand.cancel()
 
-    def _work(self) -> None:
-        experiment = self.experiment
-        with _free_cores:
-            self.started = monotonic()
-            try:
-                self.results = run_experiment(
-                    experiment, experiment.samples, TABLES_KEPT, self._watch, cores=1
-                )
-            except Exception as error:
-                self.failure = error.with_traceback(None)  # Its frames hold all the arrays.
-
-    def _watch(self, episodes: int) -> None:
-        self.episodes_done += episodes
-        if self._cancelled:
-            raise CancelledError
-        if self.started is not None and monotonic() - self.started > MOST_SECONDS:
+    def _hear(self, news: int | Results, seconds: float) -> None:
+        if isinstance(news, Results):
+            self.results = replace(news, experiment=self.experiment)
+            return
+        self.episodes_done += news
+        if seconds > MOST_SECONDS:
             raise TooBigError(
                 f"Its episodes are so long that it was stopped after {MOST_SECONDS} seconds, "
                 f"{self.episodes_done / self.experiment.rows:.0%} of the way. A lower time limit "
@@ -75,7 +63,7 @@ class Job:
 def classic_job(name: str) -> Job:
     """A classic is run once, and every visitor reads the same results."""
     with _classics_lock:
-        if name not in _classics or _classics[name].failure:
+        if name not in _classics or _classics[name].errand.failure:
             _classics[name] = Job(CLASSICS[name].order, classic=name)
         return _classics[name]
 

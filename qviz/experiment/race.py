@@ -1,6 +1,8 @@
 """A table against a network, step for step, in an open room or a maze."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -97,3 +99,15 @@ class Race:
         self.looks.append(
             {t: Look(run.q, np.any(run.visits, axis=1)) for t, run in self._runs.items()}
         )
+
+
+def later_looks(course: Course, held: int) -> Iterator[dict[str, Look]]:
+    """Each that follows the first `held`. A class on the same course shares one training."""
+    race = _shared_race(course)
+    for index in range(held, LENGTH // STEPS_BETWEEN_LOOKS + 1):
+        while len(race.looks) <= index:
+            race.advance()
+        yield race.looks[index]
+
+
+_shared_race = lru_cache(maxsize=16)(Race)

@@ -1,8 +1,8 @@
 """Runs an experiment's seeds in batches. The compiled loop frees the interpreter, so threads do."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from itertools import chain
 from threading import Event
 
 import numpy as np
@@ -12,12 +12,12 @@ from qviz.exact import greedy_value, start_value, truth
 from qviz.experiment.plan import Contender, Experiment
 from qviz.experiment.results import EXACT_MEASURES, Results, Trials
 from qviz.mdp import Floats
+from qviz.processes import CORES
 from qviz.run.engine import engine_of
 from qviz.run.learner import Learner
 from qviz.run.timeline import NO_LIMIT
 from qviz.worlds import World
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORTH_COMPILING = 2000  # Episodes. Fewer are often done before a compiler would be.
 MOST_SEEDS_PER_BATCH = 25
 MOST_ENTRIES_PER_BATCH = 250_000  # Of the tables that are evaluated together.
@@ -36,35 +36,49 @@ def run_experiment(
 
     `watch` hears of newly finished episodes many times a second. By raising, it stops the work.
     """
-    if experiment.rows >= WORTH_COMPILING:
-        for algorithm in experiment.algorithms:
-            watch(0)
-            engine_of(algorithm).compile()
-    trials = tuple(_blank(experiment, each, samples, tables) for each in experiment.contenders)
+    results, batches = _prepare(experiment, samples, tables, cores)
     stopping = Event()
 
-    def watch_or_stop(episodes: int) -> None:
-        if stopping.is_set():
-            raise CancelledError
-        watch(episodes)
+    def run(batch: Iterator[int]) -> None:
+        for episodes in batch:
+            if stopping.is_set():
+                raise CancelledError
+            watch(episodes)
 
-    def run(batch: tuple[Trials, range]) -> None:
-        _run_batch(experiment, *batch, watch_or_stop)
-
-    batches = [(each, seeds) for each in trials for seeds in _batches(experiment, samples, cores)]
     # What is not compiled holds the interpreter, so threads would only get in its way.
     if cores == 1 or not all(algorithm.compiles for algorithm in experiment.algorithms):
-        for batch in batches:
-            run(batch)
-    else:
-        with ThreadPoolExecutor(cores) as pool:
-            try:
-                for done in as_completed([pool.submit(run, batch) for batch in batches]):
-                    done.result()
-            finally:
-                stopping.set()
-                pool.shutdown(cancel_futures=True)
-    return Results(experiment, trials)
+        run(chain(*batches))
+        return results
+    with ThreadPoolExecutor(cores) as pool:
+        try:
+            for done in as_completed([pool.submit(run, batch) for batch in batches]):
+                done.result()
+        finally:
+            stopping.set()
+            pool.shutdown(cancel_futures=True)
+    return results
+
+
+def piece_by_piece(
+    experiment: Experiment, samples: tuple[int, ...], tables: int
+) -> Iterator[int | Results]:
+    """The same on one core: counts of newly finished episodes, and at last the results."""
+    results, batches = _prepare(experiment, samples, tables, cores=1)
+    yield from chain(*batches)
+    yield results
+
+
+def _prepare(
+    experiment: Experiment, samples: tuple[int, ...], tables: int, cores: int
+) -> tuple[Results, list[Iterator[int]]]:
+    """Blank results, and the batches that fill them in as they are run through."""
+    if experiment.rows >= WORTH_COMPILING:
+        for algorithm in experiment.algorithms:
+            engine_of(algorithm).compile()
+    trials = tuple(_blank(experiment, each, samples, tables) for each in experiment.contenders)
+    groups = list(_batches(experiment, samples, cores))
+    batches = [_run_batch(experiment, each, seeds) for each in trials for seeds in groups]
+    return Results(experiment, trials), batches
 
 
 def _blank(
@@ -85,16 +99,16 @@ def _batches(experiment: Experiment, samples: tuple[int, ...], cores: int) -> It
     return (range(first, min(first + size, seeds)) for first in range(0, seeds, size))
 
 
-def _run_batch(experiment: Experiment, trials: Trials, batch: range, watch: Watcher) -> None:
+def _run_batch(experiment: Experiment, trials: Trials, batch: range) -> Iterator[int]:
     world, contender = experiment.world, trials.contender
     sampled = np.zeros((len(batch), len(trials.samples), *trials.q.shape[1:]))
     for index, tables in zip(batch, sampled, strict=True):
         settings = contender.settings._replace(seed=experiment.seeds[index])
         learner = Learner.begin(contender.algorithm, world, settings)
         for episode, table in zip(trials.samples, tables, strict=True):
-            _train(learner, trials.logs[index], episode, watch)
+            yield from _train(learner, trials.logs[index], episode)
             table[:] = learner.table
-        _train(learner, trials.logs[index], experiment.episodes, watch)
+        yield from _train(learner, trials.logs[index], experiment.episodes)
         if index < len(trials.q):
             trials.q[index], trials.visits[index] = learner.table, learner.memory.visits
     if trials.samples:
@@ -102,10 +116,10 @@ def _run_batch(experiment: Experiment, trials: Trials, batch: range, watch: Watc
             trials.exact[name][batch] = values
 
 
-def _train(learner: Learner, log: Floats, last_episode: int, watch: Watcher) -> None:
+def _train(learner: Learner, log: Floats, last_episode: int) -> Iterator[int]:
     while (before := learner.at.episodes) < last_episode:
         learner.advance(log, NO_LIMIT, last_episode)
-        watch(learner.at.episodes - before)
+        yield learner.at.episodes - before
 
 
 def exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:

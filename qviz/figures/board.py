@@ -17,7 +17,6 @@ from qviz.figures.scenery import Scenery
 from qviz.figures.traces import areas, figure, pixel_axes, texts
 
 TEXTS_PER_TRACE = 4
-MARKS_KEPT = 1000  # A network changes every value at each step, but few shades or arrows.
 NUMBER_TRACES = 40  # Many more would make the first drawing slow.
 
 
@@ -29,6 +28,8 @@ class Board(Scenery, ABC):
 
     def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
         super().__init__(geometry, palette, scale)
+        self.look = type(self), geometry, palette
+        self._inks = {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
         per_trace = max(TEXTS_PER_TRACE // self.texts_per_cell, len(self.cells) // NUMBER_TRACES)
         self.number_trace = {s: f"numbers {i // per_trace}" for i, s in enumerate(self.cells)}
 
@@ -71,11 +72,12 @@ class Board(Scenery, ABC):
         self, points: Sequence[Point], words: list[str], shades: Sequence[int], bold: Sequence[int]
     ) -> Json:
         """A mark for a number trace. `bold` lists the words to stress."""
+        x, y = zip(*points, strict=True)
         return {
-            "x": [round(x, 1) for x, _ in points],
-            "y": [round(y, 1) for _, y in points],
+            "x": x,
+            "y": y,
             "text": words,
-            "textfont.color": [ink(self.palette, shade) for shade in shades],
+            "textfont.color": [self._inks[shade] for shade in shades],
             "textfont.weight": [700 if index in bold else 400 for index in range(len(words))],
         }
 

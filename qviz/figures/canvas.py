@@ -1,8 +1,9 @@
 """Keeps what is drawn, and says what has changed since it was last asked.
 
 A *panel* is a Plotly figure whose traces start empty. An *owner* (a cell, say) puts
-*marks* on some of those traces, and a trace shows the marks of all its owners, end to end.
-So a frame carries only the owners that changed. Text beside the figures travels the same way.
+*marks* on some of those traces, and a trace shows the marks of all its owners, end to end,
+and in order if they are numbers. So a frame carries only the owners that changed. Text beside the
+figures travels the same way.
 """
 
 from collections import defaultdict
@@ -22,11 +23,18 @@ class Canvas:
     def draw(self, panel: str, owner: str | int, marks: Marks) -> None:
         """Replace all that this owner has on this panel."""
         owner = str(owner)
-        before = self._drawn.get((panel, owner), {})
-        for trace in before.keys() | marks.keys():
-            if (mark := marks.get(trace)) != before.get(trace):
+        if (before := self._drawn.get((panel, owner), {})) == marks:
+            return
+        for trace, mark in marks.items():
+            if mark is not (old := before.get(trace)) and mark != old:
                 self._patch[f"{panel}/{trace}"][owner] = mark
-        self._drawn[panel, owner] = marks
+        for trace in before:
+            if trace not in marks:
+                self._patch[f"{panel}/{trace}"][owner] = None
+        if marks:
+            self._drawn[panel, owner] = marks
+        else:
+            del self._drawn[panel, owner]
 
     def take_patch(self) -> Patch:
         patch, self._patch = self._patch, defaultdict(dict)

@@ -1,7 +1,7 @@
 """What the three small charts share: their axes, and the marks left by changes of settings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from qviz.figures.canvas import Canvas, Json
@@ -16,13 +16,9 @@ Span = tuple[float, float]
 MARGIN = {"l": 44, "r": 16, "t": 8, "b": 22}
 
 
-def rounded(value: float) -> float:
-    """Enough digits for a chart, which keeps frames small."""
-    return float(f"{value:.4g}")
-
-
-def axis_marks(axis: str, span: Span, ticks: Iterable[float], pad: float = 0.04) -> Json:
-    """A layout mark that gives an axis its range and ticks."""
+@lru_cache(maxsize=256)
+def axis_marks(axis: str, span: Span, ticks: tuple[float, ...], pad: float = 0.04) -> Json:
+    """A layout mark that gives an axis its range and ticks. It is shared, so leave it as it is."""
     low, high = span
     room = (high - low) * pad
     values = sorted(set(ticks))

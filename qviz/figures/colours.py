@@ -18,7 +18,7 @@ DARK_INK, LIGHT_INK = "#161b24", "#ffffff"
 MOST_VISITS = 1000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Palette:
     background: str
     text: str
@@ -84,8 +84,9 @@ class ValueScale:
     signed: bool = True  # False if nothing is ever below zero.
 
     def shade(self, value: float) -> int:
-        strength = min(abs(value) / self.limit, 1) ** CURVE
-        return int(math.copysign(math.ceil(SHADES * strength - FAINTEST), value))
+        share = abs(value) / self.limit
+        depth = math.ceil(SHADES * share**CURVE - FAINTEST) if share < 1 else SHADES
+        return depth if value > 0 else -depth
 
     def legend(self, palette: Palette) -> Json:
         parts = range(-20 if self.signed else 0, 21)

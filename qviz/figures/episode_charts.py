@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from statistics import fmean
+from math import ceil
 
 import numpy as np
 
+from qviz.exact import Solution
+from qviz.exact.evaluation import greedy_actions
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.chart import MARGIN, Chart, Span, axis_marks, rounded
+from qviz.figures.chart import MARGIN, Chart, Span, axis_marks
 from qviz.figures.colours import Palette
 from qviz.figures.health import network_trouble
 from qviz.figures.moment import Moment
@@ -20,13 +22,18 @@ from qviz.run import Change, Run
 FEWEST_SHOWN = 10
 MOST_DOTS = 30
 TREND = 10
+PIECE = 16  # Points.
 EARLY_FLAILING = 0.05  # The share of points that may fall below the chart, so the rest can be read.
 
 
 class EpisodeChart(Chart):
     """Left alone between episodes."""
 
-    _drawn_for: tuple[int, int] | None = None
+    _drawn_for: tuple[int, list[Change]] | None = None
+    _pieces = 0
+
+    def forget(self) -> None:
+        self._drawn_for = None
 
     @abstractmethod
     def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
@@ -34,16 +41,32 @@ class EpisodeChart(Chart):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run = moment.run
-        changes = [c for c in run.recipe.changes if c.settings and c.step <= run.steps]
-        if self._drawn_for == (run.finished_episodes, len(changes)):
+        changes = moment.changes
+        if self._drawn_for == (run.finished_episodes, changes):
             return
-        self._drawn_for = (run.finished_episodes, len(changes))
+        self._drawn_for = (run.finished_episodes, changes)
         marks, y = self.curves(run)
         reached = run.finished_episodes + (1 if changes else 0)
         last = round_up(max(reached, FEWEST_SHOWN), FINE_STEPS)
-        marks["layout"] |= axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
+        x_axis = axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
+        marks["layout"] = marks["layout"] | x_axis
         placed = [(_episode_at(run, change), change) for change in changes]
-        canvas.draw(self.panel, "episodes", marks | self.change_marks(placed, (0, last), y))
+        self._paint_curves(canvas, {name: mark for name, mark in marks.items() if "x" in mark})
+        others = {name: mark for name, mark in marks.items() if "x" not in mark}
+        canvas.draw(self.panel, "episodes", others | self.change_marks(placed, (0, last), y))
+
+    def _paint_curves(self, canvas: Canvas, curves: dict[str, Json]) -> None:
+        """In pieces, since a new episode usually changes only the last."""
+        pieces = ceil(max((len(curve["x"]) for curve in curves.values()), default=0) / PIECE)
+        for piece in range(max(pieces, self._pieces)):
+            part = slice(piece * PIECE, (piece + 1) * PIECE)
+            marks = {
+                name: {path: values[part] for path, values in curve.items()}
+                for name, curve in curves.items()
+                if part.start < len(curve["x"])
+            }
+            canvas.draw(self.panel, piece, marks)
+        self._pieces = pieces
 
 
 def _episode_at(run: Run, change: Change) -> float:
@@ -60,7 +83,10 @@ class ReturnChart(EpisodeChart):
         self.before = before
 
     def figure(self) -> Json:
-        hover: Json = {"hoverinfo": None, "hovertemplate": "%{y}<extra>%{fullData.name}</extra>"}
+        hover: Json = {
+            "hoverinfo": None,
+            "hovertemplate": "%{y:.4~g}<extra>%{fullData.name}</extra>",
+        }
         each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
         before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
         now = lines("return", self.palette.positive, 2.5, mode="lines+markers", **hover)
@@ -83,23 +109,23 @@ class ReturnChart(EpisodeChart):
             marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
         parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
         return marks | {
-            "layout": axis_marks("yaxis", span, ticks),
+            "layout": axis_marks("yaxis", span, tuple(ticks)),
             "caption": {"parts": parts},
         }, span
 
 
 def _trend(points: Json) -> Json:
     """Each point averaged with those just before it, since single returns jump about."""
-    y = points["y"]
+    sums, ends = np.cumsum([0.0, *points["y"]]), np.arange(1, len(points["y"]) + 1)
     # The window opens gradually, so that the first wild episodes soon drop out of it.
-    means = (fmean(y[max(end - TREND, end // 2) : end]) for end in range(1, len(y) + 1))
-    return {"x": points["x"], "y": [rounded(mean) for mean in means]}
+    starts = np.maximum(ends - TREND, ends // 2)
+    return {"x": points["x"], "y": ((sums[ends] - sums[starts]) / (ends - starts)).tolist()}
 
 
 def _means(returns: Floats, gap: int) -> Json:
     """The mean of each `gap` episodes, placed at the last of them."""
     ends, means = bunched(returns, gap)
-    return {"x": ends.tolist(), "y": [rounded(mean) for mean in means.tolist()]}
+    return {"x": ends.tolist(), "y": means.tolist()}
 
 
 class ProgressChart(EpisodeChart):
@@ -110,13 +136,15 @@ class ProgressChart(EpisodeChart):
     ) -> None:
         super().__init__(width, height, palette)
         self.measures = measures
+        self._arrows: tuple[Solution, bytes] | None = None
+        self._share = ""
 
     def figure(self) -> Json:
         palette = self.palette
         arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
         arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
         error = lines("error", palette.negative, 2.5, dash="5px,3px", hoverinfo=None, yaxis="y2")
-        error["hovertemplate"] = "largest error %{y}<extra></extra>"
+        error["hovertemplate"] = "largest error %{y:.4~g}<extra></extra>"
         percent = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "range": [-0.04, 1.04]}
         yaxis = self.axis(**percent)
         yaxis["tickfont"] = yaxis["tickfont"] | {"color": palette.positive}
@@ -129,8 +157,8 @@ class ProgressChart(EpisodeChart):
         measures = [self.measures[episode] for episode in episodes]
         worst = round_up(max((m.error for m in measures if m), default=0), FINE_STEPS) or 1.0
         marks = {
-            "arrows": {"x": episodes, "y": [m and rounded(m.optimal_arrows) for m in measures]},
-            "error": {"x": episodes, "y": [m and rounded(m.error) for m in measures]},
+            "arrows": {"x": episodes, "y": [m and m.optimal_arrows for m in measures]},
+            "error": {"x": episodes, "y": [m and m.error for m in measures]},
             "layout": axis_marks("yaxis2", (0, worst), (0, worst / 2, worst)),
         }
         return marks, (0.0, 1.0)
@@ -139,11 +167,17 @@ class ProgressChart(EpisodeChart):
         super().paint_step(canvas, moment)
         caption: Json = {"parts": [["none to compare with", ""]], "notice": moment.unbounded}
         if solution := moment.solution:
-            error = solution.error(moment.q)
-            arrows = f"━ {percent(solution.optimal_arrows(moment.q))} optimal arrows"
+            error, arrows = float(solution.error(moment.q)), self._arrows_caption(solution, moment)
             decimals = 2 if error < 10 else 1
-            gap = f"╍ error {fixed(error, decimals) if error < 100 else plain(np.round(error))}"
+            gap = f"╍ error {fixed(error, decimals) if error < 100 else plain(round(error, 0))}"
             caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
             if not (run := moment.run).algorithm.tabular:
                 caption["notice"] = network_trouble(run.world, run.settings, moment.q)
         canvas.draw(self.panel, "step", {"caption": caption})
+
+    def _arrows_caption(self, solution: Solution, moment: Moment) -> str:
+        """Few steps turn an arrow, so it is seldom worked out afresh."""
+        arrows = solution, greedy_actions(moment.q).tobytes()
+        if arrows != self._arrows:
+            self._arrows, self._share = arrows, percent(solution.optimal_arrows(moment.q))
+        return f"━ {self._share} optimal arrows"

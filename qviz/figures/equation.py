@@ -1,5 +1,6 @@
 """A step's update with the numbers filled in. It formats; it never recomputes."""
 
+from itertools import filterfalse
 from math import isnan
 from typing import NamedTuple
 
@@ -22,13 +23,16 @@ class Term(NamedTuple):
     role: str = "operator"
 
 
+BECOMES, EQUALS, PLUS, MINUS, TIMES, OPEN, CLOSE = map(Term, ("←", "=", "+", "−", "×", "× [", "]"))
+
+
 def source_name(moment: Moment) -> str:
     return ACTIONS[moment.sources[0]] if moment.sources else ""
 
 
 def step_decimals(step: Step) -> int:
     terms = step.old, step.new, step.reward, step.next_value, step.target
-    return decimals_for(*(term for term in terms if not isnan(term)))
+    return decimals_for(*filterfalse(isnan, terms))
 
 
 def _numbers(step: Step) -> dict[str, str]:
@@ -62,9 +66,9 @@ def equation(moment: Moment) -> list[Term]:
             Term(v if isinstance(v, str) else fixed(v, decimals_for(v)), label, "aside")
             for label, v in moment.detail.asides.items()
         )
-        return [error._replace(role="error"), Term("="), *target, Term("−"), old, *asides]
+        return [error._replace(role="error"), EQUALS, *target, MINUS, old, *asides]
     alpha = Term(text["alpha"], "α" if step else "learning rate", "rate")
-    update = new, Term("←"), old, Term("+"), alpha, Term("× ["), *target, Term("−"), old, Term("]")
+    update = new, BECOMES, old, PLUS, alpha, OPEN, *target, MINUS, old, CLOSE
     return [*update, *asides, error]
 
 
@@ -75,9 +79,9 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     label = (moment.detail.next_label or algorithm.next_label).format(action=source_name(moment))
     return [
         Term(text["reward"], "reward", "reward"),
-        Term("+"),
+        PLUS,
         Term(text["gamma"], "γ" if step else "discount", "rate"),
-        Term("×"),
+        TIMES,
         Term(text["next_value"], "nothing follows" if step and step.done else label, "source"),
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from qviz.figures.canvas import Json
 from qviz.worlds.grid import DIRECTIONS, Grid
@@ -18,13 +18,21 @@ WIDE_WORLD = 2  # This many columns to a row, or more.
 
 
 def joined(shapes: Iterable[Shape]) -> Json:
-    """Shapes as one trace's points, with a gap after each."""
+    """Shapes as one trace's points, with a gap after each.
+
+    Boards keep thousands of these. Tuples of shared numbers are small, and need no collecting.
+    """
     xs: list[float | None] = []
     ys: list[float | None] = []
     for shape in shapes:
-        xs += [round(x, 1) for x, _ in shape] + [None]
-        ys += [round(y, 1) for _, y in shape] + [None]
-    return {"x": xs, "y": ys}
+        xs += [_pixels(round(x * 10)) for x, _ in shape] + [None]
+        ys += [_pixels(round(y * 10)) for _, y in shape] + [None]
+    return {"x": tuple(xs), "y": tuple(ys)}
+
+
+@lru_cache(maxsize=20_000)
+def _pixels(tenths: int) -> float:
+    return tenths / 10
 
 
 def toward(point: Point, direction: int, distance: float, aside: float = 0) -> Point:

@@ -19,6 +19,7 @@ class Moment:
         """
         self.run = run
         self.recent = recent
+        self.changes = [c for c in run.recipe.changes if c.settings and c.step <= run.steps]
         self.last = run.last
         self.q = run.q
         self.visits = run.visits
@@ -27,6 +28,7 @@ class Moment:
         if self.hidden and self.last:
             self.q[self.last.state, self.last.action] = self.last.old
         self.solution, self.unbounded = truth(run.world, run.settings.gamma)
+        self.updated, self.sources = self._updated(), self._sources()
 
     def greedy(self, state: int) -> list[int]:
         """The arrows to draw: every action tied for best, but none if they all tie."""
@@ -43,16 +45,14 @@ class Moment:
         """Where an on-policy method is heading, if ε stays as it is now."""
         return self.solution.soft_q(self.run.epsilon) if self.solution else None
 
-    @property
-    def updated(self) -> tuple[int, int] | None:
+    def _updated(self) -> tuple[int, int] | None:
         """The entry whose update the equation shows."""
         step = self.last
         if step is None or isnan(step.td_error):
             return None
         return self.detail.entry or (step.state, step.action)
 
-    @cached_property
-    def sources(self) -> list[int]:
+    def _sources(self) -> list[int]:
         """The actions of the next state whose value the last update drew on."""
         step = self.last
         if step is None or step.done or self.hidden:
@@ -62,7 +62,7 @@ class Moment:
         before = self.q[step.next_state].tolist()
         if step.next_state == step.state:
             before[step.action] = step.old
-        return [action for action, value in enumerate(before) if value == max(before)]
+        return best_actions(before) or list(range(len(before)))
 
 
 def best_actions(values: Sequence[float]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6
 DUST = 1e-13
+TEXTS_KEPT = 4096  # A step changes one value, but its neighbours are written out again.
 FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
 
 
@@ -37,6 +39,7 @@ def setting_text(name: str, value: float) -> str:
     return as_written if isinstance(as_written, str) else plain(value)
 
 
+@lru_cache(maxsize=TEXTS_KEPT)
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
     """A value to a set number of decimals. One too small or large for that gets an exponent."""
     sign = "+" if signed and value else ""
@@ -59,6 +62,7 @@ def percent(share: float) -> str:
     return f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"
 
 
+@lru_cache(maxsize=TEXTS_KEPT)
 def rate(value: float) -> str:
     """An α or a γ: two decimals as on its slider, or more if it has them."""
     if round(value, 2) == value:
@@ -72,6 +76,7 @@ def decimals_for(*values: float) -> int:
     return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), MOST_DECIMALS)
 
 
+@lru_cache(maxsize=TEXTS_KEPT)
 def brief(value: float, digits: int = 2) -> str:
     """A value for a cell, in at most `digits` + 2 characters. Only an exact zero is "0"."""
     if value == 0:
@@ -95,7 +100,7 @@ def brief_count(count: float, digits: int = 2) -> str:
 
 def without_dust(difference: Any, size: Any) -> Any:
     """A difference between numbers of some size, or zero if it is only their rounding."""
-    return np.where(np.abs(difference) <= DUST * np.abs(size), 0.0, difference)
+    return difference * (abs(difference) > DUST * abs(size)) + 0.0  # Adding 0 turns −0 into 0.
 
 
 def bunched(values: Floats, gap: int) -> tuple[Ints, Floats]:
@@ -106,6 +111,7 @@ def bunched(values: Floats, gap: int) -> tuple[Ints, Floats]:
     return ends, np.add.reduceat(values, starts, axis=-1) / (ends - starts) if count else values
 
 
+@lru_cache(maxsize=TEXTS_KEPT)
 def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The first of the steps, times a power of ten, that is at least the value."""
     if value <= 0:

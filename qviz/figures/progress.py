@@ -58,7 +58,8 @@ class MeasuredRun:
 
     def _forget_the_future(self) -> None:
         finished = self.run.finished_episodes
-        self.measures = {n: measure for n, measure in self.measures.items() if n <= finished}
+        for episode in [episode for episode in self.measures if episode > finished]:
+            del self.measures[episode]
         self._covered = self.run.steps
         self._due = _next_measured(finished) if self.run.steps else 0
         self._note()

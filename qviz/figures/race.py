@@ -53,9 +53,10 @@ def arrow_board(race: Race, look: Look, palette: Palette) -> Json:
 
 
 def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
-    steps, traces = list(range(0, race.steps + 1, STEPS_BETWEEN_LOOKS)), []
+    moments, traces = list(race.looks), []  # More may arrive meanwhile.
+    steps = [index * STEPS_BETWEEN_LOOKS for index in range(len(moments))]
     for index, title in enumerate(RACERS):
-        looks, colour = [moment[title] for moment in race.looks], style(index + 2, palette).colour
+        looks, colour = [moment[title] for moment in moments], style(index + 2, palette).colour
         for visited, dash in ((True, "solid"), (False, "3px,3px")):
             shares = [race.optimal_arrows(look, look.visited == visited) for look in looks]
             shown = {"hoverinfo": "y+name", "showlegend": visited, "legendgroup": title}

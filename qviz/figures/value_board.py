@@ -1,14 +1,14 @@
 """The heatmap with four wedges a cell, one for each action."""
 
-from functools import lru_cache
 from math import ceil
 
 import numpy as np
 
-from qviz.figures.board import MARKS_KEPT, Board
+from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, ValueScale
 from qviz.figures.geometry import Geometry, joined
+from qviz.figures.memo import remembered
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, brief_count
 from qviz.figures.traces import lines
@@ -32,7 +32,12 @@ class ValueBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.view = view
-        self._shaded_wedges = lru_cache(MARKS_KEPT)(self._shade_wedges)
+        self._shaded_wedges = remembered(self._shade_wedges, self.look)
+        self._outlines = remembered(self._outline, self.look)
+        self._label_points = {
+            state: [geometry.wedge_label(state, action) for action in EVERY_ACTION]
+            for state in self.cells
+        }
         self._levels: dict[tuple[int, int], int] = {}
         self.wedge_scale = view.scale or scale
 
@@ -70,7 +75,7 @@ class ValueBoard(Board):
             for value, known in zip(entries.values, entries.known, strict=True)
         ]
         if any(words):
-            points = [self.geometry.wedge_label(state, action) for action in EVERY_ACTION]
+            points = self._label_points[state]
             bold = [action for action in entries.best if entries.known[action]]
             marks[self.number_trace[state]] = self.numbers(points, words, shades, bold)
         canvas.draw(self.panel, state, marks)
@@ -80,19 +85,22 @@ class ValueBoard(Board):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_others(canvas, moment.detail.also)
-        marks = {}
-        if (step := moment.last) and moment.updated:
-            updated = self.geometry.wedge(*moment.updated)
-            if len(moment.sources) == len(ACTIONS):
-                sources = [self.geometry.box(step.next_state)]
-            else:
-                sources = [self.geometry.wedge(step.next_state, a) for a in moment.sources]
-            marks = {"updated": joined([updated]), "halo": joined([updated, *sources])}
-            if sources:
-                marks["source"] = joined(sources)
-            if updated in sources:
-                marks["both"] = marks["updated"]
+        step, marks = moment.last, {}
+        if step and moment.updated:
+            marks = self._outlines(moment.updated, step.next_state, *moment.sources)
         canvas.draw(self.panel, "step", marks)
+
+    def _outline(self, entry: tuple[int, int], next_state: int, *actions: int) -> dict[str, Json]:
+        """Marks round the entry that was updated, and round those that it drew on."""
+        updated, sources = self.geometry.wedge(*entry), [self.geometry.box(next_state)]
+        if len(actions) < len(ACTIONS):
+            sources = [self.geometry.wedge(next_state, action) for action in actions]
+        marks = {"updated": joined([updated]), "halo": joined([updated, *sources])}
+        if sources:
+            marks["source"] = joined(sources)
+        if updated in sources:
+            marks["both"] = marks["updated"]
+        return marks
 
     def _paint_others(self, canvas: Canvas, shares: Floats | None) -> None:
         """Traces, planned moves and the like: the larger an entry's share, the bolder its line."""

@@ -1,14 +1,14 @@
 """The world: each cell's best value and greedy arrows, the agent, and where it has been."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from qviz.figures.board import MARKS_KEPT, Board
+from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
 from qviz.figures.geometry import Geometry, Point, Shape, joined, text_width, toward
+from qviz.figures.memo import remembered
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, plain
 from qviz.figures.traces import areas, lines, markers
@@ -58,7 +58,9 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong = mark_wrong
-        self._shapes = lru_cache(MARKS_KEPT)(self._make_shapes)
+        self._shapes = remembered(self._make_shapes, self.look)
+        self._agent = remembered(self._draw_agent, self.look)
+        self._strokes = remembered(self._stroke, self.look)
         # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
         self._plain = (
             ("floor", "start") if len(self.grid.starts) > MOST_STARTS_MARKED else ("floor",)
@@ -99,10 +101,9 @@ class WorldBoard(Board):
         return [areas(f"arrows {colour}", colour) for colour in (DARK_INK, LIGHT_INK)]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        value, greedy = float(moment.q[state].max()), moment.greedy(state)
-        marks = self.value_marks(
-            state, value if value or moment.visits[state].any() else None, greedy
-        )
+        value, greedy = max(moment.q[state].tolist()), moment.greedy(state)
+        known = value or any(moment.visits[state].tolist())
+        marks = self.value_marks(state, value if known else None, greedy)
         if self.mark_wrong and (wrong := moment.wrong(state)):
             along = self.plan.reach * (-0.3 if len(greedy) == 1 else 0.45)
             marks["wrong"] = joined([toward(self.anchors[state], a, along)] for a in wrong)
@@ -129,35 +130,46 @@ class WorldBoard(Board):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_trail(canvas, moment.recent)
-        step, marks = moment.last, {}
-        solid, faint = moment.run.state, None
-        if step:
-            direction, landing = travel(self.grid, step.state, step.action, step.outcome)
-            if landing == step.state and not step.done:
-                marks["trail"] = joined([self._stub(step.state, direction, cells=0.5)])
-            if direction != step.action:
-                marks["intended"] = joined([self._stub(step.state, step.action, cells=0.85)])
-            # When an episode ends or the agent is sent back, both places matter.
-            if step.done or step.timed_out:
-                solid, faint = step.next_state, solid
-            elif landing != step.next_state:
+        step, state = moment.last, moment.run.state
+        ended = step is not None and (step.done or step.timed_out)
+        # When an episode ends, the agent is shown where it ended, and faintly at its next start.
+        shown = step.next_state if step and ended else state
+        move = step and (step.state, step.action, step.outcome, step.done)
+        marks = self._agent(move, shown, state if ended else None, *moment.greedy(shown))
+        canvas.draw(self.panel, "agent", marks)
+
+    def _draw_agent(
+        self, move: tuple[int, int, int, bool] | None, solid: int, faint: int | None, *greedy: int
+    ) -> dict[str, Json]:
+        marks = {}
+        if move:
+            state, action, outcome, done = move
+            direction, landing = travel(self.grid, state, action, outcome)
+            if landing == state and not done:
+                marks["trail"] = joined([self._stub(state, direction, cells=0.5)])
+            if direction != action:
+                marks["intended"] = joined([self._stub(state, action, cells=0.85)])
+            if faint is None and landing != solid:  # It was sent back.
                 faint = landing
 
         states = [solid] if faint is None else [faint, solid]
         x, y = zip(*(self.anchors[state] for state in states), strict=True)
-        marks["agent"] = {"x": list(x), "y": list(y), "marker.opacity": [0.35, 1][-len(states) :]}
-        if greedy := moment.greedy(solid):
-            marks["agent's arrows"] = self._arrows(solid, greedy, size=0.8)
-        canvas.draw(self.panel, "agent", marks)
+        marks["agent"] = {"x": x, "y": y, "marker.opacity": (0.35, 1)[-len(states) :]}
+        if greedy:
+            marks["agent's arrows"] = self._arrows(solid, list(greedy), size=0.8)
+        return marks
 
     def _paint_trail(self, canvas: Canvas, recent: Sequence[Step]) -> None:
         """The latest moves of this episode, each drawn once."""
-        latest = list(islice(reversed(recent), TRAIL_STEPS))
-        moves = {(s.state, s.action, s.outcome) for s in latest if s.episode == latest[0].episode}
+        episode, latest = recent[-1].episode if recent else 0, islice(reversed(recent), TRAIL_STEPS)
+        moves = {(s.state, s.action, s.outcome) for s in latest if s.episode == episode}
         for move in moves ^ self._trail:
-            stroke = [self.anchors[move[0]], self.anchors[travel(self.grid, *move)[1]]]
-            canvas.draw(self.panel, str(move), {"trail": joined([stroke])} if move in moves else {})
+            canvas.draw(self.panel, str(move), self._strokes(move) if move in moves else {})
         self._trail = moves
+
+    def _stroke(self, move: tuple[int, int, int]) -> dict[str, Json]:
+        _, landing = travel(self.grid, *move)
+        return {"trail": joined([[self.anchors[move[0]], self.anchors[landing]]])}
 
     def _stub(self, state: int, direction: int, cells: float) -> Shape:
         side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height

@@ -1,16 +1,14 @@
 """What can be taken away from the Lab. The player turns each answer into a download."""
 
 import re
-from dataclasses import replace
 from math import ceil
 
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
-from qviz.figures.progress import MeasuredRun
 from qviz.figures.still import SLIDE, still_figure
 from qviz.lab.request import Request, View
+from qviz.lab.take import Take
 from qviz.lab.tape import Tape
-from qviz.mdp import Floats
 from qviz.run import Run
 from qviz.saved import Bookmark
 from qviz.saved.file import write_run_file
@@ -25,12 +23,12 @@ def file_stem(world: World) -> str:
     return "-".join(re.findall(r"[^\W_]+", world.name.lower()))[:40] or "world"
 
 
-def export(measured: MeasuredRun, request: Request, returns_before: Floats) -> Json:
+def export(take: Take, request: Request) -> Json:
     """From the run at the step on screen."""
-    run, kind = measured.run, request.kind
+    run, kind = take.on_screen(), request.kind
     stem = f"{file_stem(run.world)}-step-{run.steps}"
     if kind == "animation":
-        return _animation(measured, request, returns_before)
+        return _animation(take, request)
     if kind in ("png", "svg"):
         return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values, SLIDE)}
     if kind == "run":
@@ -46,19 +44,16 @@ def _csv(run: Run, kind: str) -> str:
     return table.to_csv(index=False, lineterminator="\n")
 
 
-def _animation(measured: MeasuredRun, request: Request, returns_before: Floats) -> Json:
-    run, first, last = measured.run, request.start, request.until
+def _animation(take: Take, request: Request) -> Json:
+    run, first, last = take.run, request.start, request.until
     if last <= first:
         raise InputError("An animation must end at a later step than it starts.")
-    measured.seek(first)
-    tape = Tape(
-        measured,
-        replace(View(), dark=request.view.dark, values=request.view.values),
-        returns_before,
-    )
+    take.measured.seek(first)
+    view = View(dark=request.view.dark, values=request.view.values)
+    tape = Tape(take.measured, view, take.returns_before)
     steps = [*range(first, last, ceil((last - first) / (MOST_ANIMATED - 1))), last]
     return {
         "name": f"{file_stem(run.world)}-steps-{first}-to-{last}.html",
         "title": f"{run.world.name}: {run.algorithm.title}",
-        "recording": {"scene": tape.scene, "frames": [tape.frame(step) for step in steps]},
+        "recording": {"scene": tape.take_scene(), "frames": [tape.frame(step) for step in steps]},
     }

@@ -1,18 +1,22 @@
-"""What the browser asks for. Nothing in it is trusted until it is checked here."""
+"""What passes to and from the browser. Nothing from it is trusted until it is checked here."""
 
+import zlib
 from base64 import b64decode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+import orjson
+
 from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.errors import InputError, unknown
-from qviz.saved.link import WORLD_FILE
+from qviz.saved.link import SPEED, WORLD_FILE
 from qviz.settings import LARGEST_WHOLE, Range
 
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
 COMMANDS = (
+    "play",
     "frames",
     "report",
     "apply",
@@ -41,6 +45,13 @@ def _choice(fields: Mapping[str, Any], name: str, choices: Collection[str]) -> s
     if not isinstance(choice, str) or choice not in choices:
         raise unknown(name, choice, choices)
     return choice
+
+
+def _unpacked(text: str) -> bytes:
+    try:
+        return b64decode(text)
+    except ValueError:
+        raise InputError("The file was damaged on its way to the server.") from None
 
 
 def _object(value: object) -> Mapping[str, Any]:
@@ -92,12 +103,10 @@ class Request:
     run: str = ""  # The run on screen...
     shown: int = 0  # ...and its step, where every command acts.
     furthest: int = 0
-    dragging: bool = False
-    # For "frames": `count` of them, `stride` steps apart, from `start`.
-    start: int = 0
-    count: int = 1
-    stride: int = 1
-    tape: str = ""  # The tape to go on with, if the player already holds it up to `start`.
+    tape: str = ""  # The one that the player holds.
+    speed: float = 0  # If it is playing, and so wants a batch of frames with any that it gets.
+    start: int = 0  # For "play" and "frames": the step to go on from.
+    count: int = 1  # For "frames".
     action: int = 0  # For "steer".
     episode: int = 0  # For "jump": the episode to finish...
     until: int = 0  # ...and the step to reach. An animation runs from `start` to here.
@@ -117,10 +126,9 @@ class Request:
             run=str(fields.get("run") or ""),
             shown=_whole(fields, "shown", 0, STEP_LIMIT),
             furthest=_whole(fields, "furthest", 0, STEP_LIMIT),
-            dragging=bool(fields.get("dragging")),
+            speed=SPEED.check(fields["speed"]) if fields.get("speed") else 0,
             start=_whole(fields, "start", 0, STEP_LIMIT),
             count=_whole(fields, "count", 1, MOST_FRAMES),
-            stride=_whole(fields, "stride", 1, 1000),
             tape=str(fields.get("tape")),
             action=_whole(fields, "action", 0, LARGEST_WHOLE),
             episode=_whole(fields, "episode", 0, LARGEST_WHOLE),
@@ -129,8 +137,15 @@ class Request:
             text=str(fields.get("text", "")),
             stage=str(fields.get("stage", "")),
             link=str(fields.get("link", "")),
-            file=b64decode(str(fields.get("file", ""))),
+            file=_unpacked(str(fields.get("file", ""))),
         )
+
+
+def pack_answer(request_id: str, answer: Mapping[str, Any]) -> bytes:
+    """Frames are much alike, so this takes them to about a fifth of their size."""
+    options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+    written = orjson.dumps({"id": request_id, **answer}, list, options)  # Lists for named tuples.
+    return zlib.compress(written, level=1)
 
 
 @dataclass(frozen=True)

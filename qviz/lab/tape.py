@@ -1,9 +1,7 @@
 """A run as frames for the player: first everything, then only what changes."""
 
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import asdict
-from time import perf_counter
 from typing import Protocol
 from uuid import uuid4
 
@@ -15,7 +13,7 @@ from qviz.figures.arrangement import arrange
 from qviz.figures.board import Board
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.chart import Chart
-from qviz.figures.colours import DARK, LIGHT, value_scale
+from qviz.figures.colours import DARK, LIGHT, ValueScale, value_scale
 from qviz.figures.episode_charts import ProgressChart, ReturnChart
 from qviz.figures.inspector import Inspector
 from qviz.figures.large_boards import both_boards, is_large
@@ -27,55 +25,48 @@ from qviz.figures.td_chart import TDChart
 from qviz.figures.views import TABLE, ValueView, chosen_view, views_for
 from qviz.lab.request import View
 from qviz.mdp import Floats
-
-
-class CellPainter(Protocol):
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None: ...
+from qviz.run import Run
 
 
 class StepPainter(Protocol):
     def paint_step(self, canvas: Canvas, moment: Moment) -> None: ...
 
 
+class CellPainter(StepPainter, Protocol):
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None: ...
+
+
 class Tape:
-    """Starts where the run is, and only goes forward. Any fork or new view needs a new tape."""
+    """One scene, and frames that each hold only what differs from the frame before."""
 
     def __init__(self, measured: MeasuredRun, view: View, returns_before: Floats) -> None:
+        """It starts where the run is."""
         self.id = uuid4().hex
-        self.view = view
-        self.seconds_per_frame = 0.0  # To draw one. The player asks for fewer if they are slow.
-        self._measured = measured
+        self._view, self._measured = view, measured
         self._canvas = Canvas()
-        self._drawn: tuple[Solution | None, np.ndarray] | None = None
+        self._drawn: tuple[Solution | None, list[np.ndarray]] | None = None
         run, world = measured.run, measured.run.world
-        self.step = run.steps
-        self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
 
         palette, offered = DARK if view.dark else LIGHT, views_for(run.algorithm)
         chosen, values = chosen_view(run.algorithm, view.values)
-        self._values = values
-        # The recipe's last γ sizes the colours, so they hold steady while it plays.
-        scale = value_scale(world.grid, truth(world, run.recipe.last_settings.gamma)[0])
+        self._values, self._scale = values, _scale_for(run)
         plan = arrange(world.grid, view.width, view.height, alone=view.enlarged)
-        way, wedges = both_boards(plan.world, plan.values, palette, scale, values)
+        way, wedges = both_boards(plan.world, plan.values, palette, self._scale, values)
         boards: list[Board] = [way] if chosen == TABLE else [way, wedges]
+        table = Table(world, palette, wedges.wedge_scale, values)
+        self._cell_painters: list[CellPainter] = [*boards, table]
         size = view.chart_width, view.chart_height
-        charts: tuple[Chart, ...] = (
-            TDChart(*size, palette, scale),
+        self._episode_charts = (
             ReturnChart(*size, palette, returns_before),
             ProgressChart(*size, palette, measured.measures),
         )
-        table = Table(world, palette, wedges.wedge_scale, values)
+        self._charts: list[Chart] = [TDChart(*size, palette, self._scale), *self._episode_charts]
         predicting = view.predict and run.algorithm.predictable
-        inspected = view.cell in wedges.cells and not predicting
-        self._inspector = Inspector(run, view.cell) if view.cell is not None and inspected else None
+        self._inspected = view.cell if view.cell in wedges.cells and not predicting else None
+        self.cut()
 
-        self._cell_painters: list[CellPainter] = [*boards, table]
-        self._step_painters: list[StepPainter] = [*boards, *charts, table, Story(view.in_lesson)]
-        if self._inspector:
-            self._step_painters.append(self._inspector)
-        panels: list[Board | Chart] = [*boards, *charts]
-        self.scene: Json = {
+        panels: list[Board | Chart] = [*boards, *self._charts]
+        self._scene: Json = {
             "figures": {panel.panel: panel.figure() for panel in panels},
             "geometry": {"world": plan.world.describe(), "values": plan.values.describe()},
             "stacked": plan.stacked,
@@ -86,25 +77,43 @@ class Tape:
             "predictable": run.algorithm.predictable,
             "predicting": predicting,
             "table": table.describe(),
-            "inspected": view.cell if inspected else None,
+            "inspected": self._inspected,
         }
+
+    def take_scene(self) -> Json:
+        """It is sent once, and is too large to keep."""
+        scene, self._scene = self._scene, {}
+        return scene
+
+    def suits(self, view: View) -> bool:
+        """Whether its scene is the one that a new tape would have."""
+        return view == self._view and _scale_for(self._measured.run) == self._scale
+
+    def cut(self) -> None:
+        """Go on from wherever the run now is, though it may have leapt or forked."""
+        run = self._measured.run
+        self.step = run.steps
+        self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
+        for chart in self._episode_charts:
+            chart.forget()
+        self._inspector = None if self._inspected is None else Inspector(run, self._inspected)
+        painters: list[StepPainter] = [
+            *self._cell_painters,
+            *self._charts,
+            Story(self._view.in_lesson),
+        ]
+        self._step_painters = [*painters, self._inspector] if self._inspector else painters
 
     def frame(self, step: int) -> Json:
         """Go on to a step, and say what has changed on screen."""
         self._go_to(step)
-        started, first = perf_counter(), self._drawn is None
-        moment = Moment(
-            self._measured.run, self._recent, self.view.predict and step != self.view.revealed
-        )
+        view = self._view
+        moment = Moment(self._measured.run, self._recent, view.predict and step != view.revealed)
         for state in self._changed_states(moment):
             for cell_painter in self._cell_painters:
                 cell_painter.paint_cell(self._canvas, moment, state)
         for step_painter in self._step_painters:
             step_painter.paint_step(self._canvas, moment)
-        # A network changes every cell at every step. A table does so only in a tape's first frame.
-        if not (first and moment.run.algorithm.tabular):
-            spent, usual = perf_counter() - started, self.seconds_per_frame
-            self.seconds_per_frame = spent if first else usual + (spent - usual) / 10
         return {"step": step, "patch": self._canvas.take_patch()}
 
     def _go_to(self, step: int) -> None:
@@ -113,21 +122,28 @@ class Tape:
         unseen = self.step if self._inspector else max(self.step, step - RECENT_STEPS)
         if run.steps != unseen:
             self._measured.seek(unseen)
-        while run.steps < step:
-            self._measured.advance(run.steps + 1)
+        for following in range(unseen + 1, step + 1):
+            self._measured.advance(following)
             assert run.last is not None
             self._recent.append(run.last)
             if self._inspector:
                 self._inspector.note(run)
         self.step = step
 
-    def _changed_states(self, now: Moment) -> Iterable[int]:
-        numbers = np.hstack([now.q, now.visits, self._values.table(now)])
+    def _changed_states(self, now: Moment) -> list[int]:
+        tables = [now.q, now.visits, self._values.table(now)]
         changed = now.run.world.standable
         if self._drawn and self._drawn[0] is now.solution:
-            changed = changed & np.any(self._drawn[1] != numbers, axis=1)
-        self._drawn = now.solution, numbers
-        return map(int, np.flatnonzero(changed))
+            q, visits, shown = map(np.not_equal, self._drawn[1], tables)
+            changed = changed & (q | visits | shown).any(axis=1)
+        self._drawn = now.solution, tables
+        states: list[int] = changed.nonzero()[0].tolist()
+        return states
+
+
+def _scale_for(run: Run) -> ValueScale:
+    """The recipe's last γ sizes the colours, so they hold steady while it plays."""
+    return value_scale(run.world.grid, truth(run.world, run.recipe.last_settings.gamma)[0])
 
 
 def _captions(algorithm: Algorithm, chosen: str, values: ValueView, large: bool) -> Json:

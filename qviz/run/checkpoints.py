@@ -6,6 +6,7 @@ FIRST_SPACING = 256
 MOST_KEPT = 256
 FEWEST_KEPT = 4
 TABLE_BYTES = 4_000_000
+LATEST_GAP = 64
 NETWORK_BYTES = 16_000_000  # Its steps are slower to replay, so its checkpoints are closer.
 
 
@@ -15,6 +16,8 @@ class Checkpoints:
     def __init__(self, first: Learner) -> None:
         self.kept = [first.copy()]
         self.spacing = FIRST_SPACING
+        # Where steps are slow, two more close behind the furthest, since that is where people look.
+        self._latest: list[Learner] = []
 
     @property
     def next_due(self) -> int:
@@ -22,6 +25,9 @@ class Checkpoints:
 
     def offer(self, learner: Learner) -> None:
         """Keep a copy if one is due."""
+        furthest = self._latest[-1].at.steps if self._latest else FIRST_SPACING
+        if not learner.algorithm.compiles and learner.at.steps >= furthest + LATEST_GAP:
+            self._latest = [*self._latest[-1:], learner.copy()]
         if learner.at.steps != self.next_due:
             return
         self.kept.append(learner.copy())
@@ -33,5 +39,11 @@ class Checkpoints:
         """Those taken at or before a step. Copy one before running it."""
         return self.kept[: step // self.spacing + 1]
 
+    def nearest(self, step: int) -> Learner:
+        """The last one at or before a step."""
+        latest = (learner for learner in self._latest if learner.at.steps <= step)
+        return max([self.up_to(step)[-1], *latest], key=lambda learner: learner.at.steps)
+
     def drop_after(self, step: int) -> None:
+        self._latest = [learner for learner in self._latest if learner.at.steps <= step]
         self.kept = self.up_to(step)

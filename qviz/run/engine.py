@@ -18,7 +18,7 @@ from qviz.worlds import DEFAULT_WORLD, load_world
 
 SECONDS_BEFORE_COMPILING = 0.5
 # A compiled loop cannot be interrupted, so it is given only this much to do at a time.
-UPDATES_AT_A_TIME = {"python": 4_000, "compiled": 200_000}
+UPDATES_AT_A_TIME = {"python": 1_600, "compiled": 200_000}
 
 _compiler = Lock()
 
@@ -34,11 +34,11 @@ class Engine:
     def updates_at_a_time(self) -> int:
         return UPDATES_AT_A_TIME["compiled" if self._compiled else "python"]
 
-    def learn(self, *arguments: Any) -> tuple[Position, Record]:
-        """The arguments are those of `learn` that follow the rule."""
+    def learn(self, updates: int, *arguments: Any) -> tuple[Position, Record]:
+        """Make up to so many updates. The arguments are those of `learn` that follow the rule."""
         if self._seconds_in_python > SECONDS_BEFORE_COMPILING and not self._compiling:
             self.compile()
-        if self._compiled:
+        if self._compiled and updates > 1:  # For one, the call would cost more than it saves.
             return self._compiled(*arguments)
         started = perf_counter()
         algorithm = self._algorithm

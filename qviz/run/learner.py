@@ -27,6 +27,7 @@ class Learner:
     rng: np.random.Generator
     at: Position
     latest: tuple[Record, float] | None = None  # With the γ that it used.
+    _last: Step | None = None
 
     @classmethod
     def begin(cls, algorithm: Algorithm, world: World, settings: Settings) -> Self:
@@ -47,7 +48,9 @@ class Learner:
 
     @property
     def last(self) -> Step | None:
-        return step_from(*self.latest) if self.latest else None
+        if self.latest and not self._last:
+            self._last = step_from(*self.latest)
+        return self._last
 
     @property
     def detail(self) -> Detail:
@@ -55,8 +58,11 @@ class Learner:
 
     @property
     def steps_at_a_time(self) -> int:
-        updates = engine_of(self.algorithm).updates_at_a_time
-        return max(updates // self.algorithm.cost(self.settings, self.memory.visits.size), 1)
+        return max(engine_of(self.algorithm).updates_at_a_time // self._updates_a_step, 1)
+
+    @property
+    def _updates_a_step(self) -> int:
+        return self.algorithm.cost(self.settings, self.memory.visits.size)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))
@@ -78,7 +84,7 @@ class Learner:
         longest = max(min(at.episode_steps + steps, settings.max_steps), at.episode_steps + 1)
         self.memory = algorithm.make_room(self.memory, longest)
         self.at, record = engine_of(algorithm).learn(
-            self.mdp, self.q, self.memory, settings, self.rng, at,
+            steps * self._updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
             episode_log, at.steps + steps, last_episode, NO_ACTION if by_hand is None else by_hand,
         )  # fmt: skip
-        self.latest = record, settings.gamma
+        self.latest, self._last = (record, settings.gamma), None

@@ -86,7 +86,7 @@ class Run:
     def seek(self, step: int) -> Self:
         """Go to just after this many steps. Changes made later are kept, and happen again."""
         step = STEP.check(step)
-        if not self._timeline.checkpoints.up_to(step)[-1].at.steps <= self.steps <= step:
+        if not self._timeline.checkpoints.nearest(step).at.steps <= self.steps <= step:
             self._rewind(step)
         self.advance(step)
         return self
@@ -108,7 +108,7 @@ class Run:
         return self
 
     def _rewind(self, step: int) -> None:
-        self._learner = self._timeline.resume(self._timeline.checkpoints.up_to(step)[-1])
+        self._learner = self._timeline.resume(self._timeline.checkpoints.nearest(step))
 
     def _action(self, action: str | int) -> int:
         names = self.world.actions
@@ -205,7 +205,7 @@ class Run:
 
     def recent(self, most: int) -> list[Step]:
         """The latest steps, oldest first."""
-        checkpoint = self._timeline.checkpoints.up_to(max(self.steps - most, 0))[-1]
+        checkpoint = self._timeline.checkpoints.nearest(max(self.steps - most, 0))
         return list(self._timeline.replay(checkpoint, self.steps, self.steps - most))
 
     def q_table(self) -> "pd.DataFrame":

@@ -27,11 +27,11 @@ class Control:
         self.possible = [value]
         return value, was
 
-    def move_to(self, value: Any, unless_shown: bool) -> None:
+    def move_to(self, value: Any) -> None:
         """Call this before making the widget."""
         if self.key not in st.session_state:
             self.possible = []
-        elif unless_shown or (st.session_state[self.key] == value and self.possible == [value]):
+        elif st.session_state[self.key] == value and self.possible == [value]:
             return
         st.session_state[self.key] = value
         if self.possible[-1:] != [value]:

@@ -1,29 +1,28 @@
-"""Mounts the player in the page, and carries its requests to the Lab and the answers back."""
+"""Mounts the player in the page, and tells it which Lab to talk to."""
 
 from collections.abc import Sequence
 
-from qviz.lab.request import Request
-from qviz.lab.session import Lab
+from qviz.lab.seats import Seat
+from qviz.lab.session import Controls
+from qviz.ui import sidebar
 from qviz.ui.components import message_from, mount
+from qviz.ui.server import player_socket_path
 
 MODULE = "main"
 
 
-def listen(lab: Lab) -> None:
-    if sent := message_from(MODULE):
-        lab.hear(Request.read(sent))
-
-
-def show(lab: Lab, ask_again: bool, buttons: Sequence[str] | None = None, view: str = "q") -> None:
-    """`ask_again` has the player send one more request, though it needs nothing.
-
-    A lesson names the only `buttons` to offer, and the `view` to begin with.
-    """
+def show(
+    seat: Seat, controls: Controls, buttons: Sequence[str] | None = None, view: str = "q"
+) -> None:
+    """A lesson names the only `buttons` to offer, and the `view` to begin with."""
     data = {
-        "stage": {"name": lab.stage, "speed": lab.speed, "view": view},
+        "socket": player_socket_path(),
+        "lab": seat.key,
+        "stage": {"name": seat.stage, "speed": seat.speed, "view": view},
         "buttons": buttons,
-        "answer": lab.answer,
-        "waiting": lab.waiting,
-        "askAgain": ask_again or not lab.answer or "lost" in lab.answer,
+        "changesWanted": controls.changes_wanted,
+        # The player's only message asks for a rerun. Sending it back says that one has happened.
+        "reran": message_from(MODULE),
+        "rerunAgain": sidebar.is_catching_up(seat),
     }
     mount(MODULE, data)

@@ -1,21 +1,32 @@
 """The "Table or network" page."""
 
-from itertools import count
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from qviz.experiment.race import LENGTH, MAZE_SIZE, RACERS, STEPS_BETWEEN_LOOKS, Course, Race
+from qviz.experiment.line import Errand
+from qviz.experiment.race import (
+    LENGTH,
+    MAZE_SIZE,
+    RACERS,
+    STEPS_BETWEEN_LOOKS,
+    Course,
+    Race,
+    later_looks,
+)
 from qviz.figures.health import network_trouble
 from qviz.figures.numbers import percent
 from qviz.figures.race import arrow_board, arrow_chart, size_table
 from qviz.saved import Bookmark, address_of
 from qviz.settings import SETTINGS
 from qviz.ui.page import NO_TOOLS, page_palette, show_note, show_problem, show_scalable
+from qviz.ui.visitor import kept, visitor
+from qviz.ui.waiting import show_progress
 from qviz.ui.widgets import setting_widget
 
 SMALLEST, LARGEST = 5, 31  # One input for each cell must still be within a network's limit.
-LOOKS_BETWEEN_PICTURES = 10
+REDRAW_STEPS = 2000
 ROW = 64  # The height of the progress bar or the slider, so that swapping them moves nothing.
 ROOM, MAZE = "Open room", "Maze"
 FINDINGS = {
@@ -60,57 +71,61 @@ def choose_course() -> Course:
             SETTINGS[name], st.session_state.setdefault(key, getattr(usual, name)), **_field(name)
         )
         chosen[name] = int(st.session_state[key])
-    show_note(
-        "Arrows",
-        KEY,
-    )
+    show_note("Arrows", KEY)
     return Course(size, place == MAZE, **chosen)
 
 
+class Heat:
+    """One visitor's race, which is trained in the line for heavy work."""
+
+    def __init__(self, course: Course) -> None:
+        self.race, self.stopped = Race(course), False
+        self.go_on()
+
+    def go_on(self) -> None:
+        looks, self.stopped = self.race.looks, False
+        work = partial(later_looks, self.race.course, len(looks))
+        self.errand = Errand(work, lambda look, _: looks.append(look), visitor().presence.is_here)
+
+    def stop(self) -> None:
+        self.errand.cancel()
+        self.stopped = True
+
+
+def _heat(course: Course) -> Heat:
+    heat = kept("heat", partial(Heat, course))
+    if heat.race.course != course:
+        heat.stop()
+        heat = visitor().things["heat"] = Heat(course)
+    return heat
+
+
 def show(course: Course) -> None:
-    """It trains in this visitor's own script, which any control or other page interrupts."""
-    if "race" not in st.session_state or st.session_state["race"].course != course:
-        st.session_state["race"], st.session_state["race stopped"] = Race(course), False
-    race: Race = st.session_state["race"]
+    heat = _heat(course)
+    race, training = heat.race, not heat.stopped and not heat.errand.finished
+    step = race.steps
     st.markdown(FINDINGS[course.maze])
-    controls, pictures = st.empty(), st.empty()
+    with st.container(horizontal=True, vertical_alignment="center", height=ROW, border=False):
+        if training:
+            with st.container():
+                show_progress(heat.errand, lambda: race.steps, LENGTH, "steps", REDRAW_STEPS)
+            st.button("Stop", on_click=heat.stop)
+        else:
+            step = step and st.slider(
+                "Step", 0, step, step, STEPS_BETWEEN_LOOKS,
+                key=f"race step {course} {step}", label_visibility="collapsed",
+            )  # fmt: skip
+            if not race.finished:
+                st.button("Go on", on_click=heat.go_on)
+    with st.container():
+        _pictures(race, step)
     left, right = st.columns([3, 2])
     left.html(size_table(course))
     with right:
         show_note("Sizes", ARITHMETIC)
 
-    if not race.finished and not st.session_state["race stopped"]:
-        _train(race, controls, pictures)
-    with controls.container(horizontal=True, vertical_alignment="center", height=ROW, border=False):
-        step = race.steps and st.slider(
-            "Step", 0, race.steps, race.steps, STEPS_BETWEEN_LOOKS,
-            key=f"race step {course} {race.steps}", label_visibility="collapsed",
-        )  # fmt: skip
-        if not race.finished:
-            st.button("Go on", on_click=_set_stopped, args=(False,))
-    with pictures.container():
-        _pictures(race, step, "final")
 
-
-def _set_stopped(stopped: bool) -> None:
-    st.session_state["race stopped"] = stopped
-
-
-def _train(race: Race, controls: Any, pictures: Any) -> None:
-    with controls.container(horizontal=True, vertical_alignment="center", height=ROW, border=False):
-        bar = st.progress(race.steps / LENGTH)
-        st.button("Stop", on_click=_set_stopped, args=(True,))
-    for looks in count():
-        if looks % LOOKS_BETWEEN_PICTURES == 0:
-            with pictures.container():
-                _pictures(race, race.steps, str(looks))
-        race.advance()
-        bar.progress(race.steps / LENGTH, f"{race.steps:,} of {LENGTH:,} steps")
-        if race.finished:
-            st.rerun()
-
-
-def _pictures(race: Race, step: int, turn: str) -> None:
+def _pictures(race: Race, step: int) -> None:
     palette, looks = page_palette(), race.looks[step // STEPS_BETWEEN_LOOKS]
     *boards, chart = st.columns([3, 3, 4])
     for column, title in zip(boards, RACERS, strict=True):
@@ -120,8 +135,8 @@ def _pictures(race: Race, step: int, turn: str) -> None:
             st.markdown(
                 f"**{title}: {percent(share or 0)} optimal** · [open in the Lab](./{address})"
             )
-            show_scalable(arrow_board(race, looks[title], palette), f"{title}-{turn}", spare=400)
+            show_scalable(arrow_board(race, looks[title], palette), title, spare=400)
     if trouble := network_trouble(race.world, race.recipes["Network"].settings, looks["Network"].q):
         show_problem("The network has broken down.", trouble)
     figure = arrow_chart(race, step, palette)
-    chart.plotly_chart(figure, theme=None, height=330, config=NO_TOOLS, key=f"race chart {turn}")
+    chart.plotly_chart(figure, theme=None, height=330, config=NO_TOOLS, key="race chart")

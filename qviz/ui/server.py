@@ -1,5 +1,9 @@
 """What the server adds to Streamlit: it serves the player and Plotly, and turns strangers away."""
 
+import asyncio
+import ctypes
+import gc
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -12,16 +16,28 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute, Mount
+from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from qviz.experiment.classics import OPENING_CLASSIC
 from qviz.experiment.jobs import classic_job
+from qviz.lab.seats import tidy_rooms
+from qviz.ui.player_socket import serve_player
+from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll
 
 PLAYER = Path(__file__).parent / "player"
 POLICY_VIOLATION = 1008
+
+
+def _our_path() -> str:
+    """Streamlit leaves its base path off routes that are not its own."""
+    return "/" + f"{str(st.get_option('server.baseUrlPath')).strip('/')}/qviz".lstrip("/")
+
+
+def player_socket_path() -> str:
+    return f"{_our_path()}/player"
 
 
 @cache
@@ -30,14 +46,13 @@ def asset_path() -> str:
     digest = sha256(version("plotly").encode())
     for file in sorted(PLAYER.rglob("*.*")):
         digest.update(file.read_bytes())
-    # Streamlit leaves its base path off routes that are not its own.
-    parts = (str(st.get_option("server.baseUrlPath")).strip("/"), "qviz", digest.hexdigest()[:12])
-    return "/" + "/".join(filter(None, parts))
+    return f"{_our_path()}/{digest.hexdigest()[:12]}"
 
 
 def routes() -> list[BaseRoute]:
     plotly = StaticFiles(directory=str(files("plotly") / "package_data"))
     return [
+        WebSocketRoute(player_socket_path(), serve_player),
         Mount(f"{asset_path()}/plotly", plotly),
         Mount(f"{asset_path()}/player", StaticFiles(directory=PLAYER)),
     ]
@@ -45,9 +60,25 @@ def routes() -> list[BaseRoute]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    """Start on the Compare page's first experiment, so that it is finished when anyone looks."""
-    classic_job(OPENING_CLASSIC)
+    gc.freeze()  # What is loaded by now stays, so collections need not go through it.
+    tidy_rooms()
+    classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
+    tidying = asyncio.create_task(_tidy_up())
     yield
+    tidying.cancel()
+
+
+async def _tidy_up() -> None:
+    """Give back the memory of visitors who have left, once they have stopped leaving."""
+    untidy = False
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_ROLL_CALLS)
+        if not (leaving := call_the_roll()) and untidy:
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked.
+                ctypes.CDLL(None).malloc_trim(0)
+            tidy_rooms()
+        untidy = leaving
 
 
 class SameOriginOnly:

@@ -1,14 +1,79 @@
-"""Each visitor's own Lab, which lasts as they move between pages."""
+"""What the server keeps for each visitor, from page to page and until soon after they leave."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from qviz.lab.session import Lab
+from qviz.lab.seats import Seat
 from qviz.saved.link import WORLD_FILE, read_link
 
+SECONDS_BETWEEN_ROLL_CALLS = 2
+LONGEST_BLIP = 10  # Seconds without a connection, after which their heavy work is dropped.
 
-def visitor_lab() -> Lab:
-    if "lab" not in st.session_state:
+Thing = TypeVar("Thing")
+
+
+@dataclass
+class Presence:
+    last_seen: float = field(default_factory=monotonic)
+
+    def is_here(self) -> bool:
+        return monotonic() - self.last_seen < LONGEST_BLIP
+
+
+@dataclass
+class Visitor:
+    presence: Presence = field(default_factory=Presence)
+    things: dict[str, Any] = field(default_factory=dict)
+
+
+_visitors: dict[str, Visitor] = {}
+
+
+def visitor() -> Visitor:
+    """The one whose page is being drawn."""
+    context = get_script_run_ctx()
+    assert context
+    found = _visitors.setdefault(context.session_id, Visitor())
+    found.presence.last_seen = monotonic()
+    return found
+
+
+def kept(name: str, make: Callable[[], Thing]) -> Thing:
+    things = visitor().things
+    if name not in things:
+        things[name] = make()
+    thing: Thing = things[name]
+    return thing
+
+
+def call_the_roll() -> bool:
+    """Forget those who have left, and say if there were any.
+
+    Streamlit stops waiting for a visitor by itself, but frees them only when another leaves.
+    """
+    now, forgotten = monotonic(), False
+    longest = st.get_option("server.disconnectedSessionTTL") - 2 * SECONDS_BETWEEN_ROLL_CALLS
+    for session, each in list(_visitors.items()):
+        if runtime.get_instance().is_active_session(session):
+            each.presence.last_seen = now
+        elif now - each.presence.last_seen > longest:
+            del _visitors[session]
+            runtime.get_instance().close_session(session)
+            forgotten = True
+    return forgotten
+
+
+def visitor_seat() -> Seat:
+    """For the Lab page. Each lesson has its own."""
+    things = visitor().things
+    if "seat" not in things or things["seat"].is_lost:
         given = {name: text for name, text in st.query_params.items() if name != WORLD_FILE}
-        st.session_state["lab"] = Lab(read_link(given))
-    lab: Lab = st.session_state["lab"]
-    return lab
+        things["seat"] = Seat(read_link(given))
+    seat: Seat = things["seat"]
+    return seat

@@ -1,6 +1,7 @@
 """The rules of one move, turned into an MDP's table of outcomes."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -67,6 +68,7 @@ def build_mdp(grid: Grid) -> MDP:
     return pack_outcomes([[list(outcomes(grid, s, a)) for a in actions] for s in states], start)
 
 
+@lru_cache(maxsize=1024)
 def travel(grid: Grid, state: int, action: int, outcome: int) -> tuple[int, int]:
     """The direction that a move really took, and the cell that it landed on."""
     direction = next(islice(outcomes(grid, state, action), outcome, None)).direction

@@ -1,11 +1,12 @@
 import os
+import re
 import warnings
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import QVIZ, launch_browser, serving, unused_port
+from benchmarks.chromium import launch_browser
+from benchmarks.harness import QVIZ, serving, unused_port
 from tests.browser.pages import LabPage
 
 PATIENCE_MS = 30_000
@@ -38,30 +39,43 @@ def address(browser, server_log):
         yield served
 
 
-def is_a_fault(line):
+def is_a_fault(line, outages):
+    # The browser reports each connection that fails, and Streamlit each try to reconnect.
+    if outages and re.search("WebSocket|Failed to load resource|Client Error", line.text):
+        return False
     # On a link to an inner page, Streamlit finds its server by trying a wrong address first.
     return line.type == "error" and "/_stcore/" not in line.location["url"]
 
 
+@pytest.fixture(scope="session")
+def context(browser):
+    """Shared, so that each page finds Streamlit and Plotly in the cache."""
+    with browser.new_context() as shared:
+        shared.set_default_timeout(PATIENCE_MS)
+        yield shared
+
+
 @pytest.fixture
-def visit(browser):
+def visit(context):
     """Opens a page as a new visitor. Any console error or outside request fails the test."""
     faults = []
 
-    def open_page(url, size=(1280, 720), theme="light"):
-        viewport = dict(zip(("width", "height"), size, strict=True))
-        context = stack.enter_context(browser.new_context(viewport=viewport, color_scheme=theme))
-        context.set_default_timeout(PATIENCE_MS)
+    def open_page(url, size=(1280, 720), theme="light", outages=False, **media):
         page, ours = context.new_page(), ("http://localhost:", "blob:", "data:", "file:")
-        page.on("console", lambda line: is_a_fault(line) and faults.append(line.text))
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        page.emulate_media(color_scheme=theme, **media)
+        page.on("console", lambda line: is_a_fault(line, outages) and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
         page.goto(url)
         return page
 
-    with ExitStack() as stack:
-        yield open_page
-    assert faults == []
+    yield open_page
+    found = list(faults)
+    for page in context.pages:
+        page.evaluate("location.protocol === 'http:' && localStorage.clear()")
+        page.close()
+    assert found == []
 
 
 @pytest.fixture

@@ -19,9 +19,9 @@ from tests.strategies import changeable_settings, everything, worlds
 ONE_COMPILED_STEP = """
 import qviz
 from qviz.run.engine import engine_of
-run = qviz.Run("cliff", initial_q=10)
+run = qviz.Run(qviz.parse_world("S.#G"), initial_q=10, alpha=0, gamma=0.5)
 engine_of(run.algorithm).compile()
-print(run.step("up").target)
+print(run.seek(20).last.target)
 """
 
 
@@ -60,7 +60,7 @@ def test_the_lab_steps_and_jumps_while_the_compiler_is_busy(monkeypatch):
 
     monkeypatch.setattr(compiled, "compile_loop", stall)
     monkeypatch.setattr(engine, "SECONDS_BEFORE_COMPILING", 0)
-    for user in ("qviz.run.learner", "qviz.lab.session"):
+    for user in ("qviz.run.learner", "qviz.lab.take"):
         monkeypatch.setattr(f"{user}.engine_of", lambda algorithm: fresh)
     try:
         viewer = Viewer(algorithm="sarsa")
@@ -83,13 +83,13 @@ def target_after_a_compiled_step(package, **environment):
 
 
 def test_an_edited_rule_never_runs_stale(copy_of_qviz):
-    assert target_after_a_compiled_step(copy_of_qviz) == 9
+    assert target_after_a_compiled_step(copy_of_qviz) == 5
     assert list(copy_of_qviz.rglob("*.nbc"))  # It is cached, so it could go stale.
     rule = copy_of_qviz / "algorithms/q_learning.py"
     rule.write_text(
         rule.read_text("utf-8").replace("reward + settings", "reward - settings"), "utf-8"
     )
-    assert target_after_a_compiled_step(copy_of_qviz) == -11
+    assert target_after_a_compiled_step(copy_of_qviz) == -5
 
 
 def test_it_compiles_with_nowhere_to_write(copy_of_qviz):
@@ -97,5 +97,5 @@ def test_it_compiles_with_nowhere_to_write(copy_of_qviz):
     blocked = copy_of_qviz / "__pycache__"
     blocked.touch()
     homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(blocked))
-    assert target_after_a_compiled_step(copy_of_qviz, **homes) == 9
+    assert target_after_a_compiled_step(copy_of_qviz, **homes) == 5
     assert not list(copy_of_qviz.parent.rglob("*.nbc"))

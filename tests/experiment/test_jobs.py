@@ -11,7 +11,7 @@ ENDLESS = Order("cliff", ("q-learning",), 1000, 2000, {"epsilon": 1.0})
 
 
 def finish(job):
-    while not job.finished:
+    while not job.errand.finished:
         time.sleep(0.02)
     return job
 
@@ -32,14 +32,14 @@ def test_an_experiment_past_the_pages_limit_is_refused_before_it_starts(order, m
 def test_cancelling_frees_the_core_for_the_next_experiment():
     job = Job(ENDLESS)
     job.cancel()
-    assert isinstance(finish(job).failure, CancelledError)
+    assert isinstance(finish(job).errand.failure, CancelledError)
     following = finish(Job(Order("starter", ("sarsa",), 2, 10)))
     assert (following.episodes_done, len(following.results.trials)) == (20, 1)
 
 
 def test_episodes_that_turn_out_too_long_are_stopped(monkeypatch):
     monkeypatch.setattr(jobs, "MOST_SECONDS", 0.2)
-    assert isinstance(finish(Job(ENDLESS)).failure, TooBigError)
+    assert isinstance(finish(Job(ENDLESS)).errand.failure, TooBigError)
 
 
 def test_a_classic_is_shared_and_one_visitor_cannot_cancel_it_for_another():

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from qviz import InputError, Run, link_to, parse_world
 from qviz.algorithms import ALGORITHMS
 from qviz.figures.views import views_for
-from qviz.lab.session import Lab
+from qviz.lab.session import Lab, Move
+from qviz.lab.take import Take
 from qviz.run import Change
 from qviz.saved.link import read_query
 from qviz.worlds import BUILT_IN
@@ -23,15 +24,16 @@ from tests.lab.viewer import Viewer
     algorithm=st.sampled_from(sorted(ALGORITHMS)),
     view=st.integers(0, 7),
     cell=st.none() | st.integers(0, 8),
-    stride=st.sampled_from([1, 7, 100]),
+    speed=st.sampled_from([15, 175, 2500]),
 )
-def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, view, cell, stride):
+def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, view, cell, speed):
     offered = list(views_for(ALGORITHMS[algorithm]))
     values = offered[view % len(offered)]
     viewer = Viewer({"values": values, "cell": cell}, world=world, algorithm=algorithm)
-    viewer.go_to(40).slide("gamma", 0.5).ask("frames", start=30, count=25, stride=stride)
-    played = viewer.screen
-    assert viewer.go_to(viewer.step).screen == played
+    viewer.go_to(40).slide("gamma", 0.5).ask("play", start=30, speed=speed)
+    assert viewer.screen == viewer.reopened()
+    viewer.go_to(35).slide("epsilon", 1.0).ask("steer", action=2).ask("jump", episode=2)
+    assert viewer.screen == viewer.reopened()
 
 
 def test_a_slider_acts_at_the_step_on_screen_though_python_is_ahead():
@@ -52,14 +54,14 @@ def test_a_change_is_marked_on_all_three_charts():
 
 def test_the_sliders_follow_a_seek():
     viewer = Viewer().go_to(50).slide("alpha", 0.1)
-    assert viewer.go_to(10).ask("report").lab.controls["alpha"] == 0.5
-    assert viewer.go_to(60).ask("report").lab.controls["alpha"] == 0.1
+    assert viewer.go_to(10).ask("report").lab.controls().values["alpha"] == 0.5
+    assert viewer.go_to(60).ask("report").lab.controls().values["alpha"] == 0.1
 
 
 def test_dragging_epsilon_down_never_raises_it():
     viewer = Viewer(epsilon_decay=0.5).go_to(1000)
     decayed = viewer.lab.run.epsilon
-    viewer.lab.want("epsilon", 0.2, was=0.3)  # The slider had not caught up with the decay.
+    viewer.lab.controls([Move("epsilon", 0.2, was=0.3)])  # The slider was behind the decay.
     assert viewer.ask("apply").lab.run.epsilon == decayed < 0.2
 
 
@@ -73,7 +75,7 @@ def test_replay_runs_to_the_same_episode_as_if_the_settings_had_always_been_so()
     viewer = Viewer().ask("jump", episode=20).finish_jump().slide("alpha", 0.1)
     viewer.ask("replay").finish_jump()
     assert (viewer.lab.run.q == Run(alpha=0.1).train(20).q).all()
-    before = viewer.channels["returns/before"]["episodes"]["y"]
+    before = viewer.points("returns/before")
     assert before == pytest.approx(Run().train(20).episodes["return"].tolist(), rel=1e-3)
 
 
@@ -99,7 +101,7 @@ def test_a_command_meant_for_another_run_changes_nothing():
 
 
 def test_play_jumps_and_steering_all_stop_at_the_limit(monkeypatch):
-    monkeypatch.setattr(Lab, "_limit", 90)
+    monkeypatch.setattr(Take, "limit", 90)
     assert Viewer().ask("frames", count=200).step == 90
     assert Viewer().ask("jump", episode=1000).step == 90
     assert Viewer().go_to(90).ask("steer", action=0).step == 90
@@ -114,7 +116,7 @@ def test_a_network_has_a_lower_limit_in_the_lab_and_in_links():
 
 @pytest.mark.parametrize(
     "fields",
-    [{"start": 10**9}, {"count": 10**6}, {"stride": "x"}, {"view": []}, {"view": {"width": -1}}],
+    [{"start": 10**9}, {"count": 10**6}, {"speed": "x"}, {"view": []}, {"view": {"width": -1}}],
 )
 def test_a_request_past_the_limits_is_refused(fields):
     with pytest.raises(InputError):
@@ -167,8 +169,8 @@ def test_the_visitors_own_world_stays_on_the_menu_and_nothing_else_can_be_chosen
 def test_a_large_world_plays_the_same_as_it_opens_with_one_colour_a_cell():
     viewer = Viewer({"width": 1400, "height": 600})
     viewer.lab.open_world(random_maze(50, 50, np.random.default_rng(0)))
-    played = viewer.ask("report").ask("frames", count=20, stride=9).screen
-    assert viewer.go_to(viewer.step).screen == played
+    played = viewer.ask("report").ask("play", speed=200).screen
+    assert viewer.reopened() == played
     coloured = np.array([row["z"][0] for row in played["values/cells"].values()]).ravel() != 0
     assert (
         coloured.tolist()

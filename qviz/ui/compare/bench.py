@@ -1,12 +1,12 @@
 """One visitor's experiments: the one on show, and the one that is to replace it."""
 
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
-
-import streamlit as st
 
 from qviz.errors import InputError
 from qviz.experiment.classics import OPENING_CLASSIC, Order
 from qviz.experiment.jobs import Job, TooBigError, classic_job
+from qviz.ui.visitor import kept, visitor
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Bench:
     def start(self, order: Order) -> None:
         self.cancel()
         try:
-            self.running = Job(order)
+            self.running = Job(order, visitor().presence.is_here)
         except InputError as error:
             self.refuse(error, order)
 
@@ -40,13 +40,15 @@ class Bench:
 
     def collect(self) -> None:
         """Put the running experiment on show, if it has finished."""
-        if not (job := self.running) or not job.finished:
+        if not (job := self.running) or not job.errand.finished:
             return
-        self.running = None
-        if isinstance(job.failure, InputError):
-            self.refuse(job.failure, job.order)
-        elif job.failure:
-            raise job.failure
+        self.running, failure = None, job.errand.failure
+        if isinstance(failure, CancelledError):  # Its visitor was cut off, and has come back.
+            self.start(job.order)
+        elif isinstance(failure, InputError):
+            self.refuse(failure, job.order)
+        elif failure:
+            raise failure
         else:
             self.shown = job
 
@@ -58,8 +60,6 @@ class Bench:
 
 
 def visitor_bench() -> Bench:
-    if "bench" not in st.session_state:
-        st.session_state["bench"] = Bench(running=classic_job(OPENING_CLASSIC))
-    bench: Bench = st.session_state["bench"]
+    bench = kept("bench", lambda: Bench(running=classic_job(OPENING_CLASSIC)))
     bench.collect()
     return bench

@@ -9,13 +9,14 @@ from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
 from qviz.experiment.jobs import MOST_SEEDS, MOST_WORK
 from qviz.experiment.plan import SEEDS, read_sweep
+from qviz.lab.session import Lab
 from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
 from qviz.ui.compare.bench import Bench, visitor_bench
-from qviz.ui.visitor import visitor_lab
+from qviz.ui.visitor import visitor_seat
 from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
 from qviz.worlds.from_gymnasium import LISTED
-from qviz.worlds.shelf import OWN
+from qviz.worlds.shelf import OWN, Shelf
 
 # Values to start from when a setting is first swept.
 SWEEPS = {
@@ -71,7 +72,8 @@ def choose_world(key: str) -> None:
 
 
 def _world() -> World:
-    return visitor_lab().shelf.take(_get("world"))
+    key = _get("world")
+    return visitor_seat().call(Lab.shelved, OWN) if key == OWN else Shelf().take(key)
 
 
 def _suit_the_world(given: dict[str, Any]) -> None:
@@ -106,7 +108,7 @@ def show(bench: Bench) -> None:
     # First, where nothing that grows or shrinks can move it from under a click.
     st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
     world_menu(
-        (*visitor_lab().shelf.keys, *LISTED),
+        (*visitor_seat().call(Lab.worlds), *LISTED),
         _get("world"),
         on_change=_suit_the_world,
         args=({},),

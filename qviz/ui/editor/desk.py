@@ -10,6 +10,7 @@ import streamlit as st
 from qviz.errors import InputError
 from qviz.lab.draft import Draft
 from qviz.saved.link import WORLD_FILE, unpack_world
+from qviz.ui.visitor import kept
 from qviz.worlds import DEFAULT_WORLD
 from qviz.worlds.reader import built_in
 
@@ -53,10 +54,10 @@ class Desk:
 
 
 def visitor_desk() -> Desk:
-    if "desk" not in st.session_state:
+    def from_the_link() -> Desk:
         desk = Desk()
         if packed := st.query_params.get(WORLD_FILE):
             desk.attempt(desk.restore, packed)
-        st.session_state["desk"] = desk
-    found: Desk = st.session_state["desk"]
-    return found
+        return desk
+
+    return kept("desk", from_the_link)

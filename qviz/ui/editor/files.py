@@ -8,10 +8,11 @@ import streamlit as st
 
 from qviz.figures.thumbnail import thumbnail
 from qviz.lab.exports import file_stem
+from qviz.lab.session import Lab
 from qviz.ui.compare import form
 from qviz.ui.editor.desk import Desk
 from qviz.ui.page import show_note
-from qviz.ui.visitor import visitor_lab
+from qviz.ui.visitor import visitor_seat
 from qviz.worlds import BUILT_IN
 from qviz.worlds.reader import LONGEST_NAME, built_in, decode_world
 
@@ -49,10 +50,10 @@ def toolbar(desk: Desk) -> None:
         file = f"{file_stem(draft.world)}.toml"
         st.download_button("Download", draft.text, file, "application/toml", on_click="ignore")
         if st.button("Open in Compare"):
-            form.choose_world(visitor_lab().shelf.put(draft.world))
+            form.choose_world(visitor_seat().call(Lab.shelve, draft.world))
             st.switch_page("pages/compare.py")
         if st.button("Open in the Lab", type="primary"):
-            visitor_lab().open_world(draft.world)
+            visitor_seat().call(Lab.open_world, draft.world)
             st.switch_page("pages/lab.py")
 
 

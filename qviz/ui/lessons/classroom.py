@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-import streamlit as st
-
-from qviz.lab.session import Lab
+from qviz.lab.seats import Seat
 from qviz.lessons.lesson import Lesson
 from qviz.lessons.library import Library, read_library
 from qviz.lessons.progress import Progress, read_progress
 from qviz.saved import Bookmark
 from qviz.saved.link import Link
 from qviz.ui.components import message_from, mount
+from qviz.ui.visitor import kept
 
 STORE = "store"
 
@@ -21,19 +20,21 @@ class Classroom:
     library: Library = field(default_factory=read_library)
     progress: Progress | None = None  # Until the browser has said what it has stored.
     visit: str = ""  # Part of each widget's key, so that starting over clears them.
-    _lab: Lab | None = None
+    _seat: Seat | None = None
 
     def lesson(self, progress: Progress) -> Lesson:
         lessons = self.library.lessons
         return lessons.get(progress.current) or next(iter(lessons.values()))
 
-    def lab(self, lesson: Lesson) -> Lab:
-        if not self._lab or self._lab.stage != lesson.key:
-            self._lab = Lab(Link(Bookmark(lesson.recipe)), stage=lesson.key)
-        return self._lab
+    def seat(self, lesson: Lesson) -> Seat:
+        seat = self._seat
+        if not seat or seat.stage != lesson.key or seat.is_lost:
+            started_over = not seat and bool(self.visit)
+            seat = self._seat = Seat(Link(Bookmark(lesson.recipe)), lesson.key, not started_over)
+        return seat
 
     def start_over(self) -> None:
-        self.progress, self.visit, self._lab = Progress(), uuid4().hex, None
+        self.progress, self.visit, self._seat = Progress(), uuid4().hex, None
 
     def store(self) -> None:
         """Have the browser keep the progress or, at first, send what it has kept."""
@@ -41,9 +42,7 @@ class Classroom:
 
 
 def visitor_classroom() -> Classroom:
-    if "classroom" not in st.session_state:
-        st.session_state["classroom"] = Classroom()
-    classroom: Classroom = st.session_state["classroom"]
+    classroom = kept("classroom", Classroom)
     if not classroom.progress and isinstance(stored := message_from(STORE), dict):
         classroom.progress = read_progress(str(stored.get("text")))
     return classroom

@@ -5,7 +5,8 @@ import streamlit as st
 from qviz.experiment.race import Course
 from qviz.figures.race import size_table
 from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
-from qviz.lab.session import Lab
+from qviz.lab.seats import Seat
+from qviz.lab.session import Controls
 from qviz.lessons.lesson import Lesson
 from qviz.ui import player_component as player
 from qviz.ui.page import NO_TOOLS, page_palette, show_scalable
@@ -13,7 +14,7 @@ from qviz.ui.page import NO_TOOLS, page_palette, show_scalable
 TABS = {"sweeps": ("Value iteration", "Q-learning"), "sizes": ("The board", "Sizes")}
 
 
-def show(lesson: Lesson, lab: Lab, may_try: bool, ask_again: bool) -> None:
+def show(lesson: Lesson, seat: Seat, controls: Controls, may_try: bool) -> None:
     tab = None
     with st.container(key="stage-tabs" if lesson.extra in TABS else None):
         if tabs := TABS.get(lesson.extra):
@@ -26,7 +27,7 @@ def show(lesson: Lesson, lab: Lab, may_try: bool, ask_again: bool) -> None:
     elif tab == "Sizes":
         st.html(size_table(Course()))
     else:
-        player.show(lab, ask_again, lesson.buttons if may_try else (), lesson.view)
+        player.show(seat, controls, lesson.buttons if may_try else (), lesson.view)
 
 
 def _sweeps(lesson: Lesson) -> None:

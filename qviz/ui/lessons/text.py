@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from qviz.lab.seats import Seat
 from qviz.lab.session import Lab
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson, Option, Question
@@ -32,7 +33,7 @@ def menu(classroom: Classroom, progress: Progress) -> None:
             st.button("Forget my answers", on_click=classroom.start_over)
 
 
-def show(classroom: Classroom, progress: Progress, lesson: Lesson, lab: Lab) -> Any:
+def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -> Any:
     """Gives the place for the lesson's controls, once the student has got that far."""
     given, key = progress.of(lesson), f"{lesson.key} {classroom.visit}"
     st.markdown(lesson.intro)
@@ -60,7 +61,7 @@ def show(classroom: Classroom, progress: Progress, lesson: Lesson, lab: Lab) -> 
     if isinstance(lesson.ending, Question):
         _check(lesson.ending, given, f"check {key}")
     else:
-        _challenge(lesson.ending, given, lab)
+        _challenge(lesson.ending, given, seat)
     following = list(classroom.library.lessons)
     following = following[following.index(lesson.key) + 1 :]
     if given.get("passed") and following:
@@ -98,9 +99,10 @@ def _check(question: Question, given: dict[str, Any], key: str) -> None:
         _feedback(answer, "Right.", "Not yet.")
 
 
-def _challenge(challenge: Challenge, given: dict[str, Any], lab: Lab) -> None:
+def _challenge(challenge: Challenge, given: dict[str, Any], seat: Seat) -> None:
     st.markdown(f"**Challenge.** {challenge.task}")
-    met = [given.get("passed") or need.is_met(lab.on_screen()) for need in challenge.needs]
+    tests = [need.is_met for need in challenge.needs]
+    met = [True] if given.get("passed") else seat.call(Lab.judge, tests)
     if all(met):
         given["passed"] = True
         st.info(f"**Done.** {challenge.feedback}")

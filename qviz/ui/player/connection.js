@@ -1,12 +1,23 @@
-/** Asks Python one thing at a time, and asks again until it is answered. */
+/** Asks Python one thing at a time, and asks again until it is answered, whatever the network does. */
 
 /** @import { Answer } from "./types.js" */
 
-const RETRY_MS = 2500;
+/** A connection that is silent for this long may be dead, so a new one is tried. */
+const PATIENCE_MS = 4000;
+const RETRY_MS = 700;
 
 export class Connection {
-  /** @type {((request: object) => void) | null} */
-  #send = null;
+  /** How long the last answer took. */
+  seconds = 0;
+  /** Whether the last attempt to reach the server failed. */
+  cutOff = false;
+  /** How many times running the server has not known this page's Lab. */
+  unknown = 0;
+
+  /** @type {{path: string, lab: string} | null} */
+  #target = null;
+  /** @type {WebSocket | null} */
+  #socket = null;
   /** @type {{request: {id: string}, resolve: (answer: Answer) => void} | null} */
   #open = null;
   /** @type {Promise<unknown>} */
@@ -14,14 +25,22 @@ export class Connection {
   #prefix = Math.random().toString(36).slice(2);
   #sent = 0;
   #timer = 0;
+  #patience = PATIENCE_MS;
+  #changed;
 
-  /**
-   * @param {((request: object) => void) | null} send Null while another page is showing.
-   * @param {boolean} returning Whether what was sent before may have been lost.
-   */
-  attach(send, returning) {
-    this.#send = send;
-    if (returning) this.#transmit();
+  /** @param {() => void} changed Called when `cutOff` or `unknown` changes. */
+  constructor(changed) {
+    this.#changed = changed;
+    document.addEventListener("visibilitychange", () => this.#transmit());
+  }
+
+  /** @param {{path: string, lab: string} | null} target Null while another page is showing. */
+  attach(target) {
+    const moved = target?.lab !== this.#target?.lab;
+    this.#target = target;
+    if (!moved) return;
+    this.unknown = 0;
+    this.#transmit();
   }
 
   /**
@@ -33,28 +52,76 @@ export class Connection {
       const fields = compose();
       if (!fields) return;
       const request = { ...fields, id: `${this.#prefix}-${++this.#sent}` };
-      const answer = new Promise((resolve) => {
+      const asked = performance.now();
+      const answered = new Promise((resolve) => {
         this.#open = { request, resolve };
       });
+      this.#patience = PATIENCE_MS;
       this.#transmit();
-      receive(await answer);
+      const answer = await answered;
+      this.seconds = (performance.now() - asked) / 1000;
+      receive(answer);
     });
     this.#turn = exchange.catch(() => {});
     return exchange;
   }
 
-  /** @param {Answer | null} answer */
-  hear(answer) {
-    if (!answer || answer.id !== this.#open?.request.id) return;
+  /** A hidden tab asks for nothing, so it costs the server nothing. */
+  #transmit() {
+    clearTimeout(this.#timer);
+    if (!this.#open || !this.#target || document.hidden) return;
+    this.#socket ??= this.#connect(this.#target.path);
+    if (this.#socket.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify({ ...this.#open.request, lab: this.#target.lab }));
+    }
+    this.#timer = setTimeout(() => {
+      // Or else the answer is just slow to make or to carry, and must get its chance.
+      if (this.#socket?.readyState === WebSocket.OPEN) this.#patience *= 2;
+      else this.cutOff = true;
+      this.#hangUp(0);
+    }, this.#patience);
+  }
+
+  /** @param {string} path */
+  #connect(path) {
+    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    socket.onopen = () => this.#transmit();
+    socket.onmessage = async ({ data }) => this.#hear(await unpacked(data));
+    socket.onclose = () => {
+      this.cutOff = this.#open !== null;
+      this.#hangUp(RETRY_MS);
+    };
+    return socket;
+  }
+
+  /** @param {number} retryMs */
+  #hangUp(retryMs) {
+    const socket = this.#socket;
+    this.#socket = null;
+    if (socket) Object.assign(socket, { onopen: null, onclose: null }).close();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#transmit(), retryMs);
+    this.#changed();
+  }
+
+  /** @param {Answer} answer */
+  #hear(answer) {
+    if (answer.id !== this.#open?.request.id) return;
+    this.cutOff = Boolean(answer.unknown);
+    this.unknown = answer.unknown ? this.unknown + 1 : 0;
+    // The server has restarted. Once the page has reconnected too, it names a new Lab.
+    if (answer.unknown) return this.#hangUp(RETRY_MS);
     clearTimeout(this.#timer);
     this.#open.resolve(answer);
     this.#open = null;
+    this.#changed();
   }
+}
 
-  #transmit() {
-    clearTimeout(this.#timer);
-    if (!this.#open || !this.#send) return;
-    this.#send(this.#open.request);
-    this.#timer = setTimeout(() => this.#transmit(), RETRY_MS);
-  }
+/**
+ * @param {Blob} packed
+ * @returns {Promise<Answer>}
+ */
+function unpacked(packed) {
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }

@@ -2,6 +2,7 @@
 
 import { listenToCoach } from "./coach.js";
 import { onChange, part } from "./dom.js";
+import { holdReruns } from "./reruns.js";
 import { listenToSharing } from "./sharing.js";
 import { offerSpeeds } from "./transport.js";
 
@@ -152,30 +153,32 @@ function ownsKey(target, key) {
  * @param {Player} player
  */
 function listenToSliders(root, player) {
-  const onSlider = (/** @type {Event} */ event) =>
-    root.isConnected && /** @type {Element} */ (event.target).closest?.(SLIDER);
+  const sliderAt = (/** @type {Event} */ event) =>
+    root.isConnected &&
+    /** @type {Element} */ (event.target).closest?.(SLIDER)?.querySelector("input");
+  /** @type {{slider: HTMLInputElement, value: string} | null} */
+  let held = null;
 
-  addEventListener(
-    "pointerdown",
-    (event) => {
-      player.dragging = Boolean(onSlider(event));
-    },
-    true,
-  );
-  for (const type of ["pointerup", "pointercancel"]) {
-    addEventListener(
-      type,
-      () => {
-        if (player.dragging) player.applySettings();
-        player.dragging = false;
-      },
-      true,
-    );
+  /** @param {Event} event */
+  function take(event) {
+    const slider = sliderAt(event);
+    held = slider ? { slider, value: slider.value } : null;
+    holdReruns(held !== null);
   }
+
+  function letGo() {
+    if (held && held.slider.value !== held.value) player.expectSettings();
+    held = null;
+    holdReruns(false);
+  }
+
+  addEventListener("pointerdown", take, true);
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, letGo, true);
   addEventListener(
     "keydown",
     (event) => {
-      if (onSlider(event) && /^(Arrow|Home|End)/.test(event.key)) player.applySettings();
+      take(event);
+      setTimeout(letGo); // By then the slider has moved.
     },
     true,
   );

@@ -6,6 +6,7 @@ import { Connection } from "./connection.js";
 import { find, part, same } from "./dom.js";
 import { listen } from "./input.js";
 import { Player } from "./player.js";
+import { askForRerun, sendRerunsThrough } from "./reruns.js";
 import { Screen } from "./screen.js";
 import { transportDrawer } from "./transport.js";
 
@@ -13,18 +14,22 @@ import { transportDrawer } from "./transport.js";
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {{stage: import("./input.js").Stage, buttons: string[] | null, waiting: boolean,
- *   askAgain: boolean,
- *   answer: import("./types.js").Answer | null}} data
+ * @property {{socket: string, lab: string, stage: import("./input.js").Stage,
+ *   buttons: string[] | null, changesWanted: number, rerunAgain: boolean}} data
  */
 
 const AWAY_MS = 500;
+const MOST_TIMES_UNKNOWN = 10;
 
 const root = await load();
-const connection = new Connection();
+const connection = new Connection(connectionChanged);
 const screen = new Screen(root);
 const drawTransport = transportDrawer(root);
-const player = new Player(connection, viewToDrawFor, requestPaint);
+const player = new Player(connection, {
+  view: viewToDrawFor,
+  changed: requestPaint,
+  stale: askForRerun,
+});
 
 const input = listen(root, player, screen);
 const resized = new ResizeObserver(redrawIfViewChanged);
@@ -32,7 +37,8 @@ for (const name of ["boards", "charts"]) resized.observe(part(root, name));
 
 const firstAddress = location.search + location.hash;
 let openedAt = "";
-let started = false;
+let lab = "";
+let changesWanted = 0;
 let stage = "";
 let paintDue = false;
 let lastPaint = 0;
@@ -43,19 +49,19 @@ let view = {};
 export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
-  connection.attach((request) => setStateValue("message", request), returning);
-  if (!started && longAddress()) player.open({ link: longAddress() });
-  started = true;
+  sendRerunsThrough((message) => root.isConnected && setStateValue("message", message));
+  connection.attach({ path: data.socket, lab: data.lab });
+  if (!lab && longAddress()) player.open({ link: longAddress() });
   stage = data.stage.name;
   input.setStage(data.stage);
   for (const control of root.querySelectorAll("[data-offer]")) {
     control.hidden = data.buttons?.includes(control.dataset.offer) === false;
   }
-  connection.hear(data.answer);
-  redrawIfViewChanged();
-  if (data.waiting) player.applySettings();
-  if (returning && player.frame) player.redraw(); // Another page may have begun a new run.
-  if (data.askAgain) player.rest();
+  if (data.lab !== lab) changesWanted = 0;
+  if (returning || data.lab !== lab) player.redraw(); // It may have a run that we have not seen.
+  if (data.changesWanted !== changesWanted) player.applySettings();
+  ({ lab, changesWanted } = data);
+  if (data.rerunAgain) askForRerun();
 
   // Streamlit also unmounts a component for a moment, so it counts only if the player stays away.
   return () => setTimeout(leaveIfAway, AWAY_MS);
@@ -63,8 +69,17 @@ export function render({ parentElement, setStateValue, data }) {
 
 function leaveIfAway() {
   if (root.isConnected) return;
-  connection.attach(null, false);
+  connection.attach(null);
   player.pause();
+}
+
+/** Behind a proxy, the page and the player can end up at different replicas. A reload mends it. */
+function connectionChanged() {
+  const pageIsConnected = document.querySelector('[data-test-connection-state="CONNECTED"]');
+  if (!pageIsConnected) connection.unknown = 0;
+  if (connection.unknown) askForRerun(); // The page then makes a new Lab, if it has lost its own.
+  if (connection.unknown > MOST_TIMES_UNKNOWN && player.frame) location.reload();
+  requestPaint();
 }
 
 function viewToDrawFor() {

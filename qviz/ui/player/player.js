@@ -1,70 +1,72 @@
-/** Decides which step is on screen, and keeps the tape stocked. It knows no learning maths. */
+/** Decides which step is on screen. It knows no learning maths. */
 
+import { Stock } from "./stock.js";
 import { Tape } from "./tape.js";
+import { Tasks } from "./tasks.js";
 
 /**
  * @import { Connection } from "./connection.js"
  * @import { Answer, Frame } from "./types.js"
  */
 
-const SECONDS_PER_BATCH = 1.5;
-const SECONDS_IN_HAND = 1;
+/**
+ * @typedef {object} Page What the player needs of its surroundings.
+ * @property {() => object} view What Python should draw for.
+ * @property {() => void} changed Called when there is something new to show.
+ * @property {() => void} stale Called when Streamlit's widgets no longer match the run.
+ */
+
 const LONGEST_TICK_MS = 250;
-const LONGEST_STRIDE = 1000;
 const REST_MS = 120;
 const READING_MS_PER_LETTER = 90;
-/** At rest up to this many steps each way are fetched, so that Step and Back need not wait. */
-const MOST_NEARBY = 24;
-const SECONDS_TO_LOOK_AROUND = 0.15;
-/** The share of Python's time that drawing frames may take during play. */
-const DRAWING_SHARE = 0.4;
+const LONGEST_HOLD_MS = 2000;
 
 export class Player {
   /** @type {Frame | null} */
   frame = null;
   furthest = 0;
-  limit = Number.POSITIVE_INFINITY;
   /** @type {number[]} */
   changes = [];
   speed = 1;
   playing = false;
-  dragging = false;
   /** The lesson whose run is on screen, if any. */
   stage = "";
 
   #tape = new Tape();
+  #stock = new Stock(this.#tape);
+  #tasks = new Tasks(() => {
+    this.#page.changed();
+    this.#rest();
+  });
   #run = "";
   #address = "";
   /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
   #jump = null;
   #pauses = 0;
-  #frameSeconds = 0;
   #said = "";
   #saidTimer = 0;
   /** The step that play has reached, with its fraction. */
   #clock = 0;
-  /** @type {Promise<unknown>} */
-  #tasks = Promise.resolve();
-  #tasksOpen = 0;
-  /** @type {Set<string>} */
-  #queued = new Set();
   #stocking = false;
-  #stockedSpeed = 0;
   #scrubbedTo = 0;
   #restTimer = 0;
+  #endHold = () => {};
+  /** @type {Promise<unknown>} */
+  #hold = Promise.resolve();
   #connection;
-  #view;
-  #changed;
+  #page;
 
   /**
    * @param {Connection} connection
-   * @param {() => object} view What Python should draw for.
-   * @param {() => void} changed Called when there is something new to show.
+   * @param {Page} page
    */
-  constructor(connection, view, changed) {
+  constructor(connection, page) {
     this.#connection = connection;
-    this.#view = view;
-    this.#changed = changed;
+    this.#page = page;
+  }
+
+  get limit() {
+    return this.#stock.limit;
   }
 
   get step() {
@@ -88,6 +90,7 @@ export class Player {
   }
 
   get notice() {
+    if (this.#connection.cutOff) return "Reconnecting. Nothing is lost.";
     const limit = `A run in the Lab stops at ${this.limit.toLocaleString("en")} steps.`;
     return this.#said || (this.step < this.limit ? "" : `${limit} Go back, or reset.`);
   }
@@ -99,7 +102,7 @@ export class Player {
 
   /** The same, once every command so far has been carried out. */
   async settledAddress() {
-    await this.#tasks;
+    await this.#tasks.done;
     return this.address;
   }
 
@@ -109,12 +112,12 @@ export class Player {
     this.#said = words;
     if (words)
       this.#saidTimer = setTimeout(() => this.say(""), words.length * READING_MS_PER_LETTER);
-    this.#changed();
+    this.#page.changed();
   }
 
-  /** Whether a command is still being carried out. */
+  /** Whether a command is still being carried out. Play holds still until it is done. */
   get busy() {
-    return this.#tasksOpen > 0;
+    return this.#tasks.busy;
   }
 
   toggle() {
@@ -123,7 +126,7 @@ export class Player {
     } else if (this.step < this.limit) {
       this.playing = true;
       this.#clock = this.step + 0.999; // The first step comes at once, however slow the speed.
-      this.#changed();
+      this.#page.changed();
     }
   }
 
@@ -131,38 +134,38 @@ export class Player {
     this.playing = false;
     this.#jump = null;
     this.#pauses++;
-    this.#changed();
-    this.rest();
+    this.#page.changed();
+    this.#rest();
   }
 
   /** @param {number} steps */
   move(steps) {
     this.pause();
-    this.#task(() => this.#goTo(this.step + steps));
+    this.#tasks.add(() => this.#goTo(this.step + steps));
   }
 
   /** @param {number} step */
   seek(step) {
     this.pause();
     this.#scrubbedTo = step;
-    this.#once("seek", () => this.#goTo(this.#scrubbedTo));
+    this.#tasks.addOnce("seek", () => this.#goTo(this.#scrubbedTo));
   }
 
   /** @param {number} episodes */
   jump(episodes) {
     this.pause();
-    this.#task(() => this.#command("jump", { episode: this.finishedEpisodes + episodes }));
+    this.#tasks.add(() => this.#command("jump", { episode: this.finishedEpisodes + episodes }));
   }
 
   reset() {
     this.pause();
-    this.#task(() => this.#command("reset"));
+    this.#tasks.add(() => this.#command("reset"));
   }
 
   /** @param {{link: string} | {file: string}} source A link's query, or a file in base 64. */
   open(source) {
     this.pause();
-    this.#task(() => this.#command("open", source));
+    this.#tasks.add(() => this.#command("open", source));
   }
 
   /**
@@ -174,43 +177,43 @@ export class Player {
   consult(command, fields) {
     this.pause();
     return new Promise((resolve) => {
-      this.#task(async () => resolve(await this.#command(command, fields)));
+      this.#tasks.add(async () => resolve(await this.#command(command, fields)));
     });
   }
 
   replay() {
     this.pause();
-    this.#task(() => this.#command("replay"));
+    this.#tasks.add(() => this.#command("replay"));
   }
 
   /** @param {number} action */
   steer(action) {
     this.pause();
-    this.#task(() => this.#command("steer", { action }));
+    this.#tasks.add(() => this.#command("steer", { action }));
   }
 
-  /** Holds the picture still while Python makes the sidebar's changes at this very step. */
-  applySettings() {
-    this.#once("apply", async () => {
-      await new Promise((resolve) => setTimeout(resolve)); // Lets the widget's value go first.
-      await this.#command("apply");
+  /** A slider has been let go. Holds the picture still until Python has heard of it. */
+  expectSettings() {
+    this.#endHold();
+    this.#hold = new Promise((resolve) => {
+      this.#endHold = () => resolve(null);
+      setTimeout(resolve, LONGEST_HOLD_MS);
     });
+    this.#tasks.add(() => this.#hold);
+  }
+
+  /** Has Python make the sidebar's changes at this very step. */
+  applySettings() {
+    this.#tasks.addOnce("apply", () => this.#command("apply"));
+    this.#endHold();
   }
 
   /** Fetches this step again, for a view that has changed. */
   redraw() {
-    this.#once("redraw", async () => {
+    this.#tasks.addOnce("redraw", async () => {
       await this.#ask(() => ({ command: "frames", start: this.step }));
       this.#show(this.#tape.upTo(this.step));
     });
-  }
-
-  /** Once nothing has happened for a moment, tells Python where we are and looks around. */
-  rest() {
-    clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => {
-      this.#ask(() => (this.running || this.busy ? null : this.#surroundings()));
-    }, REST_MS);
   }
 
   /** @param {number} elapsedMs Since the last tick. */
@@ -221,67 +224,33 @@ export class Player {
     const frame = this.#tape.upTo(this.#clock);
     if (frame && frame.step > this.step) this.#show(frame);
     if (this.step >= this.limit) this.pause();
-    else if (!this.#stocking && this.#batch()) this.#stock();
+    else if (!this.#stocking && this.#batch()) this.#restock();
   }
 
-  async #stock() {
+  #batch() {
+    if (!this.playing || this.busy) return null;
+    return this.#stock.forPlay(this.step, this.speed, this.#connection.seconds);
+  }
+
+  async #restock() {
     this.#stocking = true;
-    await this.#ask(() => {
-      const batch = this.playing && !this.busy ? this.#batch() : null;
-      if (batch) this.#stockedSpeed = this.speed;
-      return batch;
-    });
+    await this.#ask(() => this.#batch());
     this.#stocking = false;
   }
 
-  /** The request that play needs next, if any. */
-  #batch() {
-    const tape = this.#tape;
-    // No screen shows more than 60 frames a second, and frames that change everything take longer.
-    const rate = Math.min(this.speed <= 120 ? 60 : 25, DRAWING_SHARE / this.#frameSeconds);
-    const stride = Math.min(Math.ceil(this.speed / Math.max(rate, 5)), LONGEST_STRIDE);
-    const count = Math.max(Math.ceil((this.speed * SECONDS_PER_BATCH) / stride), 6);
-    const batch = { command: "frames", stride, count };
-    const tooCoarse = tape.stride > stride && this.speed < this.#stockedSpeed;
-    if (tooCoarse || tape.first > this.step || tape.last < this.step) {
-      return { ...batch, start: this.step };
-    }
-    const low = tape.last - this.step < Math.max(this.speed * SECONDS_IN_HAND, 3);
-    return low && tape.last < this.limit ? { ...batch, start: tape.last, tape: tape.id } : null;
-  }
-
-  /** An even number of steps. */
-  get #nearby() {
-    const affordable = Math.ceil(SECONDS_TO_LOOK_AROUND / this.#frameSeconds / 2) * 2;
-    return Math.min(affordable, MOST_NEARBY);
-  }
-
-  #surroundings() {
-    const tape = this.#tape;
-    const from = Math.max(this.step - this.#nearby / 2, 0);
-    const to = Math.min(this.step + this.#nearby / 2, this.limit);
-    if (tape.stride > 1 || !tape.has(from) || !tape.has(this.step)) {
-      const start = Math.max(this.step - this.#nearby, 0);
-      return { command: "frames", start, count: this.step - start + this.#nearby };
-    }
-    if (tape.has(to)) return { command: "report" };
-    return { command: "frames", start: tape.last, tape: tape.id, count: this.#nearby };
+  /** Once nothing has happened for a moment, tells Python where we are and looks around. */
+  #rest() {
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => {
+      this.#ask(() => (this.running || this.busy ? null : this.#stock.forRest(this.step)));
+    }, REST_MS);
   }
 
   /** @param {number} wanted */
   async #goTo(wanted) {
     const step = Math.min(Math.max(wanted, 0), this.limit);
-    const tape = this.#tape;
-    const fetch = () => {
-      if (tape.has(step)) return null;
-      if (step === tape.last + 1) {
-        return { command: "frames", start: tape.last, tape: tape.id, count: this.#nearby };
-      }
-      const start = step === this.step - 1 ? Math.max(step - this.#nearby, 0) : step;
-      return { command: "frames", start, count: step - start + 1 };
-    };
-    if (!tape.has(step)) await this.#ask(fetch);
-    if (tape.has(step)) this.#show(tape.upTo(step));
+    if (!this.#tape.has(step)) await this.#ask(() => this.#stock.forMove(this.step, step));
+    if (this.#tape.has(step)) this.#show(this.#tape.upTo(step));
   }
 
   /**
@@ -307,19 +276,13 @@ export class Player {
     let pauses = 0;
     const request = () => {
       const fields = compose();
-      const { step: shown, furthest, dragging, stage } = this;
+      if (!fields) return null;
       pauses = this.#pauses;
-      return (
-        fields && {
-          ...fields,
-          run: this.#run,
-          shown,
-          furthest,
-          dragging,
-          stage,
-          view: this.#view(),
-        }
-      );
+      const speed = this.playing ? this.speed : 0;
+      this.#stock.speed = speed || this.#stock.speed;
+      const held = { run: this.#run, stage: this.stage, tape: this.#tape.id };
+      const position = { shown: this.step, furthest: this.furthest, speed };
+      return { ...fields, ...held, ...position, view: this.#page.view() };
     };
     await this.#connection.ask(request, (answer) => {
       heard = answer;
@@ -335,16 +298,18 @@ export class Player {
   #receive(answer, stopped) {
     const sameRun = answer.run === this.#run;
     const from = sameRun ? (this.#jump?.from ?? this.finishedEpisodes) : 0;
-    if (answer.problem) {
+    if (answer.problem || answer.refused) {
       [this.playing, this.#jump] = [false, null];
-      this.say(answer.problem);
+      this.say(answer.problem ?? answer.refused ?? "");
+      if (answer.refused) return;
       if (!sameRun) return this.redraw();
     }
     this.#run = answer.run;
     this.stage = answer.stage;
     this.#address = answer.address;
-    this.limit = answer.limit;
-    this.#frameSeconds = answer.frameSeconds;
+    this.#stock.limit = answer.limit;
+    this.#stock.nearby = answer.nearby;
+    if (answer.stale) this.#page.stale();
     this.changes = answer.changes;
     this.#tape.add(answer);
     if (answer.show === undefined) return;
@@ -359,7 +324,7 @@ export class Player {
     const arrived = this.finishedEpisodes >= jump.episode && this.step >= jump.until;
     this.playing = false;
     if (arrived || this.step >= this.limit) this.#jump = null;
-    else this.#once("jump", async () => this.#jump && this.#command("jump", this.#jump));
+    else this.#tasks.addOnce("jump", async () => this.#jump && this.#command("jump", this.#jump));
   }
 
   /** @param {Frame | undefined} frame */
@@ -368,36 +333,6 @@ export class Player {
     if (this.busy && frame.step !== this.step) this.#clock = frame.step;
     this.frame = frame;
     this.furthest = Math.max(this.furthest, frame.step);
-    this.#changed();
-  }
-
-  /**
-   * Tasks run in the order that they were asked for, and play holds still until they are done.
-   * @param {() => Promise<unknown>} work
-   */
-  #task(work) {
-    this.#tasksOpen++;
-    this.#tasks = this.#tasks
-      .then(work)
-      .catch(reportError)
-      .finally(() => {
-        this.#tasksOpen--;
-        this.#changed();
-        this.rest();
-      });
-  }
-
-  /**
-   * A task, unless one of the same name is still waiting for its turn.
-   * @param {string} name
-   * @param {() => Promise<unknown>} work
-   */
-  #once(name, work) {
-    if (this.#queued.has(name)) return;
-    this.#queued.add(name);
-    this.#task(() => {
-      this.#queued.delete(name);
-      return work();
-    });
+    this.#page.changed();
   }
 }

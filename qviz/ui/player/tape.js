@@ -19,24 +19,27 @@ export class Tape {
     return this.#frames.at(-1)?.step ?? Number.NEGATIVE_INFINITY;
   }
 
-  clear() {
-    this.id = "";
-    this.stride = 1;
-    this.#frames = [];
-  }
-
-  /** @param {Answer} answer */
-  add({ tape, scene, frames = [] }) {
-    if (scene) this.clear();
-    else if (tape !== this.id) return;
-    this.id = tape ?? "";
+  /** @param {Partial<Answer>} answer */
+  add({ tape, scene, cut, frames = [] }) {
+    if (!scene && tape !== this.id) return;
+    let before = scene ? { step: 0, scene, channels: {} } : this.#frames.at(-1);
+    if (!before) return;
+    // After a cut the patches go on from the last frame, but the steps do not.
+    if (scene || cut) [this.id, this.stride, this.#frames] = [tape ?? "", 1, []];
     for (const { step, patch } of frames) {
-      const before = this.#frames.at(-1);
-      if (before) this.stride = Math.max(this.stride, step - before.step);
-      const channels = patched(before?.channels ?? {}, patch);
-      this.#frames.push({ step, channels, scene: scene ?? this.#frames[0].scene });
+      if (this.#frames.length) this.stride = Math.max(this.stride, step - before.step);
+      before = { step, scene: before.scene, channels: patched(before.channels, patch) };
+      this.#frames.push(before);
     }
     this.#frames.splice(0, this.#frames.length - MOST_FRAMES);
+  }
+
+  /**
+   * Whether another batch would leave a step's own frame in hand.
+   * @param {number} step
+   */
+  hasRoomAfter(step) {
+    return (this.#frames.at(-MOST_FRAMES / 2)?.step ?? step) <= step;
   }
 
   /**

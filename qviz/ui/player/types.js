@@ -42,14 +42,18 @@
  * @property {number[]} changes The steps at which a setting changed.
  * @property {string} [tape]
  * @property {Scene} [scene] Present when the frames start a new tape.
+ * @property {boolean} [cut] The frames do not follow those in hand.
  * @property {{step: number, patch: Record<string, Record<string, Mark | null>>}[]} [frames]
  * @property {number} [show] A step to put on screen.
  * @property {number} [furthest]
  * @property {{episode: number, until: number}} [goal] Where an unfinished jump is heading.
- * @property {number} frameSeconds How long Python takes to draw one.
+ * @property {number} nearby How many steps each way to fetch at rest.
  * @property {string} address The run's link, at step 0.
  * @property {boolean} [lost] The server has restarted, and needs that link to go on.
+ * @property {boolean} [unknown] The server has no such Lab.
+ * @property {boolean} stale Streamlit's widgets no longer match the run.
  * @property {string} [problem]
+ * @property {string} [refused] Why the request could not be read. The answer holds nothing else.
  * @property {any} [export]
  */
 

@@ -1,0 +1,149 @@
+"""What each visitor in the classroom benchmark does, until it is cancelled."""
+
+import asyncio
+from dataclasses import dataclass, field
+from random import Random
+from time import monotonic
+
+from benchmarks.tab import Player, Tab, opened_lab
+from qviz.settings import SETTINGS
+
+SPEED = 30
+SECONDS_BETWEEN_SLIDERS = 10
+CHANCE_OF_REWINDING = 0.3  # Between two sliders.
+LONGEST_REWIND = 300
+SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.2, 3  # As in qviz/ui/player/stock.js.
+LONGEST_HOLD = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
+SLIDERS = {
+    "alpha": (0.1, 0.9),
+    "gamma": (0.5, 0.99),
+    "epsilon": (0.05, 0.6),
+    "epsilon_decay": (0.95, 1.0),
+}
+WORLDS = ("starter", "cliff")
+
+
+@dataclass
+class Tally:
+    stalls: int = 0
+    errors: list[str] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)  # For every answer...
+    holds: list[float] = field(default_factory=list)  # ...and those that stop the picture.
+    openings: list[float] = field(default_factory=list)
+    heavy_jobs: int = 0
+    tabs: list[Tab] = field(default_factory=list)
+    players: list[Player] = field(default_factory=list)
+
+
+class Student:
+    def __init__(self, tab: Tab, player: Player, rng: Random, tally: Tally) -> None:
+        self._tab, self._player, self._rng, self._tally = tab, player, rng, tally
+        self._delay = 0.0
+        self._set_clock()
+
+    def _set_clock(self) -> None:
+        self._step_0_at = monotonic() - self._player.shown / SPEED
+
+    @property
+    def _runs_dry_at(self) -> float:
+        return self._step_0_at + (self._player.last + 1) / SPEED
+
+    def _look(self) -> None:
+        step = int((monotonic() - self._step_0_at) * SPEED)
+        self._player.shown = max(min(step, self._player.last), self._player.shown)
+
+    async def work(self) -> None:
+        await self._hold_for("play", start=0)
+        seconds = self._rng.uniform(0, SECONDS_BETWEEN_SLIDERS)
+        while True:
+            slider_at = monotonic() + seconds
+            if self._rng.random() < CHANCE_OF_REWINDING:
+                await self._play_until(slider_at - self._rng.uniform(0, seconds))
+                await self._rewind()
+            await self._play_until(slider_at)
+            await self._slide()
+            seconds = slider_at + SECONDS_BETWEEN_SLIDERS - monotonic()
+
+    async def _play_until(self, then: float) -> None:
+        while True:
+            in_hand = SECONDS_IN_HAND + min(self._delay, MOST_SECONDS_FOR_DELAY)
+            await asyncio.sleep(min(self._runs_dry_at - in_hand, then) - monotonic())
+            self._look()
+            if (asked := monotonic()) >= then:
+                return
+            runs_dry_at = self._runs_dry_at
+            await self._player.ask("play", start=self._player.last, speed=SPEED)
+            self._delay = monotonic() - asked
+            self._tally.waits.append(self._delay)
+            if (late := monotonic() - runs_dry_at) > 0:
+                self._tally.stalls += 1
+                self._step_0_at += late
+            await self._player.refresh_page()
+
+    async def _slide(self) -> None:
+        name, (low, high) = self._rng.choice(list(SLIDERS.items()))
+        value = round(self._rng.uniform(low, high), 2)
+        self._tab.enter(SETTINGS[name].label, double_array_value={"data": [value]})
+        let_go = monotonic()
+        await self._tab.rerun()
+        await self._hold_for("apply", since=let_go)
+
+    async def _rewind(self) -> None:
+        """Drag the scrubber back, look for a moment, and press Play."""
+        player = self._player
+        step = max(player.shown - self._rng.randrange(LONGEST_REWIND), 0)
+        await self._hold_for("frames", start=step, speed=0, refresh=False)
+        nearby = player.answer["nearby"]
+        player.shown, start = step, max(step - nearby, 0)
+        await player.ask("frames", start=start, count=step - start + nearby)
+        await player.refresh_page()
+        await self._hold_for("play", start=player.last)
+
+    async def _hold_for(
+        self,
+        command: str,
+        since: float = 0,
+        speed: int = SPEED,
+        refresh: bool = True,
+        **fields: int,
+    ) -> None:
+        asked = monotonic()
+        await self._player.ask(command, speed=speed, **fields)
+        self._delay, held = monotonic() - asked, monotonic() - (since or asked)
+        self._tally.waits.append(held)
+        self._tally.holds.append(held)
+        self._tally.stalls += held > LONGEST_HOLD
+        self._set_clock()
+        if refresh:
+            await self._player.refresh_page()
+
+
+async def study(site: str, number: int, tally: Tally) -> None:
+    arrived, query = monotonic(), f"world={WORLDS[number % len(WORLDS)]}&seed={number}"
+    async with opened_lab(site, query, number) as (tab, player):
+        tally.openings.append(monotonic() - arrived)
+        tally.tabs.append(tab)
+        tally.players.append(player)
+        await Student(tab, player, Random(number), tally).work()
+
+
+async def compare(site: str, tally: Tally) -> None:
+    """The largest experiment that the page takes, again and again."""
+    async with Tab.opened(site, "compare") as tab:
+        tab.enter("Seeds", double_value=1000)
+        tab.enter("Episodes", double_value=1000)
+        while True:
+            await tab.press("Run")
+            await tab.poll_until_settled()
+            tally.heavy_jobs += 1
+
+
+async def train_a_network(site: str, tally: Tally) -> None:
+    """Jumps in the Lab, which hold the server's own interpreter, up to the step limit."""
+    async with opened_lab(site, "algorithm=dqn") as (_, player):
+        while True:
+            answer = await player.ask("jump", episode=100_000)
+            while "goal" in answer:
+                answer = await player.ask("jump", **answer["goal"])
+            await player.ask("reset")
+            tally.heavy_jobs += 1

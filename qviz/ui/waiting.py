@@ -1,0 +1,33 @@
+"""How heavy work is getting on, or its place in the line."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from qviz.experiment.line import Errand
+
+# A class that is waiting must not keep the server busy asking.
+SECONDS_BETWEEN_LOOKS = {"near the front": 0.4, "further back": 2.0}
+
+
+def show_progress(
+    errand: Errand, done: Callable[[], int], total: int, unit: str, redraw_every: int = 0
+) -> None:
+    """The whole page is drawn again when it ends, and each time `redraw_every` more are done."""
+
+    def stage() -> tuple[bool, str, int]:
+        where = "near the front" if errand.ahead <= 1 else "further back"
+        return errand.finished, where, redraw_every and done() // redraw_every
+
+    drawn_at = False, *stage()[1:]
+
+    @st.fragment(run_every=SECONDS_BETWEEN_LOOKS[drawn_at[1]])
+    def bar() -> None:
+        if stage() != drawn_at:
+            st.rerun()
+        parts = [f"{done():,} of {total:,} {unit}"] if done() else []
+        if ahead := errand.ahead:
+            parts.append(f"Waiting for a turn: number {ahead + 1} in line")
+        st.progress(done() / total, " · ".join(parts) or "Getting ready")
+
+    bar()
