@@ -4,6 +4,7 @@ import streamlit as st
 
 from qviz.ui import server
 from qviz.ui.page import dress_page
+from qviz.ui.server.lifespan import lifespan
 
 
 def main() -> None:
@@ -19,4 +20,4 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, lifespan=server.lifespan, routes=server.routes(), middleware=server.middleware())
+app = st.App(main, lifespan=lifespan, routes=server.routes(), middleware=server.middleware())

@@ -1,22 +1,24 @@
 """A real browser, for the benchmarks and the browser tests."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
-from playwright.sync_api import Browser, Error, Playwright
+from playwright.sync_api import Error
 
 BROWSER_FLAGS = (
     *("--disable-gpu", "--disable-quic", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 )
 
+Launched = TypeVar("Launched")
 
-def launch_browser(playwright: Playwright) -> Browser | None:
+
+def launch_browser(launch: Callable[..., Launched]) -> Launched | None:
     """An installed Chromium or Chrome, else Playwright's own, else None."""
     on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
     for path, channel in [*((path, None) for path in on_path), (None, "chrome"), (None, None)]:
         with suppress(Error):
-            return playwright.chromium.launch(
-                executable_path=path, channel=channel, args=BROWSER_FLAGS
-            )
+            return launch(executable_path=path, channel=channel, args=BROWSER_FLAGS)
     return None

@@ -103,7 +103,7 @@ def main() -> int:
         serving(plain_app, plain_port) as plain,
         sync_playwright() as playwright,
     ):
-        if not (browser := launch_browser(playwright)):
+        if not (browser := launch_browser(playwright.chromium.launch)):
             sys.exit("This needs Chrome or Chromium.")
         met = [measure(browser, lab, plain, world, seconds) for world in ("starter", "cliff")]
         measure_maze(browser, lab, seconds)

@@ -81,7 +81,7 @@ def size_table(course: Course) -> str:
         f"<td>{amount(count_weights(shown, outputs))}</td></tr>"
         for name, (states, moves, shown, outputs) in ({world.name: here} | LARGER_PROBLEMS).items()
     )
-    head = "<th></th><th>States</th><th>Table entries</th><th>Network weights</th>"
+    head = "<td></td><th>States</th><th>Table entries</th><th>Network weights</th>"
     return f'<table class="qviz-scores"><thead>{head}</thead><tbody>{rows}</tbody></table>'
 
 

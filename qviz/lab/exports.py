@@ -3,6 +3,8 @@
 import re
 from math import ceil
 
+import segno
+
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.still import SLIDE, still_figure
@@ -29,11 +31,24 @@ def export(take: Take, request: Request) -> Json:
     stem = f"{file_stem(run.world)}-step-{run.steps}"
     if kind == "animation":
         return _animation(take, request)
+    if kind == "qr":
+        return {"picture": qr_code(request.text)}
     if kind in ("png", "svg"):
         return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values, SLIDE)}
     if kind == "run":
         return {"name": f"{stem}.json", "text": write_run_file(Bookmark(run.recipe, run.steps))}
     return {"name": f"{stem}-{kind}.csv", "text": _csv(run, kind)}
+
+
+def qr_code(link: str) -> str | None:
+    """As an image's address, or None if the link is more than a code can hold."""
+    try:
+        code = segno.make_qr(
+            link, error="L", boost_error=False
+        )  # The least gives the largest dots.
+    except ValueError:
+        return None
+    return code.svg_data_uri(light="#fff", omitsize=True)
 
 
 def _csv(run: Run, kind: str) -> str:

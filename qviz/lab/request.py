@@ -29,7 +29,7 @@ COMMANDS = (
     "guess",
     "diagnose",
 )
-EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation")
+EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation", "qr")
 
 
 def _whole(fields: Mapping[str, Any], name: str, low: int, high: int) -> int:
@@ -113,7 +113,7 @@ class Request:
     kind: str = ""  # For "export".
     link: str = ""  # For "open", a link's query or else a file.
     file: bytes = b""
-    text: str = ""  # For "guess".
+    text: str = ""  # For "guess", or the link for a QR code.
     stage: str = ""  # That of the Lab whose run is on screen.
 
     @classmethod

@@ -32,6 +32,7 @@ from qviz.worlds.reader import LARGEST_FILE
 
 SPEED = Range("speed", 1, 10_000)
 USUAL_SPEED = 5
+CLASS_SITE = "QVIZ_CLASS_SITE"  # In the environment: what Share names in place of localhost.
 WORLD_FILE = "edit_map"
 LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about 8,000 characters.
 ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from qviz.ui.server import asset_path
+from qviz.ui.server.paths import asset_path
 
 # Streamlit sends a component's code with every rerun, so this only points to the real thing.
 _LOADER = """

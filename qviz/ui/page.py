@@ -43,7 +43,8 @@ def show_scalable(figure: Json, key: str, spare: int) -> None:
     width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
     st.html(
         f"<style>.stApp :has(> .st-key-{key}) {{ flex: none; height: auto; aspect-ratio: "
-        f"{width} / {height}; max-height: max(220px, 100dvh - {spare}px) }}</style>"
+        f"{width} / {height}; max-height: max(220px, 100dvh - {spare}px) }} "
+        f".stApp .st-key-{key} {{ overflow: hidden }}</style>"
     )
     with st.container(key=key, height=height, border=False):
         st.plotly_chart(figure, theme=None, config=NO_TOOLS, height="stretch", key=f"{key} figure")

@@ -1,12 +1,14 @@
 """Mounts the player in the page, and tells it which Lab to talk to."""
 
+import os
 from collections.abc import Sequence
 
 from qviz.lab.seats import Seat
 from qviz.lab.session import Controls
+from qviz.saved.link import CLASS_SITE
 from qviz.ui import sidebar
 from qviz.ui.components import message_from, mount
-from qviz.ui.server import player_socket_path
+from qviz.ui.server.paths import player_socket_path
 
 MODULE = "main"
 
@@ -18,6 +20,7 @@ def show(
     data = {
         "socket": player_socket_path(),
         "lab": seat.key,
+        "classSite": os.environ.get(CLASS_SITE, ""),
         "stage": {"name": seat.stage, "speed": seat.speed, "view": view},
         "buttons": buttons,
         "changesWanted": controls.changes_wanted,

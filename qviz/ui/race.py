@@ -112,7 +112,7 @@ def show(course: Course) -> None:
             st.button("Stop", on_click=heat.stop)
         else:
             step = step and st.slider(
-                "Step", 0, step, step, STEPS_BETWEEN_LOOKS,
+                "Step", 0, step, step, STEPS_BETWEEN_LOOKS, "step %d",
                 key=f"race step {course} {step}", label_visibility="collapsed",
             )  # fmt: skip
             if not race.finished:
@@ -139,4 +139,5 @@ def _pictures(race: Race, step: int) -> None:
     if trouble := network_trouble(race.world, race.recipes["Network"].settings, looks["Network"].q):
         show_problem("The network has broken down.", trouble)
     figure = arrow_chart(race, step, palette)
-    chart.plotly_chart(figure, theme=None, height=330, config=NO_TOOLS, key="race chart")
+    with chart.container(key="race-chart", height=330, border=False):
+        st.plotly_chart(figure, theme=None, height="stretch", config=NO_TOOLS, key="race figure")

@@ -1,6 +1,7 @@
 import os
 import re
 import warnings
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,9 +15,14 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def context(tmp_path_factory):
+    """One profile on disk, since Streamlit and Plotly load twice as fast from its caches."""
     with sync_playwright() as playwright:
-        if launched := launch_browser(playwright):
+        profile = tmp_path_factory.mktemp("profile")
+        if launched := launch_browser(
+            partial(playwright.chromium.launch_persistent_context, profile)
+        ):
+            launched.set_default_timeout(PATIENCE_MS)
             yield launched
             return
         why = "NO BROWSER TESTS: install Chrome or Chromium, or run `playwright install chromium`."
@@ -32,7 +38,7 @@ def server_log(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def address(browser, server_log):
+def address(context, server_log):
     port = unused_port()
     command = [*QVIZ, "--no-browser", f"--port={port}"]
     with server_log.open("w") as log, serving(command, port, output=log) as served:
@@ -45,14 +51,6 @@ def is_a_fault(line, outages):
         return False
     # On a link to an inner page, Streamlit finds its server by trying a wrong address first.
     return line.type == "error" and "/_stcore/" not in line.location["url"]
-
-
-@pytest.fixture(scope="session")
-def context(browser):
-    """Shared, so that each page finds Streamlit and Plotly in the cache."""
-    with browser.new_context() as shared:
-        shared.set_default_timeout(PATIENCE_MS)
-        yield shared
 
 
 @pytest.fixture
@@ -72,7 +70,8 @@ def visit(context):
 
     yield open_page
     found = list(faults)
-    for page in context.pages:
+    context.set_offline(False)
+    for page in context.pages[1:]:  # Closing the first would close the browser.
         page.evaluate("location.protocol === 'http:' && localStorage.clear()")
         page.close()
     assert found == []

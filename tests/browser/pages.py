@@ -1,11 +1,36 @@
 """The pages, in the words that a user would use."""
 
 import re
+from collections import Counter
 
 from playwright.sync_api import expect
 
+from qviz import open_run
 from qviz.figures.equation import equation
 from qviz.figures.moment import Moment
+from qviz.figures.numbers import brief
+from qviz.settings import SETTINGS
+
+# No command is under way, and the address bar has caught up.
+AT_REST = """() => !document.querySelector('.qviz[data-busy="true"]') && location.href.includes(
+  `step=${document.querySelector('[data-testid="step-count"]').textContent}&`)"""
+
+
+# Each page's title, and something that is there once it has finished loading.
+PAGES = {
+    "Lab": ".qviz.ready:has([data-do=present]:visible)",
+    "Lessons": '[data-testid="stRadio"]',
+    "Compare": ".st-key-chart .js-plotly-plot",
+    "Worlds": ".qviz-editor .js-plotly-plot",
+    "Table or network": ".st-key-race-chart .js-plotly-plot",
+    "Guide": '[data-testid="stMain"] .token',
+}
+
+
+def go_to_page(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
+    expect(page.locator(PAGES[title]).first).to_be_visible(timeout=120_000)
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
 
 
 class Page:
@@ -18,7 +43,8 @@ class Page:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name).click()
+            button = self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name)
+            button.or_(self.page.get_by_role("link", name=name)).click()
         return download.value.path()
 
     def choose(self, label, option):
@@ -111,9 +137,10 @@ class LabPage(Page):
             self.press("Open…")
         chooser.value.set_files(path)
 
-    def wait_past(self, step):
+    def wait_past(self, step, timeout=None):
         reached = "([counter, step]) => Number(counter.textContent) > step"
-        self.page.wait_for_function(reached, arg=[self.counter.element_handle(), step])
+        given = [self.counter.element_handle(), step]
+        self.page.wait_for_function(reached, arg=given, timeout=timeout)
 
     def pause(self):
         self.press("Pause")
@@ -131,3 +158,21 @@ class LabPage(Page):
         expect(self.counter).to_have_text(str(run.steps))
         terms = self.page.get_by_test_id("equation").locator(".term")
         expect(terms).to_have_text([term.text for term in equation(Moment(run, []))])
+
+    def expect_to_replay(self):
+        """Once it is at rest, all that it shows is what its own link gives. Gives that run."""
+        expect(self.button("Play")).to_be_visible()
+        self.page.wait_for_function(AT_REST)
+        run = open_run(self.page.url)
+        self.expect_to_show(run)
+
+        board = self.page.get_by_role("img", name="The value of each move")
+        drawn = Counter(board.locator("text").all_text_contents())
+        if run.algorithm.tabular and len(run.q) <= 20:  # Small worlds have room for every number.
+            tried = run.q[run.visits > 0].tolist()
+            assert any(Counter(brief(q, digits) for q in tried) <= drawn for digits in (2, 3))
+        for name in filter(run.algorithm.uses, ("alpha", "gamma")):
+            expect(self.slider(SETTINGS[name].label)).to_have_value(
+                f"{getattr(run.settings, name):g}"
+            )
+        return run

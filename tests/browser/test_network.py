@@ -20,7 +20,7 @@ def test_a_networks_switch_and_step_size_act_mid_run_and_survive_a_refresh(open_
     lab.page.wait_for_url("**step=122&**")
     lab.page.reload()
     lab.expect_to_show(run)
-    expect(lab.page.get_by_text("this move alone")).to_be_visible()
+    expect(lab.page.get_by_test_id("sentence")).to_contain_text("this move alone")
 
 
 def test_the_race_can_be_stopped_finished_and_opened_in_the_lab(open_page):

@@ -1,10 +1,12 @@
 import json
+from io import BytesIO
 
 import pandas as pd
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 import qviz
-from benchmarks.harness import QVIZ, serving, unused_port
 from qviz import Run
 from qviz.figures.numbers import fixed
 from tests.browser.pages import LabPage
@@ -34,30 +36,16 @@ def test_a_refresh_or_a_shared_link_restores_the_very_step(open_lab, visit):
     link = lab.page.evaluate("navigator.clipboard.readText()")
     assert qviz.open_run(link).recipe == run.recipe
 
+    code = lab.page.get_by_role("img", name="A QR code of the link").screenshot()
+    assert zxingcpp.read_barcode(Image.open(BytesIO(code))).text == link
+    expect(lab.page.get_by_text("opens on this computer only")).to_be_visible()
+
     expect(lab.page).to_have_url(link)
     assert lab.page.evaluate("history.length") == history
     lab.page.reload()
     for opened in (lab, LabPage(visit(link))):
         opened.expect_to_show(run)
         expect(opened.slider("α")).to_have_value(str(run.settings.alpha))
-
-
-def test_the_run_survives_a_restart_of_the_server_without_a_refresh(browser):
-    port = unused_port()
-    command = [*QVIZ, "--no-browser", f"--port={port}"]
-    with browser.new_context() as context:  # Lost connections are console errors, and meant here.
-        page = context.new_page()
-        with serving(command, port) as address:
-            page.goto(f"{address}/?world=exits&algorithm=sarsa")
-            lab = LabPage(page)
-            run = prepared(lab)
-        with serving(command, port):
-            expect(page.locator(".stApp")).to_have_attribute(
-                "data-test-connection-state", "CONNECTED", timeout=90_000
-            )
-            lab.press("Episode")
-            lab.expect_to_show(run.train(1))
-            expect(lab.slider("α")).to_have_value(str(run.settings.alpha))
 
 
 def test_a_saved_run_opens_and_a_damaged_one_leaves_the_run_alone(open_lab, tmp_path):

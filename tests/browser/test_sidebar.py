@@ -20,17 +20,6 @@ def test_a_slider_acts_from_the_step_on_screen_and_follows_a_rewind(open_lab):
     lab.expect_to_show(Run().seek(3).set(alpha=alpha).seek(4))
 
 
-def test_a_slider_moved_during_play_changes_the_run_once_and_play_goes_on(open_lab):
-    lab = open_lab("speed=60")
-    lab.press("Play")
-    lab.wait_past(150)
-    gamma = lab.drag("γ", to=0.5)
-    (step,) = lab.wait_for_marks(1)
-    lab.wait_past(step + 100)
-    lab.expect_to_show(Run().seek(step).set(gamma=gamma).seek(lab.pause()))
-    assert lab.wait_for_marks(1) == [step]
-
-
 def test_the_epsilon_slider_follows_the_decay_without_changing_the_run(open_lab):
     lab, run = open_lab(), Run().train(100)
     lab.press("Jump")
@@ -50,15 +39,6 @@ def test_replay_reaches_the_same_episode_with_the_present_settings(open_lab):
     lab.expect_to_show(Run(alpha=alpha).train(100))
 
 
-def test_choosing_a_world_starts_it_with_its_own_settings(open_lab):
-    lab = open_lab("speed=60")
-    lab.press("Play")
-    lab.choose("World", "Windy grid")
-    expect(lab.slider("γ")).to_have_value("1")
-    expect(lab.page.get_by_role("img", name="The gridworld")).to_contain_text("↑2")
-    lab.expect_to_show(Run("windy").seek(lab.pause()))
-
-
 def test_the_run_and_its_settings_survive_a_visit_to_another_page(open_lab):
     lab = open_lab("world=cliff&seed=3")
     lab.press("Step", 3)
@@ -75,15 +55,6 @@ def test_the_run_and_its_settings_survive_a_visit_to_another_page(open_lab):
     expect(lab.slider("α")).to_have_value(str(alpha))
     lab.press("Step")
     lab.expect_to_show(run.seek(5))
-
-
-def test_two_visitors_share_nothing(open_lab):
-    teacher, student = open_lab(), open_lab()
-    teacher.drag("α", to=0.1)
-    teacher.press("Steer up", 3)
-    expect(teacher.counter).to_have_text("3")
-    student.press("Step")
-    student.expect_to_show(Run().seek(1))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import pytest
 
 import qviz
 from qviz.cli import main
-from qviz.cli.serve import LOOPBACK, free_port
+from qviz.cli.addresses import LOOPBACK
+from qviz.cli.serve import free_port
 from qviz.experiment.classics import Order
 
 

@@ -177,9 +177,6 @@ def test_the_charts_plot_the_runs_own_numbers():
     td_errors = [step.td_error for step in run.recent(60)]
     bars = np.add(viewer.points("td/rises"), viewer.points("td/falls")).tolist()
     assert bars == [0, *[0] * (60 - len(td_errors)), *td_errors, 0]
-    rises, falls = (viewer.channels[f"td/{name}"]["step"]["y"][1:-1] for name in ("rises", "falls"))
-    td_errors = [step.td_error for step in run.recent(60)]
-    assert np.add(rises, falls) == pytest.approx(td_errors, rel=1e-3)
 
 
 def test_one_minus_hundred_does_not_wash_out_the_cliff():

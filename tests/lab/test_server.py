@@ -1,6 +1,6 @@
 import pytest
 
-from qviz.ui.server import SameOriginOnly
+from qviz.ui.server.same_origin import SameOriginOnly
 
 
 @pytest.mark.parametrize(

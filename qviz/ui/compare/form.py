@@ -160,4 +160,5 @@ def show_classics(bench: Bench) -> None:
             key=_key("classic"),
             on_change=chosen,
             label_visibility="collapsed",
+            wrap=True,
         )

@@ -22,6 +22,7 @@ from qviz.figures.numbers import plain
 from qviz.run import Recipe
 from qviz.saved import Bookmark, address_of
 from qviz.ui.page import page_palette, show_scalable, show_text
+from qviz.ui.server.downloads import download_address
 from qviz.worlds import GridWorld
 
 CHART_HEIGHT = 400  # page.css lets it grow with the window.
@@ -49,7 +50,7 @@ def show(job: Job) -> None:
         """A choice holds for as long as these results are on show."""
         return {"key": f"{name} {job.id}", "persist_state": "session"}
 
-    bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
         measure = st.segmented_control(
@@ -148,21 +149,15 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
 
 def _downloads(results: Results, figure: Json) -> None:
     st.space("stretch")
-    st.download_button(
-        "CSV",
-        lambda: results.table(exact=True).to_csv(index=False, lineterminator="\n"),
+    table = download_address(
         "qviz-episodes.csv",
-        "text/csv",
-        help="A row for each episode of each seed.",
-        on_click="ignore",
-        icon=":material/download:",
+        lambda: results.table(exact=True).to_csv(index=False, lineterminator="\n"),
     )
-    st.download_button(
-        "Figure",
-        lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh"),
-        "qviz-figure.html",
-        "text/html",
-        help="A page that works offline. For a picture, use the camera at the chart's corner.",
-        on_click="ignore",
-        icon=":material/download:",
+    page = download_address(
+        "qviz-figure.html", lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh")
     )
+    for label, address, help in (
+        ("CSV", table, "A row for each episode of each seed."),
+        ("Figure", page, "A page that works offline. For a picture, use the chart's camera."),
+    ):
+        st.link_button(label, address, help=help, icon=":material/download:")

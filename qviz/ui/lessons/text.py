@@ -43,7 +43,7 @@ def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -
     if not predicted:
         _ask("Predict", lesson.predict, None, f"predict {key}")
         return None
-    st.markdown(f"{lesson.predict.text} **You predict:** {predicted.text}")
+    st.markdown(f"{lesson.predict.text} **You predict:** “{predicted.text}”")
     given["prediction"] = predicted.text
 
     st.markdown(f"**Try it.** {lesson.try_it}")

@@ -1,7 +1,7 @@
 /** What surrounds the two boards: their size, headings, legend, picked cell and hover card. */
 
 import { element, find, onChange, part, setText } from "./dom.js";
-import { cellAt, cover } from "./geometry.js";
+import { cellAt, cover, neighbour } from "./geometry.js";
 import { fillCells, tableDrawer } from "./table.js";
 
 /** @import { Frame, Geometry, Scene } from "./types.js" */
@@ -58,8 +58,27 @@ export class Boards {
     const scene = this.#frame?.scene;
     const board = scene?.geometry[target.dataset.panel ?? ""];
     if (!scene || !board) return null;
-    const state = cellAt(board, event.offsetX, event.offsetY);
+    const { left, top, width } = target.getBoundingClientRect();
+    const zoom = width / board.width;
+    const state = cellAt(board, (event.clientX - left) / zoom, (event.clientY - top) / zoom);
     return state !== null && state in scene.table.places ? state : null;
+  }
+
+  /**
+   * The next cell in a direction that the agent can stand on or, with none chosen yet, its own.
+   * @param {number | null} from
+   * @param {number} direction Up, right, down or left.
+   * @returns {number | null}
+   */
+  cellToward(from, direction) {
+    if (!this.#frame) return null;
+    const { scene, channels } = this.#frame;
+    if (from === null) return channels["table/focus"].step.current;
+    let cell = neighbour(scene.geometry.world, from, direction);
+    while (cell !== null && !(cell in scene.table.places)) {
+      cell = neighbour(scene.geometry.world, cell, direction);
+    }
+    return cell ?? from;
   }
 
   /** @param {Scene} scene */
@@ -94,9 +113,10 @@ export class Boards {
     fillCells(cells, frame.channels["table/rows"][state]);
     const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
     card.replaceChildren(element("b", "", `${title}: ${places[state]}`), ...pairs);
-    const flipped = pointer.clientX > innerWidth - 200;
-    card.style.left = `${pointer.clientX + (flipped ? -CARD_OFFSET : CARD_OFFSET)}px`;
-    card.style.top = `${pointer.clientY + CARD_OFFSET}px`;
+    const zoom = card.currentCSSZoom ?? 1;
+    const flipped = pointer.clientX > innerWidth - 200 * zoom;
+    card.style.left = `${pointer.clientX / zoom + (flipped ? -CARD_OFFSET : CARD_OFFSET)}px`;
+    card.style.top = `${pointer.clientY / zoom + CARD_OFFSET}px`;
     card.style.translate = flipped ? "-100%" : "";
   }
 }

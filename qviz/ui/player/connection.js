@@ -1,6 +1,9 @@
 /** Asks Python one thing at a time, and asks again until it is answered, whatever the network does. */
 
-/** @import { Answer } from "./types.js" */
+/**
+ * @import { Answer } from "./types.js"
+ * @typedef {(fields: object) => Promise<Answer>} Send
+ */
 
 /** A connection that is silent for this long may be dead, so a new one is tried. */
 const PATIENCE_MS = 4000;
@@ -44,26 +47,29 @@ export class Connection {
   }
 
   /**
-   * @param {() => object | null} compose Called when its turn comes, so that it is up to date.
-   * @param {(answer: Answer) => void} receive Called before the next request is composed.
+   * Waits until all earlier talk is over, so that requests are composed from what is true now.
+   * @template T
+   * @param {(send: Send) => Promise<T>} talk
+   * @returns {Promise<T>}
    */
-  ask(compose, receive) {
-    const exchange = this.#turn.then(async () => {
-      const fields = compose();
-      if (!fields) return;
-      const request = { ...fields, id: `${this.#prefix}-${++this.#sent}` };
-      const asked = performance.now();
-      const answered = new Promise((resolve) => {
-        this.#open = { request, resolve };
-      });
-      this.#patience = PATIENCE_MS;
-      this.#transmit();
-      const answer = await answered;
-      this.seconds = (performance.now() - asked) / 1000;
-      receive(answer);
+  inTurn(talk) {
+    const talked = this.#turn.then(() => talk((fields) => this.#send(fields)));
+    this.#turn = talked.catch(() => {});
+    return talked;
+  }
+
+  /** @type {Send} */
+  async #send(fields) {
+    const request = { ...fields, id: `${this.#prefix}-${++this.#sent}` };
+    const asked = performance.now();
+    const answered = new Promise((resolve) => {
+      this.#open = { request, resolve };
     });
-    this.#turn = exchange.catch(() => {});
-    return exchange;
+    this.#patience = PATIENCE_MS;
+    this.#transmit();
+    const answer = await answered;
+    this.seconds = (performance.now() - asked) / 1000;
+    return answer;
   }
 
   /** A hidden tab asks for nothing, so it costs the server nothing. */

@@ -3,7 +3,7 @@
 import { keepAddress, longAddress } from "./address.js";
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
-import { cellAt, cover } from "./geometry.js";
+import { ARROW_KEYS, cellAt, cover, neighbour } from "./geometry.js";
 import { drawFigure } from "./plot.js";
 
 /**
@@ -18,7 +18,8 @@ const board = Object.assign(element("div", "", picture, cursor), {
   role: "application",
 });
 board.ariaLabel = "The map. Click or drag to paint, or use the arrow keys and Space.";
-const root = element("div", "qviz-editor", board);
+const spoken = Object.assign(element("p", "unseen"), { ariaLive: "polite" });
+const root = element("div", "qviz-editor", board, spoken);
 
 /** @type {Geometry | null} */
 let geometry = null;
@@ -121,10 +122,11 @@ board.addEventListener("lostpointercapture", () => {
 board.addEventListener("focus", () => moveCursor(cursorAt));
 board.addEventListener("keydown", (event) => {
   if (!geometry) return;
-  const { columns, rows } = geometry;
-  const by = { ArrowUp: -columns, ArrowRight: 1, ArrowDown: columns, ArrowLeft: -1 }[event.key];
-  if (by) {
-    if (cursorAt + by >= 0 && cursorAt + by < columns * rows) moveCursor(cursorAt + by);
+  const direction = ARROW_KEYS.indexOf(event.key);
+  if (direction >= 0) {
+    moveCursor(neighbour(geometry, cursorAt, direction));
+    const [row, column] = [Math.floor(cursorAt / geometry.columns), cursorAt % geometry.columns];
+    spoken.textContent = `Row ${row + 1}, column ${column + 1}`;
   } else if (event.key === " ") {
     const stroke = { number: 0, cells: [], marks: [] };
     touch(stroke, cursorAt);

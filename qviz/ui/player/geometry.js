@@ -14,6 +14,21 @@ export function cellAt({ margin, cellWidth, cellHeight, columns, rows }, x, y) {
   return column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : null;
 }
 
+/** In the order of the actions. */
+export const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+
+/**
+ * @param {Geometry} board
+ * @param {number} state
+ * @param {number} direction Up, right, down or left.
+ * @returns {number | null} Null past an edge.
+ */
+export function neighbour({ columns, rows }, state, direction) {
+  const row = Math.floor(state / columns) + [-1, 0, 1, 0][direction];
+  const column = (state % columns) + [0, 1, 0, -1][direction];
+  return column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : null;
+}
+
 /**
  * Lays an element over a cell.
  * @param {HTMLElement} box

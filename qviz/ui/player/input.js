@@ -2,8 +2,11 @@
 
 import { listenToCoach } from "./coach.js";
 import { onChange, part } from "./dom.js";
-import { holdReruns } from "./reruns.js";
-import { listenToSharing } from "./sharing.js";
+import { listenToFiles } from "./files.js";
+import { ARROW_KEYS } from "./geometry.js";
+import { listenToKeys } from "./keys.js";
+import { presenterSwitch } from "./presenter.js";
+import { listenToSliders } from "./sliders.js";
 import { offerSpeeds } from "./transport.js";
 
 /**
@@ -12,20 +15,7 @@ import { offerSpeeds } from "./transport.js";
  * @typedef {{name: string, speed: number, view: string}} Stage The Lab page, or a lesson.
  */
 
-const STEERING = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
-/** @type {Record<string, string>} Page Up and Page Down are what a presenter's clicker sends. */
-const SHORTCUTS = {
-  " ": "toggle",
-  s: "step",
-  pagedown: "step",
-  b: "back",
-  pageup: "back",
-  e: "episode",
-  escape: "close",
-};
-const OPEN_POPUP = '[role="dialog"], [role="listbox"], [role="tooltip"]';
 const REPLAY_BUTTON = ".st-key-run-again button";
-const SLIDER = '[data-testid="stSlider"]';
 
 /**
  * @param {HTMLElement} root
@@ -42,6 +32,7 @@ export function listen(root, player, screen) {
   }
 
   const coach = listenToCoach(root, player, screen, choose);
+  const present = presenterSwitch(root);
 
   /** @type {Record<string, () => void>} */
   const commands = {
@@ -51,8 +42,14 @@ export function listen(root, player, screen) {
     episode: () => player.jump(1),
     jump: () => player.jump(Number(part(root, "jump-size").value)),
     toggle: () => player.toggle(),
-    close: () =>
-      coach.close() || choose(screen.choice.cell === null ? { enlarged: null } : { cell: null }),
+    present: () => present(),
+    close() {
+      const { cell, enlarged } = screen.choice;
+      if (coach.close()) return;
+      if (cell !== null) choose({ cell: null });
+      else if (enlarged) choose({ enlarged: null });
+      else present(false);
+    },
   };
 
   root.addEventListener("click", (event) => {
@@ -66,6 +63,14 @@ export function listen(root, player, screen) {
     else if (cell !== null) choose({ cell: cell === screen.choice.cell ? null : cell });
   });
 
+  part(root, "cells").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const [{ cell }, direction] = [screen.choice, ARROW_KEYS.indexOf(event.key)];
+    if (direction < 0 && event.key !== "Enter") return;
+    event.preventDefault();
+    const closing = direction < 0 && cell !== null;
+    choose({ cell: closing ? null : screen.boards.cellToward(cell, direction) });
+  });
+
   const [speed, values, scrubber] = ["speed", "values", "scrubber"].map((name) => part(root, name));
   speed.addEventListener("change", () => {
     player.speed = Number(speed.value);
@@ -76,110 +81,17 @@ export function listen(root, player, screen) {
   addEventListener("click", (event) => {
     if (/** @type {Element} */ (event.target).closest(REPLAY_BUTTON)) player.replay();
   });
+  listenToSliders(root, player); // First, so that a slider's change comes before the next key's.
   listenToKeys(root, player, commands);
-  listenToSliders(root, player);
-  listenToSharing(root, player);
+  listenToFiles(root, player);
 
   const setStage = onChange((/** @type {Stage} */ stage) => {
     player.pause();
+    present(false);
     player.speed = stage.speed;
     offerSpeeds(speed, stage.speed);
     const inLesson = Boolean(stage.name);
     choose({ values: stage.view, enlarged: null, cell: null, predict: false, inLesson });
   });
   return { setStage, follow: coach.follow };
-}
-
-/**
- * @param {HTMLElement} root
- * @param {Player} player
- * @param {Record<string, () => void>} commands
- */
-function listenToKeys(root, player, commands) {
-  // A control keeps its own keys if the keyboard led to it. One of ours that was merely clicked
-  // does not, or Space would press Step again and the arrows would change the speed.
-  let usingMouse = false;
-  addEventListener(
-    "pointerdown",
-    () => {
-      usingMouse = true;
-    },
-    true,
-  );
-
-  addEventListener(
-    "keydown",
-    (event) => {
-      if (event.key === "Tab") usingMouse = false;
-      if (event.key === "Escape" && document.querySelector(OPEN_POPUP)) return;
-      if (!root.isConnected || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (part(root, "menu").matches(":popover-open")) return;
-      const target = /** @type {HTMLElement} */ (event.target);
-      const ours = root.contains(target) && !target.matches("input, :open, option");
-      const clicked = usingMouse && (ours || target.matches('[type="radio"], [type="checkbox"]'));
-      if (!clicked && ownsKey(target, event.key)) return;
-
-      const command = SHORTCUTS[event.key.toLowerCase()];
-      const action = STEERING.indexOf(event.key);
-      if (!command && action < 0) return;
-      // A lesson leaves out the keys along with their buttons.
-      const control = command ? `[data-do="${command}"]` : "[data-steer]";
-      if (root.querySelector(control)?.closest("[data-offer][hidden]")) return;
-      event.preventDefault();
-      event.stopPropagation(); // Or a slider that still has the focus would act on it too.
-      if (event.repeat && (command === "toggle" || player.busy)) return;
-      if (command) commands[command]();
-      else player.steer(action);
-    },
-    true,
-  );
-}
-
-/**
- * @param {HTMLElement} target
- * @param {string} key
- */
-function ownsKey(target, key) {
-  if (target.matches('input[type="range"]')) return key.startsWith("Arrow");
-  if (target.closest('[role="listbox"], [role="menu"], [role="dialog"]')) return true;
-  if (target.matches("input, textarea, select, option")) return true;
-  return key === " " && target.matches("button, summary");
-}
-
-/**
- * Streamlit's sliders know nothing of the player. Seeing one let go, the player stops at once,
- * so that the change is made at the step that the user was looking at.
- * @param {HTMLElement} root
- * @param {Player} player
- */
-function listenToSliders(root, player) {
-  const sliderAt = (/** @type {Event} */ event) =>
-    root.isConnected &&
-    /** @type {Element} */ (event.target).closest?.(SLIDER)?.querySelector("input");
-  /** @type {{slider: HTMLInputElement, value: string} | null} */
-  let held = null;
-
-  /** @param {Event} event */
-  function take(event) {
-    const slider = sliderAt(event);
-    held = slider ? { slider, value: slider.value } : null;
-    holdReruns(held !== null);
-  }
-
-  function letGo() {
-    if (held && held.slider.value !== held.value) player.expectSettings();
-    held = null;
-    holdReruns(false);
-  }
-
-  addEventListener("pointerdown", take, true);
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, letGo, true);
-  addEventListener(
-    "keydown",
-    (event) => {
-      take(event);
-      setTimeout(letGo); // By then the slider has moved.
-    },
-    true,
-  );
 }

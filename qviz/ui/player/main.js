@@ -6,24 +6,30 @@ import { Connection } from "./connection.js";
 import { find, part, same } from "./dom.js";
 import { listen } from "./input.js";
 import { Player } from "./player.js";
-import { askForRerun, sendRerunsThrough } from "./reruns.js";
+import { askForRerun, pageIsConnected, sendRerunsThrough } from "./reruns.js";
 import { Screen } from "./screen.js";
+import { speaker } from "./speech.js";
 import { transportDrawer } from "./transport.js";
 
 /**
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {{socket: string, lab: string, stage: import("./input.js").Stage,
+ * @property {{socket: string, lab: string, classSite: string,
+ *   stage: import("./input.js").Stage,
  *   buttons: string[] | null, changesWanted: number, rerunAgain: boolean}} data
  */
 
 const AWAY_MS = 500;
-const MOST_TIMES_UNKNOWN = 10;
+const MOST_TIMES_UNKNOWN = 20;
+/** For those who ask for less motion, play is a slide show, as fast as ever but without flicker. */
+const CALM_MS = 500;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 const root = await load();
 const connection = new Connection(connectionChanged);
 const screen = new Screen(root);
+const speak = speaker(root);
 const drawTransport = transportDrawer(root);
 const player = new Player(connection, {
   view: viewToDrawFor,
@@ -38,10 +44,12 @@ for (const name of ["boards", "charts"]) resized.observe(part(root, name));
 const firstAddress = location.search + location.hash;
 let openedAt = "";
 let lab = "";
+let path = "";
 let changesWanted = 0;
 let stage = "";
 let paintDue = false;
 let lastPaint = 0;
+let lastDrawn = 0;
 /** @type {object} */
 let view = {};
 
@@ -52,7 +60,8 @@ export function render({ parentElement, setStateValue, data }) {
   sendRerunsThrough((message) => root.isConnected && setStateValue("message", message));
   connection.attach({ path: data.socket, lab: data.lab });
   if (!lab && longAddress()) player.open({ link: longAddress() });
-  stage = data.stage.name;
+  [stage, path] = [data.stage.name, location.pathname];
+  root.dataset.classSite = data.classSite;
   input.setStage(data.stage);
   for (const control of root.querySelectorAll("[data-offer]")) {
     control.hidden = data.buttons?.includes(control.dataset.offer) === false;
@@ -70,13 +79,12 @@ export function render({ parentElement, setStateValue, data }) {
 function leaveIfAway() {
   if (root.isConnected) return;
   connection.attach(null);
-  player.pause();
+  if (location.pathname !== path) player.pause(); // Or else the page is only reconnecting.
 }
 
 /** Behind a proxy, the page and the player can end up at different replicas. A reload mends it. */
 function connectionChanged() {
-  const pageIsConnected = document.querySelector('[data-test-connection-state="CONNECTED"]');
-  if (!pageIsConnected) connection.unknown = 0;
+  if (!pageIsConnected()) connection.unknown = 0;
   if (connection.unknown) askForRerun(); // The page then makes a new Lab, if it has lost its own.
   if (connection.unknown > MOST_TIMES_UNKNOWN && player.frame) location.reload();
   requestPaint();
@@ -107,12 +115,17 @@ function requestPaint() {
 
 /** @param {number} now */
 function paint(now) {
-  player.tick(lastPaint ? now - lastPaint : 0);
+  if (root.isConnected) player.tick(lastPaint ? now - lastPaint : 0);
   paintDue = false;
   lastPaint = player.playing ? now : 0;
   if (player.frame && root.isConnected) {
-    screen.draw(player.frame);
+    if (!(calm.matches && player.running) || now - lastDrawn >= CALM_MS) {
+      screen.draw(player.frame);
+      lastDrawn = now;
+    }
     drawTransport(player);
+    if (!player.running && !player.busy) speak(player.frame);
+    root.dataset.busy = String(player.busy);
     input.follow();
     keepAddress(addressNow);
   }

@@ -5,7 +5,7 @@ import { Tape } from "./tape.js";
 import { Tasks } from "./tasks.js";
 
 /**
- * @import { Connection } from "./connection.js"
+ * @import { Connection, Send } from "./connection.js"
  * @import { Answer, Frame } from "./types.js"
  */
 
@@ -19,7 +19,7 @@ import { Tasks } from "./tasks.js";
 const LONGEST_TICK_MS = 250;
 const REST_MS = 120;
 const READING_MS_PER_LETTER = 90;
-const LONGEST_HOLD_MS = 2000;
+const LONGEST_HOLD_MS = 3000;
 
 export class Player {
   /** @type {Frame | null} */
@@ -50,9 +50,9 @@ export class Player {
   #stocking = false;
   #scrubbedTo = 0;
   #restTimer = 0;
-  #endHold = () => {};
-  /** @type {Promise<unknown>} */
-  #hold = Promise.resolve();
+  /** @type {((value: null) => void) | null} */
+  #endHold = null;
+  #holdTimer = 0;
   #connection;
   #page;
 
@@ -192,20 +192,24 @@ export class Player {
     this.#tasks.add(() => this.#command("steer", { action }));
   }
 
-  /** A slider has been let go. Holds the picture still until Python has heard of it. */
+  /** A slider has been let go. The picture, and any later command, waits for Python to hear. */
   expectSettings() {
-    this.#endHold();
-    this.#hold = new Promise((resolve) => {
-      this.#endHold = () => resolve(null);
-      setTimeout(resolve, LONGEST_HOLD_MS);
-    });
-    this.#tasks.add(() => this.#hold);
+    if (!this.#endHold) {
+      const heard = new Promise((resolve) => {
+        this.#endHold = resolve;
+      });
+      this.#tasks.add(() => heard.then(() => this.#command("apply")));
+    }
+    clearTimeout(this.#holdTimer);
+    this.#holdTimer = setTimeout(() => this.applySettings(), LONGEST_HOLD_MS);
   }
 
   /** Has Python make the sidebar's changes at this very step. */
   applySettings() {
-    this.#tasks.addOnce("apply", () => this.#command("apply"));
-    this.#endHold();
+    clearTimeout(this.#holdTimer);
+    if (this.#endHold) this.#endHold(null);
+    else this.#tasks.addOnce("apply", () => this.#command("apply"));
+    this.#endHold = null;
   }
 
   /** Fetches this step again, for a view that has changed. */
@@ -262,33 +266,43 @@ export class Player {
   }
 
   /** @param {() => object | null} compose */
-  async #ask(compose) {
-    const answer = await this.#exchange(compose);
-    if (!answer?.lost) return answer;
-    const reopened = await this.#exchange(() => ({ command: "open", link: this.address.slice(1) }));
-    return reopened?.goal ? undefined : this.#exchange(compose);
+  #ask(compose) {
+    return this.#connection.inTurn(async (send) => {
+      for (let fields = compose(); fields; fields = compose()) {
+        const pauses = this.#pauses;
+        const heard = await send(this.#request(fields));
+        const answer = heard.lost ? await this.#reopen(send) : heard;
+        if (!answer) continue;
+        this.#receive(answer, pauses !== this.#pauses);
+        return answer;
+      }
+    });
   }
 
-  /** @param {() => object | null} compose */
-  async #exchange(compose) {
-    /** @type {Answer | undefined} */
-    let heard;
-    let pauses = 0;
-    const request = () => {
-      const fields = compose();
-      if (!fields) return null;
-      pauses = this.#pauses;
-      const speed = this.playing ? this.speed : 0;
-      this.#stock.speed = speed || this.#stock.speed;
-      const held = { run: this.#run, stage: this.stage, tape: this.#tape.id };
-      const position = { shown: this.step, furthest: this.furthest, speed };
-      return { ...fields, ...held, ...position, view: this.#page.view() };
-    };
-    await this.#connection.ask(request, (answer) => {
-      heard = answer;
-      if (!answer.lost) this.#receive(answer, pauses !== this.#pauses);
-    });
-    return heard;
+  /** @param {object} fields */
+  #request(fields) {
+    const speed = this.playing ? this.speed : 0;
+    this.#stock.speed = speed || this.#stock.speed;
+    const held = { run: this.#run, stage: this.stage, tape: this.#tape.id };
+    const position = { shown: this.step, furthest: this.furthest, speed };
+    return { ...held, ...position, view: this.#page.view(), ...fields };
+  }
+
+  /**
+   * Has a server that has lost the run make it again from its link, with no change on screen.
+   * @param {Send} send
+   * @returns {Promise<Answer | null>} An answer only if it could not.
+   */
+  async #reopen(send) {
+    let answer = await send(this.#request({ command: "open", link: this.address.slice(1) }));
+    while (answer.goal) {
+      const { goal, run, tape, show: shown } = answer;
+      answer = await send(this.#request({ command: "jump", ...goal, run, tape, shown }));
+    }
+    if (answer.problem || answer.refused) return answer;
+    this.#run = answer.run ?? this.#run;
+    this.#tape.id = "";
+    return null;
   }
 
   /**

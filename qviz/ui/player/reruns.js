@@ -28,10 +28,14 @@ export function holdReruns(held) {
   if (!held) setTimeout(flush, SOONEST_MS);
 }
 
+export function pageIsConnected() {
+  return document.querySelector('[data-test-connection-state="CONNECTED"]') !== null;
+}
+
 function flush() {
   if (!wanted || resting || sliderInHand || document.hidden) return;
-  [wanted, resting] = [false, true];
-  send(Date.now());
+  [wanted, resting] = [!pageIsConnected(), true];
+  if (!wanted) send(Date.now());
   setTimeout(() => {
     resting = false;
     flush();

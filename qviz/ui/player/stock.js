@@ -29,7 +29,8 @@ export class Stock {
   forPlay(step, speed, delay) {
     const tape = this.#tape;
     const tooCoarse = tape.stride > 1 && speed < this.speed;
-    if (tooCoarse || tape.first > step || tape.last < step) return { command: "play", start: step };
+    const useless = !tape.id || tape.first > step || tape.last < step;
+    if (tooCoarse || useless) return { command: "play", start: step };
     const seconds = SECONDS_IN_HAND + Math.min(delay, MOST_SECONDS_FOR_DELAY);
     const low = tape.last - step < Math.max(speed * seconds, 3) && tape.hasRoomAfter(step);
     return low && tape.last < this.limit ? { command: "play", start: tape.last } : null;

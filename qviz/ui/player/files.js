@@ -1,8 +1,9 @@
-/** The Share button and the File menu. */
+/** The File menu. */
 
 import { animationPage } from "./animation.js";
 import { element, find, part } from "./dom.js";
 import { pictureOf } from "./plot.js";
+import { listenToShare } from "./share.js";
 
 /** @import { Player } from "./player.js" */
 
@@ -14,7 +15,7 @@ const USUAL_STRETCH = 200;
  * @param {HTMLElement} root
  * @param {Player} player
  */
-export function listenToSharing(root, player) {
+export function listenToFiles(root, player) {
   const [menu, chooser, first, last] = ["menu", "chooser", "first", "last"].map((name) =>
     part(root, name),
   );
@@ -31,28 +32,15 @@ export function listenToSharing(root, player) {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  async function share() {
-    player.pause();
-    const address = await player.settledAddress();
-    if (address.startsWith("#")) {
-      player.say("This run is too long for a link, so it is saved as a file to send instead.");
-      return save("run");
-    }
-    const copied = await copy(location.origin + location.pathname + address);
-    player.say(
-      copied ? `Copied a link to step ${player.step}.` : "Copy the link in the address bar.",
-    );
-  }
-
   const report = (/** @type {Error} */ error) => player.say(error.message);
-  find(root, "[data-share]").addEventListener("click", () => share().catch(report));
+  listenToShare(root, player, () => save("run").catch(report));
   menu.addEventListener("beforetoggle", (/** @type {ToggleEvent} */ { newState }) => {
     if (newState !== "open") return;
     player.pause();
     first.value = Math.max(player.step - USUAL_STRETCH, 0);
     last.value = player.step || USUAL_STRETCH;
-    const { right, bottom } = find(root, "[popovertarget]").getBoundingClientRect();
-    menu.style.inset = `${bottom + 4}px ${Math.max(innerWidth - right, 0)}px auto auto`;
+    const { bottom } = find(root, "[popovertarget]").getBoundingClientRect();
+    menu.style.inset = `${bottom + 4}px ${innerWidth - root.getBoundingClientRect().right}px auto auto`;
   });
   menu.addEventListener("click", (/** @type {Event} */ { target }) => {
     const button = /** @type {HTMLElement} */ (target).closest("button");
@@ -69,24 +57,6 @@ export function listenToSharing(root, player) {
     if (file) player.open({ file });
     else player.say("That file is empty.");
   });
-}
-
-/**
- * A page served over plain http to a class has no clipboard API, but the old way still works.
- * @param {string} text
- */
-async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    const box = Object.assign(document.createElement("textarea"), { value: text });
-    document.body.append(box);
-    box.select();
-    const copied = document.execCommand("copy");
-    box.remove();
-    return copied;
-  }
 }
 
 /**

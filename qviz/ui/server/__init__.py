@@ -1,0 +1,27 @@
+"""What qviz adds to Streamlit's server."""
+
+from importlib.resources import files
+
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from qviz.ui.server.compressed import CompressedOnce
+from qviz.ui.server.downloads import serve_download
+from qviz.ui.server.paths import PLAYER, asset_path, our_path, player_socket_path
+from qviz.ui.server.player_socket import serve_player
+from qviz.ui.server.same_origin import SameOriginOnly
+
+
+def routes() -> list[BaseRoute]:
+    plotly = StaticFiles(directory=str(files("plotly") / "package_data"))
+    return [
+        WebSocketRoute(player_socket_path(), serve_player),
+        Route(f"{our_path()}/download/{{key}}", serve_download),
+        Mount(f"{asset_path()}/plotly", plotly),
+        Mount(f"{asset_path()}/player", StaticFiles(directory=PLAYER)),
+    ]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(SameOriginOnly), Middleware(CompressedOnce)]

@@ -1,0 +1,48 @@
+"""Sends scripts and styles compressed, having compressed each only once.
+
+Streamlit sends its own whole, and would compress Plotly afresh for each student.
+"""
+
+import asyncio
+import gzip
+
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MOST_FILES = 1000
+SUFFIXES = (".js", ".css")
+HEADERS = {
+    "Content-Encoding": "gzip",
+    "Vary": "Accept-Encoding",
+    "Cache-Control": "public, max-age=31536000, immutable",  # Their paths change when they do.
+}
+
+
+class CompressedOnce:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self._ready: dict[str, Response] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = None
+        if scope.get("method") == "GET" and scope["path"].endswith(SUFFIXES):
+            welcome = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+            response = await self._compressed(scope, receive) if welcome else None
+        await (response or self.app)(scope, receive, send)
+
+    async def _compressed(self, scope: Scope, receive: Receive) -> Response | None:
+        if (path := scope["path"]) in self._ready or len(self._ready) >= MOST_FILES:
+            return self._ready.get(path)
+        heard: list[Message] = []
+
+        async def hear(message: Message) -> None:
+            heard.append(message)
+
+        await self.app({**scope, "headers": [], "extensions": {}}, receive, hear)
+        kind = Headers(raw=heard[0]["headers"]).get("content-type", "")
+        if heard[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
+            return None
+        whole = b"".join(message.get("body", b"") for message in heard)
+        packed = await asyncio.to_thread(gzip.compress, whole, 6)
+        return self._ready.setdefault(path, Response(packed, headers=HEADERS, media_type=kind))

@@ -1,0 +1,36 @@
+"""What the server does as it starts, and as visitors leave."""
+
+import asyncio
+import ctypes
+import gc
+import platform
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from qviz.experiment.classics import OPENING_CLASSIC
+from qviz.experiment.jobs import classic_job
+from qviz.lab.seats import tidy_rooms
+from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    gc.freeze()  # What is loaded by now stays, so collections need not go through it.
+    tidy_rooms()
+    classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
+    tidying = asyncio.create_task(_tidy_up())
+    yield
+    tidying.cancel()
+
+
+async def _tidy_up() -> None:
+    """Give back the memory of visitors who have left, once they have stopped leaving."""
+    untidy = False
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_ROLL_CALLS)
+        if not (leaving := call_the_roll()) and untidy:
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked.
+                ctypes.CDLL(None).malloc_trim(0)
+            tidy_rooms()
+        untidy = leaving

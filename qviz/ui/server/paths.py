@@ -1,0 +1,28 @@
+"""Where the routes that qviz adds to Streamlit are."""
+
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import streamlit as st
+
+PLAYER = Path(__file__).parent.parent / "player"
+
+
+def our_path() -> str:
+    """Streamlit leaves its base path off routes that are not its own."""
+    return "/" + f"{str(st.get_option('server.baseUrlPath')).strip('/')}/qviz".lstrip("/")
+
+
+def player_socket_path() -> str:
+    return f"{our_path()}/player"
+
+
+@cache
+def asset_path() -> str:
+    """Where the player's files are served. It changes with them, so no browser keeps old ones."""
+    digest = sha256(version("plotly").encode())
+    for file in sorted(PLAYER.rglob("*.*")):
+        digest.update(file.read_bytes())
+    return f"{our_path()}/{digest.hexdigest()[:12]}"

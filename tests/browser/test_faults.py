@@ -1,0 +1,163 @@
+"""After each fault the page recovers by itself, and shows just what a replay of its link gives."""
+
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import QVIZ, running, unused_port
+from qviz import Run
+from qviz.lab import room
+from tests.browser.pages import LabPage
+from tests.browser.wifi import Wifi
+
+RECOVERY_MS = 90_000
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+COUNT_MESSAGES = """() => {
+  const { send } = WebSocket.prototype;
+  window.sent = 0;
+  WebSocket.prototype.send = function (data) { sent++; send.call(this, data); };
+}"""
+
+
+@pytest.fixture(scope="session")
+def relay(address):
+    """One for every test, so that the browser's cache serves them all."""
+    made = Wifi(urlsplit(address).port)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def wifi(relay, open_page):
+    yield relay
+    relay.round_trip = 0
+    relay.restore()
+
+
+def playing_with_a_change(lab):
+    lab.press("Play")
+    lab.wait_past(20)
+    alpha = lab.drag("α", to=0.2)
+    (step,) = lab.wait_for_marks(1)
+    return Run().seek(step).set(alpha=alpha)
+
+
+def plays_on(lab, run):
+    """Further than any frames that were in hand."""
+    lab.wait_past(lab.step + 900, timeout=RECOVERY_MS)
+    lab.pause()
+    assert lab.expect_to_replay().recipe == run.recipe
+
+
+def test_play_goes_on_after_the_connection_drops_loudly_or_silently(wifi, visit):
+    lab = LabPage(visit(f"{wifi.address}/?speed=200", outages=True))
+    run = playing_with_a_change(lab)
+    wifi.drop()
+    expect(lab.page.get_by_text("Reconnecting")).to_be_visible()
+    wifi.restore()
+    expect(lab.page.get_by_text("Reconnecting")).to_be_hidden()
+    expect(lab.page.locator('[data-test-connection-state="CONNECTED"]')).to_be_visible()
+    gamma = lab.drag("γ", to=0.5)
+    run.seek(lab.wait_for_marks(2)[1]).set(gamma=gamma)
+
+    wifi.drop(silently=True)
+    wifi.restore()
+    plays_on(lab, run)
+
+
+def test_play_goes_on_after_the_server_restarts_or_the_labs_process_dies(visit):
+    port = unused_port()
+    command = [*QVIZ, "--no-browser", f"--port={port}"]
+    with running(command, port):
+        lab = LabPage(visit(f"http://localhost:{port}/?speed=200", outages=True))
+        run = playing_with_a_change(lab)
+    expect(lab.page.get_by_text("Reconnecting")).to_be_visible()
+    with running(command, port) as server:
+        expect(lab.page.get_by_text("Reconnecting")).to_be_hidden(timeout=RECOVERY_MS)
+        lab.wait_past(lab.step + 10)
+        helpers = psutil.Process(server.pid).children()
+        (its_room,) = (helper for helper in helpers if room.__name__ in helper.cmdline())
+        its_room.kill()
+        plays_on(lab, run)
+
+
+def test_sliders_and_steps_act_where_they_were_seen_despite_300_ms_of_latency(wifi, visit):
+    lab = LabPage(visit(f"{wifi.address}/?speed=60"))
+    wifi.round_trip = 0.3
+    lab.press("Step", 3)
+    alpha = lab.drag("α", to=0.2)
+    lab.press("Step", 2)  # Before the server has heard of the slider.
+    lab.press("Steer up")
+    run = Run().seek(3).set(alpha=alpha).seek(5)
+    run.step("up")
+    lab.expect_to_show(run)
+
+    lab.press("Play")
+    lab.wait_past(150)
+    gamma = lab.drag("γ", to=0.5)
+    _, step = lab.wait_for_marks(2)
+    lab.wait_past(step + 100)
+    lab.pause()
+    assert lab.expect_to_replay().recipe == run.seek(step).set(gamma=gamma).recipe
+
+
+def test_every_one_of_many_fast_clicks_counts_in_order(open_lab):
+    lab, run = open_lab(), Run()
+    clicks = ["step"] * 70 + ["back"] * 45 + ["toggle"] * 8 + ["episode", "back"] * 5
+    clicks += ["jump", "reset", "episode", "episode"] + ["step"] * 30 + ["back"] * 3
+    lab.page.evaluate(
+        "(all) => all.forEach((name) => document.querySelector(`[data-do=${name}]`).click())",
+        clicks,
+    )
+    lab.expect_to_show(run.seek(run.train(2).steps + 27))
+    lab.expect_to_replay()
+
+
+def test_a_slider_moved_during_a_jump_changes_it_once_and_the_jump_goes_on(open_lab):
+    lab = open_lab("algorithm=dqn")
+    lab.page.get_by_label("Jump size").select_option("10000")
+    lab.press("Jump")
+    lab.wait_past(1)
+    gamma = lab.drag("γ", to=0.5)
+    (step,) = lab.wait_for_marks(1)
+    lab.wait_past(step)
+    lab.pause()
+    assert lab.expect_to_replay().recipe == Run(algorithm="dqn").seek(step).set(gamma=gamma).recipe
+
+
+def test_a_world_chosen_during_play_starts_with_its_own_settings_and_plays(open_lab):
+    lab = open_lab("speed=60")
+    lab.press("Play")
+    lab.choose("World", "Windy grid")
+    expect(lab.page.get_by_role("img", name="The gridworld")).to_contain_text("↑2")
+    lab.wait_past(lab.step + 10)
+    lab.pause()
+    assert lab.expect_to_replay().recipe == Run("windy").recipe
+
+
+def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothing(open_lab):
+    first, second = open_lab("step=40&speed=200"), open_lab("step=40")
+    first.expect_to_show(Run().seek(40))
+    first.press("Play")
+    first.wait_past(60)
+    first.page.evaluate(HIDE, True)
+    first.page.evaluate(COUNT_MESSAGES)
+
+    second.expect_to_show(run := Run().seek(40))
+    alpha = second.drag("α", to=0.1)
+    second.press("Steer up")
+    run.set(alpha=alpha).step("up")
+    second.expect_to_show(run)
+    assert second.expect_to_replay().recipe == run.recipe
+    first.page.wait_for_timeout(2500)  # Longer than the frames in hand last.
+    assert first.page.evaluate("sent") == 0
+
+    first.page.evaluate(HIDE, False)
+    first.wait_past(first.step + 100)
+    first.pause()
+    assert first.expect_to_replay().recipe == Run().recipe
