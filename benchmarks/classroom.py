@@ -24,7 +24,7 @@ if not __package__:
 from benchmarks.harness import QVIZ, running, unused_port
 from benchmarks.student import SPEED, WORLDS, Tally, compare, study, train_a_network
 from benchmarks.tab import Tab, opened_lab
-from qviz.experiment import worker
+from qviz.serving import worker
 
 ARRIVALS_A_SECOND = 15
 SECONDS_TO_FORGET = 15  # With the two minutes that a server waits for a lost visitor cut to 6 s.

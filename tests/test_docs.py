@@ -1,13 +1,19 @@
 import re
+import shlex
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from qviz import parse_world
+from qviz import Run, open_run, parse_world, solve
+from qviz.algorithms import ALGORITHMS
+from qviz.cli import main
+from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
 from qviz.settings import SETTINGS
 
 ROOT = Path(__file__).parent.parent
+LAB = "http://localhost:8501/"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -40,4 +46,58 @@ def test_every_setting_is_listed_with_its_default():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [t for t in targets if not ((page.parent / t).exists() or t.startswith(LAB))] == []
+
+
+def everywhere(pattern):
+    return [found for page in PAGES for found in re.findall(pattern, page.read_text("utf-8"))]
+
+
+@pytest.mark.parametrize("line", everywhere(r"(?m)^    qviz ([\w-][^\[\n#]+?) *(?:#.*)?$"))
+def test_a_command_runs(line, monkeypatch, tmp_path):
+    if "FILE" in line:  # It is from the synopsis.
+        line = line.replace("FILE", "my_agent.py")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(serve, "callback", lambda **flags: None)  # The browser tests start it.
+    Path("my_agent.py").write_text(
+        "def update_q(Q, s, a, r, after, alpha, gamma):\n"
+        "    Q[s][a] += alpha * (r + gamma * max(Q[after]) - Q[s][a])\n"
+    )
+    with patch.dict(ALGORITHMS):  # An agent that is added is taken out again.
+        assert main(shlex.split(line)) == 0
+
+
+@pytest.mark.parametrize("link", sorted(set(everywhere(rf"{LAB}\?[^\s)]+"))))
+def test_a_link_to_the_lab_opens(link):
+    assert open_run(link).world.name
+
+
+def test_the_example_algorithm_learns_the_way(monkeypatch):
+    (code,) = examples(ROOT / "docs/architecture.md", "python")
+    exec(code, defined := {})
+    monkeypatch.setitem(ALGORITHMS, "hysteretic", defined["ALGORITHM"])
+    run = Run(algorithm="hysteretic")
+    assert run.step().new == 0.25 * -0.04
+    assert run.train(300).greedy_value() == pytest.approx(solve().start_value)
+
+
+def test_the_class_sees_what_the_teachers_guide_says():
+    steered = Run()
+    for trips in (1, 2, 3):
+        last = [steered.step(move) for move in ["up"] * 3 + ["right"] * 4][-1]
+        assert (last.done, (steered.q > 0).sum()) == (True, trips)
+    assert steered.seek(7).last.new == 0.5
+    assert round(Run().seek(301).last.new, 3) == -0.119
+
+    jumped = Run().train(100)
+    assert jumped.greedy_value() == pytest.approx(solve().start_value)
+    assert solve().error(jumped.q) > 0.1
+
+    right, left = 1, 3
+    assert [Run("two-prizes", gamma=g).train(100).q[2].argmax() for g in (0.9, 0.7)] == [
+        right,
+        left,
+    ]
+    bold, safe = (Run("cliff", name).train(500) for name in ("q-learning", "sarsa"))
+    assert (bold.greedy_value(), safe.greedy_value()) == (-13, -17)
+    assert safe.episodes["return"].mean() > bold.episodes["return"].mean()

@@ -8,7 +8,7 @@ import click
 from qviz.agent import check as checker
 from qviz.agent.algorithm import add_agent, add_agent_as_it_was
 from qviz.agent.code import AgentError, load_code
-from qviz.processes import preparations
+from qviz.serving.processes import preparations
 
 FAILED = 1
 

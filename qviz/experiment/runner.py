@@ -1,5 +1,6 @@
 """Runs an experiment's seeds in batches. The compiled loop frees the interpreter, so threads do."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from itertools import chain
@@ -12,12 +13,12 @@ from qviz.exact import greedy_value, start_value, truth
 from qviz.experiment.plan import Contender, Experiment
 from qviz.experiment.results import EXACT_MEASURES, Results, Trials
 from qviz.mdp import Floats
-from qviz.processes import CORES
 from qviz.run.engine import engine_of
 from qviz.run.learner import Learner
 from qviz.run.timeline import NO_LIMIT
 from qviz.worlds import World
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORTH_COMPILING = 2000  # Episodes. Fewer are often done before a compiler would be.
 MOST_SEEDS_PER_BATCH = 25
 MOST_ENTRIES_PER_BATCH = 250_000  # Of the tables that are evaluated together.

@@ -6,13 +6,13 @@ from math import log10
 import numpy as np
 
 from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Course, Look, Race
+from qviz.figures.boards.geometry import Geometry, joined
+from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, ValueScale, fill
 from qviz.figures.comparison.labels import style
 from qviz.figures.comparison.layout import axis, chart
-from qviz.figures.geometry import Geometry, joined
 from qviz.figures.moment import best_actions
-from qviz.figures.scenery import Scenery
 from qviz.figures.traces import areas, lines, markers, scalable
 from qviz.network.inputs import inputs_of
 from qviz.network.network import count_weights

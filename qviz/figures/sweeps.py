@@ -8,14 +8,13 @@ import numpy as np
 from qviz.exact import solve
 from qviz.exact.iteration import sweeps
 from qviz.exact.model import model_of
-from qviz.figures.canvas import Canvas, Json
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.large_boards import both_boards
+from qviz.figures.boards.views import Q_VALUES
+from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.layout import axis, chart
-from qviz.figures.geometry import Geometry
-from qviz.figures.large_boards import both_boards
-from qviz.figures.moment import best_actions
 from qviz.figures.traces import lines, markers, scalable
-from qviz.figures.views import Q_VALUES
 from qviz.mdp import Floats
 from qviz.worlds import World
 
@@ -31,15 +30,10 @@ def tables(world: World, gamma: float) -> Floats:
 
 
 def sweep_board(world: World, gamma: float, sweep: int, palette: Palette) -> Json:
-    geometry, canvas, q = Geometry.fit(world.grid, *ROOM), Canvas(), tables(world, gamma)[sweep]
+    geometry, q = Geometry.fit(world.grid, *ROOM), tables(world, gamma)[sweep]
     scale = value_scale(world.grid, solve(world, gamma))
     board, _ = both_boards(geometry, geometry, palette, scale, Q_VALUES)
-    for state in board.cells:
-        marks = board.value_marks(state, q[state].max(), best_actions(q[state].tolist()))
-        canvas.draw(board.panel, state, marks)
-    return scalable(
-        canvas.filled(board.panel, board.figure()["data"]), geometry.width, geometry.height
-    )
+    return scalable(board.with_values(q.max(axis=1), q), geometry.width, geometry.height)
 
 
 def error_chart(world: World, gamma: float, sweep: int, palette: Palette) -> Json:

@@ -6,8 +6,8 @@ from math import ceil
 import segno
 
 from qviz.errors import InputError
+from qviz.figures.boards.still import SLIDE, still_figure
 from qviz.figures.canvas import Json
-from qviz.figures.still import SLIDE, still_figure
 from qviz.lab.request import Request, View
 from qviz.lab.take import Take
 from qviz.lab.tape import Tape

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
-from qviz.figures.diagnosis import diagnose
 from qviz.figures.moment import Moment
-from qviz.figures.prediction import mark
+from qviz.figures.words.diagnosis import diagnose
+from qviz.figures.words.prediction import mark
 from qviz.lab.exports import export
 from qviz.lab.pace import ALONE, Batch, Crowd
 from qviz.lab.request import Request, pack_answer

@@ -9,20 +9,20 @@ import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.exact import Solution, truth
-from qviz.figures.arrangement import arrange
-from qviz.figures.board import Board
+from qviz.figures.boards.arrangement import arrange
+from qviz.figures.boards.board import Board
+from qviz.figures.boards.large_boards import both_boards, is_large
+from qviz.figures.boards.views import TABLE, ValueView, chosen_view, views_for
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.chart import Chart
+from qviz.figures.charts.chart import Chart
+from qviz.figures.charts.episode_charts import ProgressChart, ReturnChart
+from qviz.figures.charts.td_chart import TDChart
 from qviz.figures.colours import DARK, LIGHT, ValueScale, value_scale
-from qviz.figures.episode_charts import ProgressChart, ReturnChart
-from qviz.figures.inspector import Inspector
-from qviz.figures.large_boards import both_boards, is_large
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.progress import MeasuredRun
-from qviz.figures.story import Story
-from qviz.figures.table import Table
-from qviz.figures.td_chart import TDChart
-from qviz.figures.views import TABLE, ValueView, chosen_view, views_for
+from qviz.figures.words.inspector import Inspector
+from qviz.figures.words.story import Story
+from qviz.figures.words.table import Table
 from qviz.lab.request import View
 from qviz.mdp import Floats
 from qviz.run import Run

@@ -225,6 +225,6 @@ class Run:
 
     def figure(self) -> "go.Figure":
         """The world and its Q-values at this step, as a Plotly figure."""
-        from qviz.figures.still import still
+        from qviz.figures.boards.still import still
 
         return still(self)

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from qviz.lab.seats import Seat
 from qviz.lab.session import Controls
 from qviz.saved.link import CLASS_SITE
+from qviz.serving.seats import Seat
 from qviz.ui import sidebar
 from qviz.ui.components import message_from, mount
 from qviz.ui.server.paths import player_socket_path

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from qviz.experiment.line import Errand
 from qviz.experiment.race import (
     LENGTH,
     MAZE_SIZE,
@@ -15,10 +14,11 @@ from qviz.experiment.race import (
     Race,
     later_looks,
 )
-from qviz.figures.health import network_trouble
 from qviz.figures.numbers import percent
 from qviz.figures.race import arrow_board, arrow_chart, size_table
+from qviz.figures.words.health import network_trouble
 from qviz.saved import Bookmark, address_of
+from qviz.serving.line import Errand
 from qviz.settings import SETTINGS
 from qviz.ui.page import NO_TOOLS, page_palette, show_note, show_problem, show_scalable
 from qviz.ui.visitor import kept, visitor

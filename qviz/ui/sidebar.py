@@ -9,8 +9,8 @@ import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
 from qviz.algorithms.algorithm import Algorithm
-from qviz.lab.seats import Seat
 from qviz.lab.session import Controls, Lab, Move
+from qviz.serving.seats import Seat
 from qviz.settings import SETTINGS
 from qviz.ui.controls import Control
 from qviz.ui.page import show_note

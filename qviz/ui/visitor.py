@@ -9,8 +9,8 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from qviz.lab.seats import Seat
 from qviz.saved.link import WORLD_FILE, read_link
+from qviz.serving.seats import Seat
 
 SECONDS_BETWEEN_ROLL_CALLS = 2
 LONGEST_BLIP = 10  # Seconds without a connection, after which their heavy work is dropped.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from qviz.experiment.line import Errand
+from qviz.serving.line import Errand
 
 # A class that is waiting must not keep the server busy asking.
 SECONDS_BETWEEN_LOOKS = {"near the front": 0.4, "further back": 2.0}

@@ -6,9 +6,9 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from qviz import open_run
-from qviz.figures.equation import equation
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief
+from qviz.figures.words.equation import equation
 from qviz.settings import SETTINGS
 
 # No command is under way, and the address bar has caught up.

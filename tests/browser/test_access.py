@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from qviz import Run
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
-from qviz.figures.story import sentence
+from qviz.figures.words.story import sentence
 from tests.browser.pages import PAGES, go_to_page
 
 CONTROLS = ".qviz :is(button, select, input, [tabindex]):visible"

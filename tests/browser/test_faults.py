@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import QVIZ, running, unused_port
 from qviz import Run
-from qviz.lab import room
+from qviz.serving import room
 from tests.browser.pages import LabPage
 from tests.browser.wifi import Wifi
 

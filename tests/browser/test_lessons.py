@@ -1,10 +1,12 @@
 from playwright.sync_api import expect
 
 from qviz import Run
+from qviz.lessons.library import read_library
 from tests.browser.pages import LabPage
 
 
 def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page):
+    other = LabPage(open_page("lessons"))
     lesson = LabPage(page := open_page("lessons"))
     expect(lesson.button("Steer up")).to_be_hidden()
     page.get_by_text("All three on the way").click()
@@ -14,14 +16,12 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     for key in ["ArrowUp", "ArrowRight", "ArrowRight"] * 3:
         page.keyboard.press(key)
     expect(page.get_by_text("Three trips")).to_be_visible()
-    page.wait_for_timeout(1000)  # Streamlit can lose a click while the board is still fetching.
     lesson.press("Next lesson")
 
     page.get_by_test_id("stRadio").get_by_text("0.5", exact=True).click()
     expect(lesson.slider("α")).to_have_value("0.5")
     lesson.slider("α").press("ArrowRight")
     expect(page.get_by_test_id("stSlider")).to_contain_text("0.51")
-    page.wait_for_timeout(1000)  # A slider moved by key reports after a pause.
     lesson.press("Steer right", 2)
     expect(page.get_by_test_id("equation")).to_contain_text("0.510")
     page.get_by_text("I have tried it").click()
@@ -31,7 +31,9 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(page.get_by_text("2 of 10")).to_be_visible()
     page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
 
-    page.reload()
+    other.choose("Lesson", "3. " + list(read_library().lessons.values())[2].title)
+    page.wait_for_function("JSON.parse(localStorage['qviz progress']).current === 'bootstrapping'")
+    page.reload()  # A tab that was opened earlier has not written over the answers.
     page.get_by_text("2 of 10").click()
     assert "0.55 (right)" in lesson.download("Download my answers").read_text("utf-8")
     page.keyboard.press("Escape")

@@ -35,7 +35,7 @@ FIND_CONTROLS = """() => {
 
 def use(page, control, kind, rng):
     if kind == "select":
-        control.select_option(index=rng.randrange(control.evaluate("(menu) => menu.length")))
+        control.select_option(index=rng.randrange(control.evaluate("(menu) => menu.length || 1")))
     elif kind == "combobox":
         control.click()
         options = page.get_by_role("option")

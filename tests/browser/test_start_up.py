@@ -1,10 +1,13 @@
+import asyncio
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import CHECKOUT, QVIZ, STREAMLIT_RUN, serving, unused_port
+from benchmarks.student import Tally, study
 from qviz import Run
 from tests.browser.pages import LabPage
 
@@ -34,3 +37,19 @@ def test_the_lab_starts_unasked_and_listens_to_this_machine_only(way, visit, tmp
     printed = (tmp_path / "log").read_text("utf-8")
     assert address in printed
     assert not any(word in printed for word in ("Email", "statistics", "External", "Traceback"))
+
+
+def test_the_classroom_benchmarks_students_speak_the_real_protocol(address):
+    async def two_students():
+        tally = Tally()
+        visits = [
+            asyncio.create_task(study(address.replace("http", "ws"), n, tally)) for n in (0, 1)
+        ]
+        while not any(player.answer.get("changes") for player in tally.players):
+            done, _ = await asyncio.wait(visits, timeout=0.1)
+            assert [visit.exception() for visit in done] == []
+        return tally
+
+    with ThreadPoolExecutor() as threads:  # Playwright has this thread's event loop.
+        tally = threads.submit(asyncio.run, asyncio.wait_for(two_students(), 90)).result()
+    assert sum(player.frames_heard for player in tally.players) > 0

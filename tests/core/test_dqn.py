@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import qviz
 from qviz.algorithms import dqn
 from qviz.experiment.race import MAZE_SIZE, Course, Race
-from qviz.figures.health import network_trouble
 from qviz.figures.race import amount, size_table
+from qviz.figures.words.health import network_trouble
 from qviz.network.adam import adam_step
 from qviz.network.inputs import inputs_of
 from qviz.network.network import Network, count_weights

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from qviz import InputError, load_world, parse_world, solve
 from qviz.exact.outlook import outlook
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.solved import solved_figure
 from qviz.figures.colours import LIGHT
-from qviz.figures.geometry import Geometry
-from qviz.figures.solved import solved_figure
-from qviz.figures.verdict import verdict
-from qviz.lab.draft import Draft
+from qviz.figures.words.verdict import verdict
+from qviz.worlds.draft import Draft
 from qviz.worlds.editing import FLOOR, START, WALL, resized
 from qviz.worlds.generate import random_lake, random_maze
 from qviz.worlds.grid import Tile

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 import qviz
 from qviz.algorithms import ALGORITHMS
+from qviz.figures.boards.views import views_for
 from qviz.figures.colours import DARK, LIGHT, SHADES, contrast, fill, ink, value_scale
-from qviz.figures.equation import equation
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, fixed
 from qviz.figures.progress import MeasuredRun
-from qviz.figures.story import sentence
-from qviz.figures.views import views_for
+from qviz.figures.words.equation import equation
+from qviz.figures.words.story import sentence
 from qviz.lab.request import View
 from qviz.lab.tape import Tape
 from qviz.worlds import BUILT_IN

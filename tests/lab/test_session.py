@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from qviz import InputError, Run, link_to, parse_world
 from qviz.algorithms import ALGORITHMS
-from qviz.figures.views import views_for
+from qviz.figures.boards.views import views_for
+from qviz.lab.pace import Crowd
 from qviz.lab.session import Lab, Move
 from qviz.lab.take import Take
 from qviz.run import Change
@@ -176,3 +177,21 @@ def test_a_large_world_plays_the_same_as_it_opens_with_one_colour_a_cell():
         coloured.tolist()
         == (Run(viewer.lab.run.world).seek(viewer.step).q.max(axis=1) != 0).tolist()
     )
+
+
+def test_a_seek_or_a_slider_sends_no_new_scene_unless_the_colours_change():
+    viewer = Viewer(world="cliff").go_to(500)
+    assert "scene" not in viewer.go_to(100).answer
+    assert "scene" not in viewer.slide("alpha", 0.1).answer
+    assert "scene" in viewer.slide("gamma", 0.1).answer
+
+
+def test_the_page_is_redrawn_when_its_sliders_are_out_of_date_but_in_a_class_not_for_decay():
+    viewer, crowd = Viewer(), Crowd(players=60)
+    viewer.lab.controls()
+    assert not viewer.go_to(2).ask("report").answer["stale"]
+    assert viewer.go_to(500).ask("play", start=500, speed=30).answer["stale"]
+    assert not viewer.ask("play", crowd, start=viewer.step, speed=30).answer["stale"]
+    assert viewer.ask("report", crowd).answer["stale"]
+    viewer.lab.controls()
+    assert not viewer.ask("report").answer["stale"]

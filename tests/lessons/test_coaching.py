@@ -1,7 +1,7 @@
 import pytest
 
 from qviz import Run, parse_world
-from qviz.figures.diagnosis import diagnose
+from qviz.figures.words.diagnosis import diagnose
 from qviz.worlds import BUILT_IN
 from tests.lab.viewer import Viewer
 

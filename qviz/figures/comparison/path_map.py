@@ -7,12 +7,12 @@ import numpy as np
 from qviz.exact import truth
 from qviz.experiment import Experiment, Trials
 from qviz.experiment.paths import Path, typical_path
+from qviz.figures.boards.geometry import SMALLEST_FONT, Geometry
+from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.labels import contender_name, styles
-from qviz.figures.geometry import SMALLEST_FONT, Geometry
 from qviz.figures.numbers import plain
-from qviz.figures.scenery import Scenery
 from qviz.figures.traces import lines, markers, scalable, texts
 from qviz.mdp import Floats
 from qviz.worlds.dynamics import travel

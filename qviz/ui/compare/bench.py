@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from qviz.errors import InputError
 from qviz.experiment.classics import OPENING_CLASSIC, Order
-from qviz.experiment.jobs import Job, TooBigError, classic_job
+from qviz.serving.jobs import Job, TooBigError, classic_job
 from qviz.ui.visitor import kept, visitor
 
 

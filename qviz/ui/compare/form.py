@@ -7,9 +7,9 @@ import streamlit as st
 from qviz.algorithms import ALGORITHMS
 from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
-from qviz.experiment.jobs import MOST_SEEDS, MOST_WORK
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.lab.session import Lab
+from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
 from qviz.ui.compare.bench import Bench, visitor_bench
 from qviz.ui.visitor import visitor_seat

@@ -9,7 +9,6 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.jobs import TABLES_KEPT, Job
 from qviz.experiment.statistics import MEASURES, goodness, score
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
@@ -21,6 +20,7 @@ from qviz.figures.comparison.table import score_table
 from qviz.figures.numbers import plain
 from qviz.run import Recipe
 from qviz.saved import Bookmark, address_of
+from qviz.serving.jobs import TABLES_KEPT, Job
 from qviz.ui.page import page_palette, show_scalable, show_text
 from qviz.ui.server.downloads import download_address
 from qviz.worlds import GridWorld

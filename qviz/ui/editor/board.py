@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.solved import solved_figure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT
-from qviz.figures.geometry import Geometry
-from qviz.figures.solved import solved_figure
-from qviz.figures.verdict import verdict
+from qviz.figures.words.verdict import verdict
 from qviz.lab.request import Brushwork
 from qviz.saved.link import address_for, world_query
 from qviz.ui.components import message_from, mount

@@ -8,10 +8,10 @@ from uuid import uuid4
 import streamlit as st
 
 from qviz.errors import InputError
-from qviz.lab.draft import Draft
 from qviz.saved.link import WORLD_FILE, unpack_world
 from qviz.ui.visitor import kept
 from qviz.worlds import DEFAULT_WORLD
+from qviz.worlds.draft import Draft
 from qviz.worlds.reader import built_in
 
 

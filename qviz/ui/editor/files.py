@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from qviz.figures.thumbnail import thumbnail
+from qviz.figures.boards.thumbnail import thumbnail
 from qviz.lab.exports import file_stem
 from qviz.lab.session import Lab
 from qviz.ui.compare import form

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-from qviz.lab.seats import Seat
 from qviz.lessons.lesson import Lesson
 from qviz.lessons.library import Library, read_library
 from qviz.lessons.progress import Progress, read_progress
 from qviz.saved import Bookmark
 from qviz.saved.link import Link
+from qviz.serving.seats import Seat
 from qviz.ui.components import message_from, mount
 from qviz.ui.visitor import kept
 
@@ -20,6 +20,8 @@ class Classroom:
     library: Library = field(default_factory=read_library)
     progress: Progress | None = None  # Until the browser has said what it has stored.
     visit: str = ""  # Part of each widget's key, so that starting over clears them.
+    # After a restart the browser sends its last message again, which is out of date by then.
+    id: str = field(default_factory=lambda: uuid4().hex)
     _seat: Seat | None = None
 
     def lesson(self, progress: Progress) -> Lesson:
@@ -38,11 +40,12 @@ class Classroom:
 
     def store(self) -> None:
         """Have the browser keep the progress or, at first, send what it has kept."""
-        mount(STORE, {"text": self.progress.to_text() if self.progress else None})
+        mount(STORE, {"text": self.progress.to_text() if self.progress else None, "asker": self.id})
 
 
 def visitor_classroom() -> Classroom:
     classroom = kept("classroom", Classroom)
-    if not classroom.progress and isinstance(stored := message_from(STORE), dict):
+    stored = message_from(STORE)
+    if not classroom.progress and isinstance(stored, dict) and stored.get("asker") == classroom.id:
         classroom.progress = read_progress(str(stored.get("text")))
     return classroom

@@ -5,9 +5,9 @@ import streamlit as st
 from qviz.experiment.race import Course
 from qviz.figures.race import size_table
 from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
-from qviz.lab.seats import Seat
 from qviz.lab.session import Controls
 from qviz.lessons.lesson import Lesson
+from qviz.serving.seats import Seat
 from qviz.ui import player_component as player
 from qviz.ui.page import NO_TOOLS, page_palette, show_scalable
 

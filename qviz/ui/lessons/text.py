@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from qviz.lab.seats import Seat
 from qviz.lab.session import Lab
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson, Option, Question
 from qviz.lessons.progress import Progress
+from qviz.serving.seats import Seat
 from qviz.ui.lessons.classroom import Classroom
 
 

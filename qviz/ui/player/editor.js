@@ -1,10 +1,10 @@
 /** The Worlds page's board. It gathers strokes; Python paints them and sends a new picture. */
 
-import { keepAddress, longAddress } from "./address.js";
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
-import { ARROW_KEYS, cellAt, cover, neighbour } from "./geometry.js";
-import { drawFigure } from "./plot.js";
+import { keepAddress, longAddress } from "./play/address.js";
+import { ARROW_KEYS, cellAt, cover, neighbour } from "./screen/geometry.js";
+import { drawFigure } from "./screen/plot.js";
 
 /**
  * @import { Figure, Geometry } from "./types.js"

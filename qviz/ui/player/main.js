@@ -1,22 +1,22 @@
 /** Wires the player together. It is made once, and outlives visits to other pages. */
 
-import { keepAddress, longAddress } from "./address.js";
 import { fetchText, includeAssets } from "./assets.js";
-import { Connection } from "./connection.js";
 import { find, part, same } from "./dom.js";
-import { listen } from "./input.js";
-import { Player } from "./player.js";
-import { askForRerun, pageIsConnected, sendRerunsThrough } from "./reruns.js";
-import { Screen } from "./screen.js";
-import { speaker } from "./speech.js";
-import { transportDrawer } from "./transport.js";
+import { listen } from "./input/input.js";
+import { keepAddress, longAddress } from "./play/address.js";
+import { Connection } from "./play/connection.js";
+import { Player } from "./play/player.js";
+import { askForRerun, pageIsConnected, sendRerunsThrough } from "./play/reruns.js";
+import { Screen } from "./screen/screen.js";
+import { speaker } from "./screen/speech.js";
+import { transportDrawer } from "./screen/transport.js";
 
 /**
  * @typedef {object} Component What Streamlit passes at each rerun.
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
  * @property {{socket: string, lab: string, classSite: string,
- *   stage: import("./input.js").Stage,
+ *   stage: import("./input/input.js").Stage,
  *   buttons: string[] | null, changesWanted: number, rerunAgain: boolean}} data
  */
 

@@ -1,9 +1,9 @@
 /** Plays an exported animation. It has every frame already, and nobody to ask for more. */
 
 import { find, part } from "./dom.js";
-import { Screen } from "./screen.js";
-import { Tape } from "./tape.js";
-import { offerSpeeds, transportDrawer } from "./transport.js";
+import { Tape } from "./play/tape.js";
+import { Screen } from "./screen/screen.js";
+import { offerSpeeds, transportDrawer } from "./screen/transport.js";
 
 /** The size that the frames were drawn for; offline.css agrees. */
 const SIZE = { width: 1022, height: 700 };

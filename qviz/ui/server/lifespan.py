@@ -8,8 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from qviz.experiment.classics import OPENING_CLASSIC
-from qviz.experiment.jobs import classic_job
-from qviz.lab.seats import tidy_rooms
+from qviz.serving.jobs import classic_job
+from qviz.serving.seats import tidy_rooms
 from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll
 
 

@@ -9,7 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from qviz.errors import InputError
 from qviz.lab.request import Request, pack_answer
-from qviz.lab.seats import RoomLostError, seats_by_key
+from qviz.serving.seats import RoomLostError, seats_by_key
 
 FAULT = "Something went wrong in qviz. The server's terminal has the details."
 

@@ -1,0 +1,1 @@
+"""The gridworld and its values, drawn."""

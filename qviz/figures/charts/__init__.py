@@ -1,0 +1,1 @@
+"""The Lab's three small charts."""

@@ -1,0 +1,183 @@
+"""The two charts that grow by the episode: return, and progress toward Q*."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+
+from qviz.exact import Solution
+from qviz.exact.evaluation import greedy_actions
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.charts.chart import MARGIN, Chart, Span, axis_marks
+from qviz.figures.colours import Palette
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import FINE_STEPS, bunched, fixed, percent, plain, round_ticks, round_up
+from qviz.figures.progress import Measure, spacing
+from qviz.figures.traces import lines
+from qviz.figures.words.health import network_trouble
+from qviz.mdp import Floats
+from qviz.run import Change, Run
+
+FEWEST_SHOWN = 10
+MOST_DOTS = 30
+TREND = 10
+PIECE = 16  # Points.
+EARLY_FLAILING = 0.05  # The share of points that may fall below the chart, so the rest can be read.
+
+
+class EpisodeChart(Chart):
+    """Left alone between episodes."""
+
+    _drawn_for: tuple[int, list[Change]] | None = None
+    _pieces = 0
+
+    def forget(self) -> None:
+        self._drawn_for = None
+
+    @abstractmethod
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        """The marks for the episodes so far, and the range of the y axis."""
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        run = moment.run
+        changes = moment.changes
+        if self._drawn_for == (run.finished_episodes, changes):
+            return
+        self._drawn_for = (run.finished_episodes, changes)
+        marks, y = self.curves(run)
+        reached = run.finished_episodes + (1 if changes else 0)
+        last = round_up(max(reached, FEWEST_SHOWN), FINE_STEPS)
+        x_axis = axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
+        marks["layout"] = marks["layout"] | x_axis
+        placed = [(_episode_at(run, change), change) for change in changes]
+        self._paint_curves(canvas, {name: mark for name, mark in marks.items() if "x" in mark})
+        others = {name: mark for name, mark in marks.items() if "x" not in mark}
+        canvas.draw(self.panel, "episodes", others | self.change_marks(placed, (0, last), y))
+
+    def _paint_curves(self, canvas: Canvas, curves: dict[str, Json]) -> None:
+        """In pieces, since a new episode usually changes only the last."""
+        pieces = ceil(max((len(curve["x"]) for curve in curves.values()), default=0) / PIECE)
+        for piece in range(max(pieces, self._pieces)):
+            part = slice(piece * PIECE, (piece + 1) * PIECE)
+            marks = {
+                name: {path: values[part] for path, values in curve.items()}
+                for name, curve in curves.items()
+                if part.start < len(curve["x"])
+            }
+            canvas.draw(self.panel, piece, marks)
+        self._pieces = pieces
+
+
+def _episode_at(run: Run, change: Change) -> float:
+    """Between the last episode that the change did not touch and the first that it did."""
+    return int(np.searchsorted(run.episode_column("end_step"), change.step, side="right")) + 0.5
+
+
+class ReturnChart(EpisodeChart):
+    panel = "returns"
+
+    def __init__(self, width: int, height: int, palette: Palette, before: Floats) -> None:
+        """`before` holds the returns of the run that this one replays, to compare with."""
+        super().__init__(width, height, palette)
+        self.before = before
+
+    def figure(self) -> Json:
+        hover: Json = {
+            "hoverinfo": None,
+            "hovertemplate": "%{y:.4~g}<extra>%{fullData.name}</extra>",
+        }
+        each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
+        before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
+        now = lines("return", self.palette.positive, 2.5, mode="lines+markers", **hover)
+        now["marker"] = {"line": {"width": 0}, "opacity": 1}
+        return self.framed([each, before, now])
+
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
+        marks = {"return": _means(returns, gap), "before": _means(self.before[: len(returns)], gap)}
+        marks = {name: mark for name, mark in marks.items() if mark["x"]}
+        values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
+        ticks = round_ticks(values[int(len(values) * EARLY_FLAILING)], values[-1])
+        span = ticks[0], ticks[-1]
+
+        words, few = "per episode", len(returns) <= MOST_DOTS
+        if not few:
+            trends = {name: _trend(mark) for name, mark in marks.items()}
+            marks, words = trends | {"each": marks["return"]}, "per episode, smoothed"
+        if "return" in marks:
+            marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
+        parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
+        return marks | {
+            "layout": axis_marks("yaxis", span, tuple(ticks)),
+            "caption": {"parts": parts},
+        }, span
+
+
+def _trend(points: Json) -> Json:
+    """Each point averaged with those just before it, since single returns jump about."""
+    sums, ends = np.cumsum([0.0, *points["y"]]), np.arange(1, len(points["y"]) + 1)
+    # The window opens gradually, so that the first wild episodes soon drop out of it.
+    starts = np.maximum(ends - TREND, ends // 2)
+    return {"x": points["x"], "y": ((sums[ends] - sums[starts]) / (ends - starts)).tolist()}
+
+
+def _means(returns: Floats, gap: int) -> Json:
+    """The mean of each `gap` episodes, placed at the last of them."""
+    ends, means = bunched(returns, gap)
+    return {"x": ends.tolist(), "y": means.tolist()}
+
+
+class ProgressChart(EpisodeChart):
+    panel = "progress"
+
+    def __init__(
+        self, width: int, height: int, palette: Palette, measures: Mapping[int, Measure | None]
+    ) -> None:
+        super().__init__(width, height, palette)
+        self.measures = measures
+        self._arrows: tuple[Solution, bytes] | None = None
+        self._share = ""
+
+    def figure(self) -> Json:
+        palette = self.palette
+        arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
+        arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
+        error = lines("error", palette.negative, 2.5, dash="5px,3px", hoverinfo=None, yaxis="y2")
+        error["hovertemplate"] = "largest error %{y:.4~g}<extra></extra>"
+        percent = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "range": [-0.04, 1.04]}
+        yaxis = self.axis(**percent)
+        yaxis["tickfont"] = yaxis["tickfont"] | {"color": palette.positive}
+        yaxis2 = self.axis(overlaying="y", side="right", showgrid=False, zeroline=False)
+        yaxis2["tickfont"] = yaxis2["tickfont"] | {"color": palette.reward}
+        return self.framed([arrows, error], yaxis=yaxis, yaxis2=yaxis2, margin=MARGIN | {"r": 38})
+
+    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+        episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))
+        measures = [self.measures[episode] for episode in episodes]
+        worst = round_up(max((m.error for m in measures if m), default=0), FINE_STEPS) or 1.0
+        marks = {
+            "arrows": {"x": episodes, "y": [m and m.optimal_arrows for m in measures]},
+            "error": {"x": episodes, "y": [m and m.error for m in measures]},
+            "layout": axis_marks("yaxis2", (0, worst), (0, worst / 2, worst)),
+        }
+        return marks, (0.0, 1.0)
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        super().paint_step(canvas, moment)
+        caption: Json = {"parts": [["none to compare with", ""]], "notice": moment.unbounded}
+        if solution := moment.solution:
+            error, arrows = float(solution.error(moment.q)), self._arrows_caption(solution, moment)
+            decimals = 2 if error < 10 else 1
+            gap = f"╍ error {fixed(error, decimals) if error < 100 else plain(round(error, 0))}"
+            caption = {"parts": [[arrows, "positive"], [gap, "reward"]]}
+            if not (run := moment.run).algorithm.tabular:
+                caption["notice"] = network_trouble(run.world, run.settings, moment.q)
+        canvas.draw(self.panel, "step", {"caption": caption})
+
+    def _arrows_caption(self, solution: Solution, moment: Moment) -> str:
+        """Few steps turn an arrow, so it is seldom worked out afresh."""
+        arrows = solution, greedy_actions(moment.q).tobytes()
+        if arrows != self._arrows:
+            self._arrows, self._share = arrows, percent(solution.optimal_arrows(moment.q))
+        return f"━ {self._share} optimal arrows"

@@ -1,0 +1,1 @@
+"""Sentences, equations and tables of numbers."""

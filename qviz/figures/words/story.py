@@ -1,0 +1,91 @@
+"""A step in words, and all the text that goes with it."""
+
+from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
+from qviz.figures.canvas import Canvas
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import fixed, without_dust
+from qviz.figures.words.equation import equation, source_name, step_decimals
+from qviz.run import Step
+from qviz.worlds.dynamics import travel
+from qviz.worlds.grid import ACTIONS, Grid
+
+# Words between stars are shown in bold.
+INVITATION = "Press *Step* or *Play*. New to Q-learning? Begin with *Lessons*, above."
+WAITING = "Nothing has been learned yet."
+CHOICES = {
+    EXPLOITED: "*Exploited:* chose its best move, *{action}*, in {place}",
+    BROKE_TIE: "*Exploited:* broke a tie for *{action}* in {place}",
+    EXPLORED: "*Explored:* chose *{action}* at random in {place}",
+    BY_HAND: "*Steered by hand:* went *{action}* in {place}",
+}
+SIDES = ("upward", "to the right", "downward", "to the left")
+
+
+def sentence(moment: Moment, opening: str = INVITATION) -> str:
+    """How the move was chosen, what came of it, and what that did to its value."""
+    step, grid = moment.last, moment.run.world.grid
+    if step is None:
+        return opening
+    choice = CHOICES[step.why].format(action=ACTIONS[step.action], place=grid.place(step.state))
+    if step.discarded not in (None, step.action):
+        choice += f", dropping its own choice of {ACTIONS[step.discarded or 0]}"
+    *clauses, final = [choice, *_events(grid, step)]
+    return f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
+
+
+def _events(grid: Grid, step: Step) -> list[str]:
+    if grid.tiles[step.state].kind == "exit":
+        return ["took the exit, which *ends* the episode"]
+    direction, landing = travel(grid, step.state, step.action, step.outcome)
+    wind, name = grid.wind[step.state % grid.width], grid.name(landing)
+    events = []
+    if direction != step.action:
+        events.append(f"*slipped* {SIDES[direction]}")
+    if wind:
+        events.append(f"met an upward *wind* of {wind}")
+    if step.done:
+        arrival = "reached" if name == "goal" else "fell into"
+        events.append(f"{arrival} the {name}, which *ends* the episode")
+    elif grid.tiles[landing].kind == "restart":
+        events.append(f"was sent back to the start by the *{name}*")
+    elif landing == step.state:
+        events.append("stayed put" if wind else "hit a wall")
+    if step.timed_out:
+        events.append("*ran out of time*")
+    return events
+
+
+def _effect(moment: Moment, step: Step) -> str:
+    if moment.hidden:
+        chosen = "" if step.next_action is None else f"*{ACTIONS[step.next_action]}* is next, so "
+        return chosen + "work out its new value"
+    if step.alpha == 0:
+        return "α is 0, so nothing is learned"
+    if not without_dust(step.td_error, step.old):
+        how, moves = "just as", "stays"
+    elif round(step.td_error, step_decimals(step)) == 0:
+        how, moves = "almost as", "barely moves"
+    else:
+        how, moves = ("better than", "*rises*") if step.td_error > 0 else ("worse than", "*falls*")
+    effect = moment.detail.effect or f"{how} expected, so the value {{moves}}"
+    return effect.format(moves=moves, action=source_name(moment))
+
+
+class Story:
+    panel = "story"
+
+    def __init__(self, in_lesson: bool) -> None:
+        self._opening = WAITING if in_lesson else INVITATION
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        run, step = moment.run, moment.last
+        texts, labels, roles = zip(*equation(moment), strict=True)
+        told = {
+            "sentence": sentence(moment, self._opening),
+            "terms": texts,
+            "asking": moment.hidden,
+            "episode": step.episode if step else 1,
+            "finished": run.finished_episodes,
+            "epsilon": fixed(run.epsilon),
+        }
+        canvas.draw(self.panel, "step", {"told": told, "form": {"labels": labels, "roles": roles}})

@@ -1,0 +1,52 @@
+"""Every state's numbers in full: the rows of the plain Q-table, and a cell's hover card."""
+
+from qviz.figures.boards.value_board import UNTRIED
+from qviz.figures.boards.views import ValueView
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import CountScale, Palette, ValueScale, fill, ink
+from qviz.figures.moment import Moment
+from qviz.figures.numbers import fixed
+from qviz.worlds import World
+from qviz.worlds.grid import ARROWS
+
+
+class Table:
+    panel = "table"
+
+    def __init__(
+        self, world: World, palette: Palette, scale: ValueScale | CountScale, view: ValueView
+    ) -> None:
+        self.world, self.palette, self.scale, self.view = world, palette, scale, view
+
+    def describe(self) -> Json:
+        states = self.world.standable.nonzero()[0].tolist()
+        return {
+            "title": self.view.title,
+            "actions": [
+                f"{arrow} {name}" for arrow, name in zip(ARROWS, self.world.actions, strict=True)
+            ],
+            "places": {state: self.world.place(state) for state in states},
+        }
+
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+        entries = self.view.entries(moment, state)
+        shades = [self.scale.shade(value) for value in entries.values]
+        row = {
+            "texts": [
+                (f"{value:,}" if self.view.counts else fixed(value)) if known else UNTRIED
+                for value, known in zip(entries.values, entries.known, strict=True)
+            ],
+            "fills": [fill(self.palette, shade) for shade in shades],
+            "inks": [ink(self.palette, shade) for shade in shades],
+            "best": entries.best,
+        }
+        canvas.draw(self.panel, state, {"rows": row})
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        step = moment.last
+        focus = {
+            "current": moment.run.state,
+            "updated": [moment.updated] if moment.updated else [],
+            "source": [[step.next_state, action] for action in moment.sources] if step else [],
+        }
+        canvas.draw(self.panel, "step", {"focus": focus})

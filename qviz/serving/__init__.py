@@ -1,0 +1,1 @@
+"""One machine shared by a class: rooms for the Labs, and a line for heavy work."""

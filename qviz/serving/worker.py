@@ -1,0 +1,55 @@
+"""The process that does a server's heavy work, at a lower priority than play.
+
+It is sent an errand's number, and at first its work: a function that gives a generator. It runs
+that for a moment, and answers with what was yielded.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from time import process_time
+from typing import Any, NamedTuple
+
+from qviz.serving.processes import Pipe, sendable
+
+SECONDS_PER_PIECE = 0.15
+NICENESS = 10
+
+Work = Callable[[], Iterator[Any]]
+
+
+class Task(NamedTuple):
+    number: int
+    work: Work | None
+    dropped: list[int]  # The numbers of work that will never be asked for again.
+
+
+class Piece(NamedTuple):
+    yielded: list[Any]
+    seconds: float
+    finished: bool
+    failure: Exception | None = None
+
+
+def serve(pipe: Pipe) -> None:
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    begun: dict[int, Iterator[Any]] = {}
+    while True:
+        number, work, dropped = pipe.receive()
+        for other in dropped:
+            begun.pop(other, None)
+        if work:
+            begun[number] = work()
+        pipe.send(_piece_of(begun[number]))
+
+
+def _piece_of(work: Iterator[Any]) -> Piece:
+    started, yielded = process_time(), []
+    try:
+        for item in work:
+            yielded.append(item)
+            if process_time() - started > SECONDS_PER_PIECE:
+                return Piece(yielded, process_time() - started, finished=False)
+    except Exception as error:
+        return Piece(yielded, 0, finished=True, failure=sendable(error))
+    return Piece(yielded, process_time() - started, finished=True)

@@ -1,0 +1,70 @@
+/** The frames in hand, each made whole from the patches that Python sent. */
+
+/** @import { Answer, Channels, Frame } from "../types.js" */
+
+const MOST_FRAMES = 600;
+
+export class Tape {
+  id = "";
+  /** The widest gap between frames, in steps. */
+  stride = 1;
+  /** @type {Frame[]} */
+  #frames = [];
+
+  get first() {
+    return this.#frames[0]?.step ?? Number.POSITIVE_INFINITY;
+  }
+
+  get last() {
+    return this.#frames.at(-1)?.step ?? Number.NEGATIVE_INFINITY;
+  }
+
+  /** @param {Partial<Answer>} answer */
+  add({ tape, scene, cut, frames = [] }) {
+    if (!scene && tape !== this.id) return;
+    let before = scene ? { step: 0, scene, channels: {} } : this.#frames.at(-1);
+    if (!before) return;
+    // After a cut the patches go on from the last frame, but the steps do not.
+    if (scene || cut) [this.id, this.stride, this.#frames] = [tape ?? "", 1, []];
+    for (const { step, patch } of frames) {
+      if (this.#frames.length) this.stride = Math.max(this.stride, step - before.step);
+      before = { step, scene: before.scene, channels: patched(before.channels, patch) };
+      this.#frames.push(before);
+    }
+    this.#frames.splice(0, this.#frames.length - MOST_FRAMES);
+  }
+
+  /**
+   * Whether another batch would leave a step's own frame in hand.
+   * @param {number} step
+   */
+  hasRoomAfter(step) {
+    return (this.#frames.at(-MOST_FRAMES / 2)?.step ?? step) <= step;
+  }
+
+  /**
+   * The latest frame at or before a step.
+   * @param {number} step
+   */
+  upTo(step) {
+    return this.#frames.findLast((frame) => frame.step <= step);
+  }
+
+  /** @param {number} step */
+  has(step) {
+    return this.upTo(step)?.step === step;
+  }
+}
+
+/**
+ * @param {Channels} channels
+ * @param {Record<string, Record<string, any>>} patch
+ */
+function patched(channels, patch) {
+  const after = { ...channels };
+  for (const [name, marks] of Object.entries(patch)) {
+    const merged = Object.entries({ ...channels[name], ...marks });
+    after[name] = Object.fromEntries(merged.filter(([, mark]) => mark !== null));
+  }
+  return after;
+}

@@ -1,0 +1,77 @@
+/** The plain Q-table: a row for each state and a column for each action. */
+
+import { element, onChange, same, setText } from "../dom.js";
+
+/** @import { Channel, Frame, Mark, Scene } from "../types.js" */
+
+/**
+ * @param {HTMLElement} box
+ * @returns {(frame: Frame) => void}
+ */
+export function tableDrawer(box) {
+  /** @type {Record<string, HTMLElement>} */
+  let rows = {};
+  /** @type {Channel} */
+  let drawn = {};
+
+  const build = onChange((/** @type {Scene["table"]} */ { actions, places }) => {
+    [rows, drawn] = [{}, {}];
+    for (const [state, place] of Object.entries(places)) {
+      const heading = element("th", "", element("b", "", state), place);
+      rows[state] = element("tr", "", heading, ...actions.map(() => element("td")));
+      rows[state].dataset.state = state;
+    }
+    const headings = ["state", ...actions].map((name) => element("th", "", name));
+    const head = element("thead", "", element("tr", "", ...headings));
+    box.replaceChildren(element("table", "", head, element("tbody", "", ...Object.values(rows))));
+  });
+
+  /** @param {Mark} focus */
+  function markStep(focus) {
+    for (const cell of box.querySelectorAll(".updated, .source")) {
+      cell.classList.remove("updated", "source");
+    }
+    for (const role of ["source", "updated"]) {
+      for (const [state, action] of focus[role]) {
+        rows[state].children[action + 1].classList.add(role);
+      }
+    }
+    box.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    rows[focus.current].setAttribute("aria-current", "true");
+    for (const state of [focus.updated[0]?.[0], focus.current]) reveal(box, rows[state]);
+  }
+
+  return ({ scene, channels }) => {
+    build(scene.table);
+    for (const [state, row] of Object.entries(channels["table/rows"])) {
+      if (!same(row, drawn[state])) fillCells([...rows[state].querySelectorAll("td")], row);
+    }
+    drawn = channels["table/rows"];
+    markStep(channels["table/focus"].step);
+  };
+}
+
+/**
+ * @param {HTMLElement[]} cells One for each action.
+ * @param {Mark} row
+ */
+export function fillCells(cells, row) {
+  cells.forEach((cell, action) => {
+    setText(cell, row.texts[action]);
+    cell.style.background = row.fills[action];
+    cell.style.color = row.inks[action];
+    cell.style.fontWeight = row.best.includes(action) ? "700" : "400";
+  });
+}
+
+/**
+ * Scrolls the box, and never the page, until a row shows below the headings.
+ * @param {HTMLElement} box
+ * @param {HTMLElement | undefined} row
+ */
+function reveal(box, row) {
+  if (!row) return;
+  const lowest = row.offsetTop - row.offsetHeight;
+  const highest = row.offsetTop + row.offsetHeight - box.clientHeight;
+  box.scrollTop = Math.min(Math.max(box.scrollTop, highest), lowest);
+}
