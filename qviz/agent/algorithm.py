@@ -110,8 +110,9 @@ def add_agent(path: Path) -> None:
     add_algorithm(as_algorithm(load_code(path)))
 
 
-def add_agent_as_it_was(name: str, source: bytes) -> None:
+def add_agent_as_it_was(path: Path, source: bytes) -> None:
     """For a helper process, which may start after the student has edited their file."""
     with TemporaryDirectory() as folder:
-        (path := Path(folder, name)).write_bytes(source)
+        if not path.is_file() or path.read_bytes() != source:
+            (path := Path(folder, path.name)).write_bytes(source)
         add_agent(path)

@@ -17,7 +17,7 @@ def _load_agent(context: click.Context, parameter: click.Parameter, path: Path |
     """The only way in for a student's code. Nothing from a browser leads here."""
     if path:
         add_agent(path)
-        preparations[:] = [partial(add_agent_as_it_was, path.name, path.read_bytes())]
+        preparations[:] = [partial(add_agent_as_it_was, path.resolve(), path.read_bytes())]
     return path is not None
 
 

@@ -13,6 +13,7 @@ from qviz.errors import InputError, unknown
 from qviz.saved.link import SPEED, WORLD_FILE
 from qviz.settings import LARGEST_WHOLE, Range
 
+REQUEST_ID = Range("id", 0, LARGEST_WHOLE, whole=True)
 MOST_FRAMES = 200
 LARGEST_PANEL = 10_000
 COMMANDS = (
@@ -97,7 +98,7 @@ class View:
 class Request:
     """Each says all that it needs, so one that is lost can simply be sent again."""
 
-    id: str
+    id: int  # Each is higher than the last.
     command: str
     view: View = View()
     run: str = ""  # The run on screen...
@@ -114,13 +115,13 @@ class Request:
     link: str = ""  # For "open", a link's query or else a file.
     file: bytes = b""
     text: str = ""  # For "guess", or the link for a QR code.
-    stage: str = ""  # That of the Lab whose run is on screen.
+    holds: tuple[str, ...] = ()  # The stages whose runs the player has links to.
 
     @classmethod
     def read(cls, sent: object) -> Self:
         fields = _object(sent)
         return cls(
-            id=str(fields.get("id")),
+            id=int(REQUEST_ID.check(fields.get("id"))),
             command=_choice(fields, "command", COMMANDS),
             view=View.read(fields.get("view")),
             run=str(fields.get("run") or ""),
@@ -135,13 +136,13 @@ class Request:
             until=_whole(fields, "until", 0, STEP_LIMIT),
             kind=_choice(fields, "kind", EXPORTS) if "kind" in fields else "",
             text=str(fields.get("text", "")),
-            stage=str(fields.get("stage", "")),
+            holds=tuple(map(str, holds)) if isinstance(holds := fields.get("holds"), list) else (),
             link=str(fields.get("link", "")),
             file=_unpacked(str(fields.get("file", ""))),
         )
 
 
-def pack_answer(request_id: str, answer: Mapping[str, Any]) -> bytes:
+def pack_answer(request_id: int, answer: Mapping[str, Any]) -> bytes:
     """Frames are much alike, so this takes them to about a fifth of their size."""
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
     written = orjson.dumps({"id": request_id, **answer}, list, options)  # Lists for named tuples.

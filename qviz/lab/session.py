@@ -58,7 +58,7 @@ class Lab:
         self._changes_wanted = 0
         self.is_jumping = False
         self._lock = Lock()
-        self._answered = "", b""
+        self._answered = -1, b""
         self._wanted: dict[str, Any] = {}
         self._only_lower_epsilon = False
         self._load(link)
@@ -140,16 +140,15 @@ class Lab:
     # The player
 
     def answer(self, request: Request, crowd: Crowd = ALONE) -> bytes:
-        """A request heard twice is carried out once."""
+        """A request is carried out once, even if a copy that was held up comes after later ones."""
         with self._lock:
-            if self._answered[0] != request.id:
+            if request.id > self._answered[0]:
                 self._answered = request.id, pack_answer(request.id, self._hear(request, crowd))
             return self._answered[1]
 
     def _hear(self, request: Request, crowd: Crowd) -> Json:
-        holds_a_run = request.run and request.stage == self._stage
-        if self._may_have_been_lost and holds_a_run and request.command != "open":
-            return {"lost": True}  # It is from before the server restarted. Its link will follow.
+        if self._may_have_been_lost and self._stage in request.holds and request.command != "open":
+            return {"lost": True, "stage": self._stage}  # The player will send the run's link.
         self._may_have_been_lost = False
         try:
             answer = self._carry_out(request)

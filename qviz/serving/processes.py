@@ -10,6 +10,7 @@ import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from io import StringIO
 from subprocess import PIPE, Popen
 from traceback import print_exception
 from typing import IO, Any
@@ -68,7 +69,8 @@ def sendable(error: Exception) -> Exception:
 
 def _run(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server.
-    pipe, sys.stdout = Pipe(sys.stdin.buffer, sys.stdout.buffer), sys.stderr
+    pipe = Pipe(sys.stdin.buffer, sys.stdout.buffer)
+    sys.stdin, sys.stdout = StringIO(), sys.stderr  # A student's code must not touch the pipe.
     try:
         for prepare in pipe.receive():
             prepare()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import QVIZ, running, unused_port
 from qviz import Run
 from qviz.serving import room
-from tests.browser.pages import LabPage
+from tests.browser.pages import LabPage, go_to_page
 from tests.browser.wifi import Wifi
 
 RECOVERY_MS = 90_000
@@ -74,7 +74,8 @@ def test_play_goes_on_after_the_server_restarts_or_the_labs_process_dies(visit):
     port = unused_port()
     command = [*QVIZ, "--no-browser", f"--port={port}"]
     with running(command, port):
-        lab = LabPage(visit(f"http://localhost:{port}/?speed=200", outages=True))
+        lab = LabPage(visit(f"http://localhost:{port}", outages=True))
+        lab.page.get_by_label("Speed").select_option("200")
         run = playing_with_a_change(lab)
     expect(lab.page.get_by_text("Reconnecting")).to_be_visible()
     with running(command, port) as server:
@@ -161,3 +162,21 @@ def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothin
     first.wait_past(first.step + 100)
     first.pause()
     assert first.expect_to_replay().recipe == Run().recipe
+
+
+def test_a_restart_during_a_lesson_loses_no_answer_nor_the_run_in_the_lab(visit):
+    port = unused_port()
+    command = [*QVIZ, "--no-browser", f"--port={port}"]
+    with running(command, port):
+        lab = LabPage(page := visit(f"http://localhost:{port}/?world=cliff&step=70", outages=True))
+        lab.expect_to_show(run := Run("cliff").seek(70))
+        go_to_page(page, "Lessons")
+        page.get_by_text("All three on the way").click()
+        lab.press("Steer up")
+        expect(lab.counter).to_have_text("1")
+    with running(command, port):
+        lab.press("Steer right")
+        expect(lab.counter).to_have_text("2", timeout=RECOVERY_MS)
+        expect(page.get_by_text("“All three on the way”")).to_be_visible()
+        go_to_page(page, "Lab")
+        lab.expect_to_show(run)

@@ -91,9 +91,10 @@ def test_a_new_seed_or_first_value_starts_afresh(name):
     assert (viewer.step, viewer.lab.run.recipe) == (0, Run(alpha=0.9, **{name: 2}).recipe)
 
 
-def test_a_request_heard_twice_is_carried_out_once():
-    viewer = Viewer().ask("steer", action=0, id="same").ask("steer", action=0, id="same")
-    assert viewer.lab.run.recipe.changes == (Change(0, action=0),)
+def test_a_request_heard_twice_or_late_is_carried_out_once():
+    viewer = Viewer().ask("steer", action=0, id=10).ask("steer", action=0, id=10)
+    viewer.ask("steer", action=1, id=11).ask("steer", action=0, id=10, shown=0)
+    assert viewer.lab.run.recipe.changes == (Change(0, action=0), Change(1, action=1))
 
 
 def test_a_command_meant_for_another_run_changes_nothing():

@@ -23,6 +23,7 @@ class Viewer:
         """Send a command from the step on screen, then show the last frame of the answer."""
         self.asked += 1
         where = {"run": self.answer.get("run"), "shown": self.step, "tape": self.tape}
+        where["holds"] = [""] if self.tape else []
         sent = {"id": self.asked, "command": command, "view": self.view, **where, **fields}
         self.answer = json.loads(zlib.decompress(self.lab.answer(Request.read(sent), crowd)))
         self.tape = self.answer.get("tape", self.tape)

@@ -33,7 +33,7 @@
 
 /**
  * @typedef {object} Answer
- * @property {string} id The request's.
+ * @property {number} id The request's.
  * @property {string} run
  * @property {string} stage The lesson that the run is for, if any.
  * @property {{right: boolean, words: string}} [mark]

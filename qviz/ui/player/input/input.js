@@ -1,6 +1,6 @@
 /** Turns clicks and keys into commands for the player and choices for the screen. */
 
-import { onChange, part } from "../dom.js";
+import { part } from "../dom.js";
 import { ARROW_KEYS } from "../screen/geometry.js";
 import { offerSpeeds } from "../screen/transport.js";
 import { listenToCoach } from "./coach.js";
@@ -85,13 +85,18 @@ export function listen(root, player, screen) {
   listenToKeys(root, player, commands);
   listenToFiles(root, player);
 
-  const setStage = onChange((/** @type {Stage} */ stage) => {
+  /** @type {string | null} */
+  let staged = null;
+  /** @param {Stage} stage */
+  function setStage(stage) {
+    if (stage.name === staged) return;
+    staged = stage.name;
     player.pause();
     present(false);
     player.speed = stage.speed;
     offerSpeeds(speed, stage.speed);
     const inLesson = Boolean(stage.name);
     choose({ values: stage.view, enlarged: null, cell: null, predict: false, inLesson });
-  });
+  }
   return { setStage, follow: coach.follow };
 }

@@ -21,12 +21,11 @@ export class Connection {
   #target = null;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {{request: {id: string}, resolve: (answer: Answer) => void} | null} */
+  /** @type {{request: {id: number}, resolve: (answer: Answer) => void} | null} */
   #open = null;
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
-  #prefix = Math.random().toString(36).slice(2);
-  #sent = 0;
+  #lastId = Date.now();
   #timer = 0;
   #patience = PATIENCE_MS;
   #changed;
@@ -60,7 +59,7 @@ export class Connection {
 
   /** @type {Send} */
   async #send(fields) {
-    const request = { ...fields, id: `${this.#prefix}-${++this.#sent}` };
+    const request = { ...fields, id: ++this.#lastId };
     const asked = performance.now();
     const answered = new Promise((resolve) => {
       this.#open = { request, resolve };

@@ -40,6 +40,8 @@ export class Player {
   });
   #run = "";
   #address = "";
+  /** The Lab page's own run, while a lesson is on screen. */
+  #labAddress = "";
   /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
   #jump = null;
   #pauses = 0;
@@ -271,7 +273,7 @@ export class Player {
       for (let fields = compose(); fields; fields = compose()) {
         const pauses = this.#pauses;
         const heard = await send(this.#request(fields));
-        const answer = heard.lost ? await this.#reopen(send) : heard;
+        const answer = heard.lost ? await this.#reopen(send, heard.stage) : heard;
         if (!answer) continue;
         this.#receive(answer, pauses !== this.#pauses);
         return answer;
@@ -283,7 +285,8 @@ export class Player {
   #request(fields) {
     const speed = this.playing ? this.speed : 0;
     this.#stock.speed = speed || this.#stock.speed;
-    const held = { run: this.#run, stage: this.stage, tape: this.#tape.id };
+    const holds = [...(this.#labAddress ? [""] : []), ...(this.#run ? [this.stage] : [])];
+    const held = { run: this.#run, holds, tape: this.#tape.id };
     const position = { shown: this.step, furthest: this.furthest, speed };
     return { ...held, ...position, view: this.#page.view(), ...fields };
   }
@@ -291,16 +294,18 @@ export class Player {
   /**
    * Has a server that has lost the run make it again from its link, with no change on screen.
    * @param {Send} send
+   * @param {string} stage
    * @returns {Promise<Answer | null>} An answer only if it could not.
    */
-  async #reopen(send) {
-    let answer = await send(this.#request({ command: "open", link: this.address.slice(1) }));
+  async #reopen(send, stage) {
+    const link = (stage === this.stage ? this.address : this.#labAddress).slice(1);
+    let answer = await send(this.#request({ command: "open", link }));
     while (answer.goal) {
       const { goal, run, tape, show: shown } = answer;
       answer = await send(this.#request({ command: "jump", ...goal, run, tape, shown }));
     }
     if (answer.problem || answer.refused) return answer;
-    this.#run = answer.run ?? this.#run;
+    if (stage === this.stage) this.#run = answer.run ?? this.#run;
     this.#tape.id = "";
     return null;
   }
@@ -318,6 +323,7 @@ export class Player {
       if (answer.refused) return;
       if (!sameRun) return this.redraw();
     }
+    if (answer.stage && !this.stage) this.#labAddress = this.address;
     this.#run = answer.run;
     this.stage = answer.stage;
     this.#address = answer.address;
