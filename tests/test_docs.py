@@ -10,6 +10,7 @@ from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
+from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
 
 ROOT = Path(__file__).parent.parent
@@ -87,7 +88,8 @@ def test_the_class_sees_what_the_teachers_guide_says():
         last = [steered.step(move) for move in ["up"] * 3 + ["right"] * 4][-1]
         assert (last.done, (steered.q > 0).sum()) == (True, trips)
     assert steered.seek(7).last.new == 0.5
-    assert round(Run().seek(301).last.new, 3) == -0.119
+    assert [round(step.new, 3) for step in Run().seek(297).recent(3)] == [0.029, 0.361, 0.741]
+    assert set(everywhere(r"lesson=([\w-]+)")) <= set(read_library().lessons)
 
     jumped = Run().train(100)
     assert jumped.greedy_value() == pytest.approx(solve().start_value)

@@ -14,6 +14,7 @@ from qviz.lab.tape import Tape
 from qviz.run import Run
 from qviz.saved import Bookmark
 from qviz.saved.file import write_run_file
+from qviz.saved.link import query_to_type
 from qviz.worlds import World
 
 MOST_UPDATES = 20_000  # The latest of them; Python's run.updates() gives them all.
@@ -32,7 +33,8 @@ def export(take: Take, request: Request) -> Json:
     if kind == "animation":
         return _animation(take, request)
     if kind == "qr":
-        return {"picture": qr_code(request.text)}
+        typed = query_to_type(Bookmark(run.recipe, run.steps))
+        return {"picture": qr_code(request.text), "typed": typed}
     if kind in ("png", "svg"):
         return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values, SLIDE)}
     if kind == "run":

@@ -26,7 +26,7 @@ from qviz.saved.bookmark import (
 )
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.packing import pack, unpack
-from qviz.settings import SETTINGS, Range, choose_settings, written
+from qviz.settings import SETTINGS, Range, Settings, choose_settings, written
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, GridWorld, load_world, parse_world, world_text
 from qviz.worlds.reader import LARGEST_FILE
 
@@ -59,6 +59,21 @@ def write_query(bookmark: Bookmark) -> str:
         "map": pack(world_text(recipe.world)),
     }
     return urlencode(fields | written(recipe.settings._asdict()) | packed)
+
+
+def query_to_type(bookmark: Bookmark) -> str | None:
+    """The same run in few words, if its world is built in and it has no changes."""
+    recipe = bookmark.recipe
+    world = next((name for name in BUILT_IN if load_world(name) == recipe.world), None)
+    if world is None or recipe.changes:
+        return None
+
+    def fields(world: str, algorithm: str, settings: Settings, step: int) -> dict[str, Any]:
+        return {"world": world, "algorithm": algorithm, **written(settings._asdict()), "step": step}
+
+    usual = fields(DEFAULT_WORLD, usual_algorithm(), choose_settings(recipe.world.suggested, {}), 0)
+    ours = fields(world, recipe.algorithm, recipe.settings, bookmark.step)
+    return urlencode({name: value for name, value in ours.items() if value != usual[name]})
 
 
 def world_query(world: GridWorld) -> str:

@@ -119,7 +119,7 @@ def show(course: Course) -> None:
                 st.button("Go on", on_click=heat.go_on)
     with st.container():
         _pictures(race, step)
-    left, right = st.columns([3, 2])
+    left, right = st.columns([3, 2], gap="medium")
     left.html(size_table(course))
     with right:
         show_note("Sizes", ARITHMETIC)

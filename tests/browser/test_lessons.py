@@ -58,3 +58,14 @@ def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):
     lab.expect_to_show(run)
     lab.press("Next move")
     expect(lab.page.get_by_test_id("equation")).to_contain_text("?")
+
+
+def test_a_lesson_can_be_shared_and_its_advice_comes_into_view_on_a_phone(open_page, address):
+    lesson = LabPage(page := open_page("lessons?lesson=explore", size=(390, 800)))
+    expect(page.get_by_role("combobox", name="Lesson")).to_have_value("6. Explore or exploit")
+    page.get_by_test_id("stRadio").locator("label").last.click()
+    lesson.press("Why isn't it learning?")
+    expect(page.get_by_test_id("diagnosis").locator("p").first).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
+    lesson.press("Share")
+    expect(page.get_by_label("The link")).to_have_value(f"{address}/lessons?lesson=explore")

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from qviz import Run, open_run
 from qviz.lab.session import Lab
-from qviz.saved.link import read_link, read_query
+from qviz.saved import Bookmark
+from qviz.saved.link import query_to_type, read_link, read_query
 from qviz.settings import SETTINGS
 
 
@@ -47,3 +48,13 @@ names = st.sampled_from([*SETTINGS, "world", "algorithm", "speed", "format", "ma
 @given(st.dictionaries(names, st.text() | st.floats().map(str)))
 def test_any_link_opens_a_lab(parameters):
     assert Lab(read_link(parameters)).run.steps == 0
+
+
+@pytest.mark.parametrize(
+    "query", ["", "step=300", "world=cliff&algorithm=dqn&epsilon=0.25&replay=off&seed=3&step=7"]
+)
+def test_a_run_with_no_changes_can_be_typed_as_briefly_as_it_was_asked_for(query):
+    bookmark = read_query(query).bookmark
+    assert query_to_type(bookmark) == query
+    changed = bookmark.open().seek(5).set(gamma=0.1)
+    assert query_to_type(Bookmark(changed.recipe, 5)) is None

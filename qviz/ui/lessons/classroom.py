@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from uuid import uuid4
 
+import streamlit as st
+
 from qviz.lessons.lesson import Lesson
 from qviz.lessons.library import Library, read_library
 from qviz.lessons.progress import Progress, read_progress
@@ -48,4 +50,7 @@ def visitor_classroom() -> Classroom:
     stored = message_from(STORE)
     if not classroom.progress and isinstance(stored, dict) and stored.get("asker") == classroom.id:
         classroom.progress = read_progress(str(stored.get("text")))
+        # It leaves the address, or a refresh would go back to that lesson.
+        if (linked := st.query_params.pop("lesson", None)) in classroom.library.lessons:
+            classroom.progress.current = str(linked)
     return classroom

@@ -27,7 +27,7 @@ def show(lesson: Lesson, seat: Seat, controls: Controls, may_try: bool) -> None:
     elif tab == "Sizes":
         st.html(size_table(Course()))
     else:
-        player.show(seat, controls, lesson.buttons if may_try else (), lesson.view)
+        player.show(seat, controls, (*(lesson.buttons if may_try else ()), "share"), lesson.view)
 
 
 def _sweeps(lesson: Lesson) -> None:

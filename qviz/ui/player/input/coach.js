@@ -63,7 +63,9 @@ export function listenToCoach(root, player, screen, choose) {
   });
   const onAsking = onChange((/** @type {[boolean, string]} */ [asking]) => {
     guess.readOnly = !asking;
-    if (asking) guess.focus({ preventScroll: true });
+    if (!asking) return;
+    guess.focus({ preventScroll: true });
+    find(root, ".story").scrollIntoView({ block: "nearest" }); // On a phone it is far down.
   });
 
   return {

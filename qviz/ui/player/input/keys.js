@@ -71,6 +71,7 @@ function ownsKey(target, key) {
     return key.startsWith("Arrow");
   if (target.closest('[role="listbox"], [role="menu"], [role="dialog"]')) return true;
   if (key === "Escape") return target.matches("select:open, option");
+  if (key.startsWith("Page") && target.matches(".qviz input")) return false; // From a clicker.
   if (target.matches("input, textarea, select, option")) return true;
   return key === " " && target.matches("button, summary");
 }
