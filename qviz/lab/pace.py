@@ -51,7 +51,8 @@ class Pace:
         most = SMOOTH_RATE if speed <= RUSHED_SPEED else RUSHED_RATE
         rate = max(min(most, share / self._seconds_per_frame), LOWEST_RATE)
         stride = min(max(speed / rate, 1), LONGEST_STRIDE)
-        return Batch(max(ceil(speed * SECONDS_PER_BATCH / stride), FEWEST_IN_A_BATCH), stride)
+        seconds = SECONDS_PER_BATCH * (2 - crowd.ease)  # A busy server is asked half as often.
+        return Batch(max(ceil(speed * seconds / stride), FEWEST_IN_A_BATCH), stride)
 
     def nearby(self, crowd: Crowd) -> int:
         """Steps to fetch each way at rest, so that Step and Back need not wait. It is even."""

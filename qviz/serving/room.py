@@ -1,7 +1,6 @@
 """A process that holds some visitors' Labs, and does for them whatever the server asks."""
 
 import gc
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -86,7 +85,6 @@ def _kind_of(request: Request, lab: Lab) -> Kind:
 
 
 def serve(pipe: Pipe) -> None:
-    sys.setswitchinterval(0.001)  # A page's brief questions must not wait behind frames.
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     engine_of(find_algorithm(usual_algorithm())).compile_in_background()

@@ -67,7 +67,7 @@ def test_a_crowd_gets_fewer_frames_that_cover_as_many_steps(crowd, rate):
         pace.note(0.001)
     frames, stride = pace.batch(30, crowd)
     assert 30 / stride == pytest.approx(rate)
-    assert 30 <= round(frames * stride) <= 30 + stride
+    assert 30 <= round(frames * stride) <= 60
 
 
 def errand(work, is_wanted=lambda: True):
