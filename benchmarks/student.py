@@ -12,7 +12,7 @@ SPEED = 30
 SECONDS_BETWEEN_SLIDERS = 10
 CHANCE_OF_REWINDING = 0.3  # Between two sliders.
 LONGEST_REWIND = 300
-SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.2, 3  # As in qviz/ui/player/play/stock.js.
+SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/ui/player/play/stock.js.
 LONGEST_HOLD = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
 SLIDERS = {
     "alpha": (0.1, 0.9),

@@ -10,7 +10,7 @@ LONGEST_STRIDE = 1000
 SMOOTH_RATE, RUSHED_RATE, LOWEST_RATE = 60, 25, 3
 RUSHED_SPEED = 120
 ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core, for frames.
-DELAY_THAT_HALVES = 0.2  # Seconds. The longer that requests wait, the fewer frames are drawn.
+DELAY_THAT_HALVES = 0.12  # Seconds. The longer that requests wait, the fewer frames are drawn.
 MOST_NEARBY = 24
 SECONDS_TO_LOOK_AROUND = 0.15
 

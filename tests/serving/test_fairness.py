@@ -59,7 +59,7 @@ def test_work_that_never_ends_holds_nobody_else_up():
 
 @pytest.mark.parametrize(
     ("crowd", "rate"),
-    [(Crowd(1), 30), (Crowd(80), 10), (Crowd(40, delay=0.2), 10), (Crowd(5000), LOWEST_RATE)],
+    [(Crowd(1), 30), (Crowd(80), 10), (Crowd(40, delay=0.12), 10), (Crowd(5000), LOWEST_RATE)],
 )
 def test_a_crowd_gets_fewer_frames_that_cover_as_many_steps(crowd, rate):
     pace = Pace()

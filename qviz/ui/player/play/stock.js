@@ -3,7 +3,7 @@
 /** @import { Tape } from "./tape.js" */
 
 /** benchmarks/student.py agrees. */
-const SECONDS_IN_HAND = 1.2;
+const SECONDS_IN_HAND = 1.5;
 const MOST_SECONDS_FOR_DELAY = 3;
 
 export class Stock {
