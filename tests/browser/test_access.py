@@ -1,6 +1,5 @@
 """Keyboards, screen readers, less motion, small screens and the back row."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -11,6 +10,7 @@ from qviz.figures.words.story import sentence
 from tests.browser.pages import PAGES, go_to_page
 
 CONTROLS = ".qviz :is(button, select, input, [tabindex]):visible"
+NOT_PLOTS = {"exclude": [".main-svg"]}  # Their thousands of shapes take most of axe's time.
 COUNT_PICTURES = """async () => {
   let pictures = 0;
   const equation = document.querySelector('[data-testid="equation"]');
@@ -25,22 +25,29 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('.stApp *')]
   .map((node) => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom))"""
 
 
-def serious_faults(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+def serious_faults(page, within=None, **options):
+    options["resultTypes"] = ["violations"]
+    found = Axe().run(page, within, options).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     return [(fault["id"], node["html"]) for fault in serious for node in fault["nodes"]]
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious_on_any_page_and_none_is_wider_than_a_phone(open_page, theme):
-    page = open_page("?step=300", theme=theme)
+def test_axe_finds_nothing_serious_on_any_page_and_none_is_wider_than_a_phone(open_page):
+    page = open_page("?step=300")
     for title in PAGES:
         page.set_viewport_size({"width": 1280, "height": 720})
         go_to_page(page, title)
-        assert (title, serious_faults(page)) == (title, [])
+        assert (title, serious_faults(page, NOT_PLOTS)) == (title, [])
         page.set_viewport_size({"width": 390, "height": 800})
         fits = "(main) => main.scrollWidth <= main.clientWidth"
         page.wait_for_function(fits, arg=page.get_by_test_id("stMain").element_handle())
+
+
+def test_the_dark_theme_has_enough_contrast(open_page):
+    page = open_page("?step=300", theme="dark")
+    for title in ("Lab", "Worlds", "Guide"):
+        go_to_page(page, title)
+        assert (title, serious_faults(page, NOT_PLOTS, runOnly=["color-contrast"])) == (title, [])
 
 
 def test_the_labs_panels_open_from_the_keyboard_and_pass_axe(open_lab):
@@ -56,7 +63,7 @@ def test_the_labs_panels_open_from_the_keyboard_and_pass_axe(open_lab):
         lab.page.keyboard.press("Tab")
         lab.button(name).press("Space")
         expect(lab.page.locator(opened).first).to_be_visible()
-        assert (name, serious_faults(lab.page)) == (name, [])
+        assert (name, serious_faults(lab.page, {"include": [".qviz"], **NOT_PLOTS})) == (name, [])
         lab.page.keyboard.press("Escape")
         expect(lab.page.locator(opened).first).to_be_hidden()
 

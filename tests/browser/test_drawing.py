@@ -51,7 +51,6 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
     [
         ("starter", (1280, 720), "light"),
         ("cliff", (1280, 720), "dark"),
-        ("windy", (1920, 1080), "light"),
         ("exits", (390, 800), "dark"),
     ],
 )

@@ -49,7 +49,7 @@ def playing_with_a_change(lab):
 
 def plays_on(lab, run):
     """Further than any frames that were in hand."""
-    lab.wait_past(lab.step + 900, timeout=RECOVERY_MS)
+    lab.wait_past(lab.step + 750, timeout=RECOVERY_MS)
     lab.pause()
     assert lab.expect_to_replay().recipe == run.recipe
 

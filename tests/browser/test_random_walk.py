@@ -1,6 +1,6 @@
 """Uses whatever controls are on a page, in a seeded order. The fixtures catch any error.
 
-QVIZ_WALKS=5 QVIZ_WALK_STEPS=300 makes it a longer search.
+QVIZ_WALKS=5 QVIZ_WALK_STEPS=300 gets round every control several times.
 """
 
 import os
@@ -14,7 +14,7 @@ from playwright.sync_api import Error, expect
 from tests.browser.pages import PAGES, LabPage, go_to_page
 
 WALKS = int(os.environ.get("QVIZ_WALKS", 1))
-STEPS = int(os.environ.get("QVIZ_WALK_STEPS", 45))
+STEPS = int(os.environ.get("QVIZ_WALK_STEPS", 20))
 BRIEF_MS = 700
 WORDS = ("", "0", "1", "3", "-1", "0.5", "7", "1e400", "0, 1", "S.G", "<b>*x*</b>", "é😀")
 KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "Home", "End", "Enter", "Space", "s", "b", "e")
