@@ -9,7 +9,7 @@ run: .venv/installed
 	$(BIN)/qviz $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(ARGS)
 
 # Also needs Node.js, for Biome.
 lint: .venv/installed-test .venv/installed-lint

@@ -47,7 +47,9 @@ def address(context, server_log):
 
 def is_a_fault(line, outages):
     # The browser reports each connection that fails, and Streamlit each try to reconnect.
-    if outages and re.search("WebSocket|Failed to load resource|Client Error", line.text):
+    if outages and re.search(
+        "WebSocket|Failed to load resource|Client Error|when disconnected", line.text
+    ):
         return False
     # On a link to an inner page, Streamlit finds its server by trying a wrong address first.
     return line.type == "error" and "/_stcore/" not in line.location["url"]

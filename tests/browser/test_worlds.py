@@ -80,6 +80,7 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
 
     editor.page.get_by_role("link", name="Worlds").click()
     editor.paint((1, 2), (1, 2), rows=2, columns=3)
+    editor.expect_map("S#.", ".#G")
     editor.press("Undo")
     expect(editor.text).to_have_value(text)
     editor.press("Open in Compare")
