@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from qviz.serving.seats import RoomLostError
 from qviz.ui import server
 from qviz.ui.page import dress_page
 from qviz.ui.server.lifespan import lifespan
@@ -17,7 +18,10 @@ def main() -> None:
         st.Page("pages/table_or_network.py", title="Table or network"),
         st.Page("pages/guide.py", title="Guide"),
     ]
-    st.navigation(pages, position="top").run()
+    try:
+        st.navigation(pages, position="top").run()
+    except RoomLostError:
+        st.rerun()  # The page then takes a seat in another room.
 
 
 app = st.App(main, lifespan=lifespan, routes=server.routes(), middleware=server.middleware())

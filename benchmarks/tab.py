@@ -40,6 +40,7 @@ class Tab:
         self.bytes_heard = 0
         self._socket, self._page, self._query = socket, page, query
         self._states: dict[str, WidgetState] = {}
+        self._player_id = ""
         self._lock = asyncio.Lock()
 
     @classmethod
@@ -57,6 +58,11 @@ class Tab:
 
     async def press(self, label: str) -> None:
         await self.rerun(WidgetState(id=self.widgets[label].id, trigger_value=True))
+
+    async def rerun_for_the_player(self) -> None:
+        message = json.dumps({"message": {"seen": self.player["awaited"]}})
+        self._states[self._player_id] = WidgetState(id=self._player_id, json_value=message)
+        await self.rerun()
 
     async def poll_until_settled(self) -> None:
         while self.polling:
@@ -96,7 +102,7 @@ class Tab:
         if kind == "exception" or (kind == "html" and 'role="alert"' in element.body):
             raise ServerError(str(element))
         if kind == "bidi_component":
-            self.player = orjson.loads(element.json)
+            self.player, self._player_id = orjson.loads(element.json), element.id
         elif kind in ("slider", "number_input", "button"):
             self.widgets[element.label] = element
             if kind == "slider" and element.set_value:
@@ -135,9 +141,9 @@ class Player:
     async def refresh_page(self) -> None:
         """The reruns that the real player asks for, so that the sliders follow the run."""
         if self.answer.get("stale"):
-            await self._tab.rerun()
-        while self._tab.player["rerunAgain"]:
-            await self._tab.rerun()
+            await self._tab.rerun_for_the_player()
+        while self._tab.player["awaited"]:
+            await self._tab.rerun_for_the_player()
 
 
 @asynccontextmanager

@@ -8,6 +8,8 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from qviz.ui.server.paths import asset_path
 
+PLAYER, EDITOR, STORE = "main", "editor", "store"  # Modules in ui/player/.
+
 # Streamlit sends a component's code with every rerun, so this only points to the real thing.
 _LOADER = """
 export default async function (component) {

@@ -7,10 +7,8 @@ from qviz.lab.session import Controls
 from qviz.saved.link import CLASS_SITE
 from qviz.serving.seats import Seat
 from qviz.ui import sidebar
-from qviz.ui.components import message_from, mount
+from qviz.ui.components import PLAYER, message_from, mount
 from qviz.ui.server.paths import player_socket_path
-
-MODULE = "main"
 
 
 def show(
@@ -25,7 +23,7 @@ def show(
         "buttons": buttons,
         "changesWanted": controls.changes_wanted,
         # The player's only message asks for a rerun. Sending it back says that one has happened.
-        "reran": message_from(MODULE),
-        "rerunAgain": sidebar.is_catching_up(seat),
+        "reran": message_from(PLAYER),
+        "awaited": sidebar.awaited(seat),
     }
-    mount(MODULE, data)
+    mount(PLAYER, data)

@@ -12,6 +12,7 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.lab.session import Controls, Lab, Move
 from qviz.serving.seats import Seat
 from qviz.settings import SETTINGS
+from qviz.ui.components import PLAYER, message_from
 from qviz.ui.controls import Control
 from qviz.ui.page import show_note
 from qviz.ui.visitor import kept
@@ -27,20 +28,31 @@ UP_FRONT = (
 def _widgets(seat: Seat) -> dict[str, Control]:
     """Each Lab has widgets of its own."""
     names = ("world", "algorithm", *SETTINGS)
-    return kept(
-        f"controls {seat.stage}", lambda: {n: Control(f"{seat.stage} {n}".strip()) for n in names}
-    )
+    return kept(f"controls {seat.stage}", lambda: {name: Control() for name in names})
 
 
-def is_catching_up(seat: Seat) -> bool:
-    """Whether the browser has yet to confirm that a widget followed the run."""
-    return any(widget.is_catching_up for widget in _widgets(seat).values())
+def awaited(seat: Seat) -> dict[str, int]:
+    """What the player is to send back, to say that it has seen the widgets follow the run."""
+    return {widget.key: widget.awaited for widget in _widgets(seat).values() if widget.awaited}
 
 
 def listen(seat: Seat) -> Controls:
     """Tell the Lab what the user has changed, and hear what the page is to show."""
-    moved = {name: widget.moved_by_user() for name, widget in _widgets(seat).items()}
-    return seat.call(Lab.controls, [Move(name, *move) for name, move in moved.items() if move])
+    # All at once: any use of the session state can end the script, and a move is heard only once.
+    state, seen = st.session_state.to_dict(), _seen()
+    moves = [
+        Move(name, *move)
+        for name, widget in _widgets(seat).items()
+        if widget.key in state and (move := widget.hear(state[widget.key], seen.get(widget.key, 0)))
+    ]
+    return seat.call(Lab.controls, moves)
+
+
+def _seen() -> dict[str, int]:
+    match message_from(PLAYER):
+        case {"seen": dict(seen)}:
+            return {key: number for key, number in seen.items() if isinstance(number, int)}
+    return {}
 
 
 def _follow_the_run(seat: Seat, values: Values, offered: Collection[str]) -> list[str]:
@@ -49,7 +61,7 @@ def _follow_the_run(seat: Seat, values: Values, offered: Collection[str]) -> lis
     shown = [name for name in offered if name not in SETTINGS or algorithm.uses(name)]
     for name, control in _widgets(seat).items():
         if name in shown:
-            control.move_to(values[name])
+            control.move_to(st.session_state, values[name])
         else:
             control.put_away()
     return shown
@@ -86,7 +98,7 @@ def show(seat: Seat, controls: Controls) -> None:
     world_menu(
         controls.worlds,
         values["world"],
-        key="world",
+        key=_widgets(seat)["world"].key,
         help="Starts a new run, with the settings that suit that world.",
     )
     _algorithm_menu(seat, values, list(ALGORITHMS))

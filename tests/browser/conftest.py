@@ -12,6 +12,10 @@ from tests.browser.pages import LabPage
 
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
+# The browser reports each connection that fails, and Streamlit each try to reconnect.
+OUTAGE_REPORTS = re.compile(
+    "WebSocket|Failed to load resource|Client Error|when disconnected|Is Streamlit still running"
+)
 
 
 @pytest.fixture(scope="session")
@@ -46,10 +50,7 @@ def address(context, server_log):
 
 
 def is_a_fault(line, outages):
-    # The browser reports each connection that fails, and Streamlit each try to reconnect.
-    if outages and re.search(
-        "WebSocket|Failed to load resource|Client Error|when disconnected", line.text
-    ):
+    if outages and OUTAGE_REPORTS.search(line.text):
         return False
     # On a link to an inner page, Streamlit finds its server by trying a wrong address first.
     return line.type == "error" and "/_stcore/" not in line.location["url"]

@@ -35,7 +35,10 @@ class Wifi:
     async def _connect(self, from_browser, to_browser):
         if self._down:
             return to_browser.transport.abort()
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._server_port)
+        try:
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", self._server_port)
+        except ConnectionRefusedError:
+            return to_browser.transport.abort()
         await asyncio.gather(
             self._carry(from_browser, to_server), self._carry(from_server, to_browser)
         )

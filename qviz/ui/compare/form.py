@@ -103,17 +103,12 @@ def _run(bench: Bench) -> None:
 
 
 def show(bench: Bench) -> None:
-    if _key("world") not in st.session_state:
+    worlds = (*visitor_seat().call(Lab.worlds), *LISTED)
+    if st.session_state.get(_key("world")) not in worlds:
         _fill(CLASSICS[OPENING_CLASSIC].order)
     # First, where nothing that grows or shrinks can move it from under a click.
     st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
-    world_menu(
-        (*visitor_seat().call(Lab.worlds), *LISTED),
-        _get("world"),
-        on_change=_suit_the_world,
-        args=({},),
-        **_field("world"),
-    )
+    world_menu(worlds, _get("world"), on_change=_suit_the_world, args=({},), **_field("world"))
     st.pills(
         "Algorithms",
         ALGORITHMS,

@@ -9,18 +9,16 @@ from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.words.verdict import verdict
 from qviz.lab.request import Brushwork
 from qviz.saved.link import address_for, world_query
-from qviz.ui.components import message_from, mount
+from qviz.ui.components import EDITOR, message_from, mount
 from qviz.ui.editor.desk import Desk
 from qviz.ui.page import show_problem, show_text
 from qviz.worlds import DEFAULT_WORLD, GridWorld
 from qviz.worlds.grid import Tile
 from qviz.worlds.reader import built_in
 
-MODULE = "editor"
-
 
 def listen(desk: Desk, brush: Tile) -> None:
-    if not (sent := message_from(MODULE)):
+    if not (sent := message_from(EDITOR)):
         return
     work = Brushwork.read(sent)
     if not desk.screen and work.draft != desk.id and work.packed and not desk.draft.can_undo:
@@ -43,7 +41,7 @@ def show(desk: Desk) -> None:
         "address": "" if untouched else address_for(world_query(world)),
         "picture": _picture(world, gamma, *desk.screen) if desk.screen else None,
     }
-    mount(MODULE, data)
+    mount(EDITOR, data)
 
     facts, warnings = verdict(world, gamma)
     if warnings:

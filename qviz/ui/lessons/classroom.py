@@ -11,10 +11,8 @@ from qviz.lessons.progress import Progress, read_progress
 from qviz.saved import Bookmark
 from qviz.saved.link import Link
 from qviz.serving.seats import Seat
-from qviz.ui.components import message_from, mount
+from qviz.ui.components import STORE, message_from, mount
 from qviz.ui.visitor import kept
-
-STORE = "store"
 
 
 @dataclass

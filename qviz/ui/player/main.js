@@ -17,7 +17,7 @@ import { transportDrawer } from "./screen/transport.js";
  * @property {(name: string, value: unknown) => void} setStateValue
  * @property {{socket: string, lab: string, classSite: string,
  *   stage: import("./input/input.js").Stage,
- *   buttons: string[] | null, changesWanted: number, rerunAgain: boolean}} data
+ *   buttons: string[] | null, changesWanted: number, awaited: Record<string, number>}} data
  */
 
 const AWAY_MS = 500;
@@ -57,7 +57,9 @@ let view = {};
 export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
-  sendRerunsThrough((message) => root.isConnected && setStateValue("message", message));
+  sendRerunsThrough(() => {
+    if (root.isConnected) setStateValue("message", { at: Date.now(), seen: data.awaited });
+  });
   connection.attach({ path: data.socket, lab: data.lab });
   if (!lab && longAddress()) player.open({ link: longAddress() });
   [stage, path] = [data.stage.name, location.pathname];
@@ -70,7 +72,7 @@ export function render({ parentElement, setStateValue, data }) {
   if (returning || data.lab !== lab) player.redraw(); // It may have a run that we have not seen.
   if (data.changesWanted !== changesWanted) player.applySettings();
   ({ lab, changesWanted } = data);
-  if (data.rerunAgain) askForRerun();
+  if (Object.keys(data.awaited).length) askForRerun();
 
   // Streamlit also unmounts a component for a moment, so it counts only if the player stays away.
   return () => setTimeout(leaveIfAway, AWAY_MS);

@@ -2,13 +2,12 @@
 
 const SOONEST_MS = 300;
 
-/** @type {(message: number) => void} */
 let send = () => {};
 let wanted = false;
 let resting = false;
 let sliderInHand = false;
 
-/** @param {(message: number) => void} through */
+/** @param {() => void} through */
 export function sendRerunsThrough(through) {
   send = through;
 }
@@ -35,7 +34,7 @@ export function pageIsConnected() {
 function flush() {
   if (!wanted || resting || sliderInHand || document.hidden) return;
   [wanted, resting] = [!pageIsConnected(), true];
-  if (!wanted) send(Date.now());
+  if (!wanted) send();
   setTimeout(() => {
     resting = false;
     flush();
