@@ -14,15 +14,18 @@ WORLD_HELP = f"WORLD is a file, gym:ID, or one of: {', '.join(BUILT_IN)}."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def flag_for(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def number_flag(
     limits: Range, help: str, default: int | None = None
 ) -> Callable[[Command], Command]:
     def read(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
         return default if text is None else limits.parse(text)
 
-    flag = "--" + limits.name.replace("_", "-")
     return click.option(
-        flag,
+        flag_for(limits.name),
         metavar="WORD" if isinstance(limits, Choice) else "N" if limits.whole else "X",
         callback=read,
         help=help,

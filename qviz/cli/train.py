@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.cli.check import agent_flag
-from qviz.cli.options import WORLD_HELP, json_flag, number_flag, setting_flags
+from qviz.cli.options import WORLD_HELP, flag_for, json_flag, number_flag, setting_flags
 from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
@@ -66,7 +66,8 @@ def train(
     if exact and not csv:
         raise InputError("--exact adds columns to the CSV. Give --csv too.")
     algorithms = (*[AGENT] * agent, *algorithms) or (DEFAULT_ALGORITHM,)
-    experiment = plan(world, algorithms, seeds, episodes, **_settings(flags, sweeps))
+    given = _settings(flags, sweeps)
+    experiment = plan(world, algorithms, seeds, episodes, **given)
 
     summary = not as_json and csv != "-"
     samples = experiment.samples if exact else (episodes,) if summary else ()
@@ -79,6 +80,9 @@ def train(
         click.echo(json.dumps({"runs": _runs(results)}))
     elif summary:
         click.echo(summarise(results))
+        for name in given:
+            if not any(algorithm.uses(name) for algorithm in experiment.algorithms):
+                click.echo(f"\n{flag_for(name)} had no effect: no algorithm here uses it.")
 
 
 def _settings(flags: dict[str, Any], sweeps: tuple[str, ...]) -> dict[str, Any]:
