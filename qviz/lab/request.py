@@ -4,7 +4,7 @@ import zlib
 from base64 import b64decode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
 
@@ -31,6 +31,7 @@ COMMANDS = (
     "diagnose",
 )
 EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation", "qr")
+EDITS = ("paint", "undo", "redo")
 
 
 def _whole(fields: Mapping[str, Any], name: str, low: int, high: int) -> int:
@@ -149,26 +150,35 @@ def pack_answer(request_id: int, answer: Mapping[str, Any]) -> bytes:
     return zlib.compress(written, level=1)
 
 
+class Edit(NamedTuple):
+    number: int  # Each is higher than the last.
+    action: str
+    cells: list[int]  # For "paint".
+
+    @classmethod
+    def read(cls, sent: object) -> Self:
+        fields = _object(sent)
+        number = _whole(fields, "number", 0, LARGEST_WHOLE)
+        return cls(number, _choice(fields, "action", EDITS), list(map(int, fields["cells"])))
+
+
 @dataclass(frozen=True)
 class Brushwork:
-    """What the editor's board sends: its size, and the strokes that are yet to be painted."""
+    """What the editor's board sends: its size, and the edits that are yet to be made."""
 
     width: int
     height: int
     dark: bool
-    strokes: list[tuple[int, list[int]]]  # Each has a rising number, and its cells.
+    edits: list[Edit]
     draft: str  # The draft on screen, and its world as in an address.
     packed: str
 
     @classmethod
     def read(cls, sent: object) -> Self:
         fields = _object(sent)
-        strokes = [
-            (_whole(stroke, "number", 0, LARGEST_WHOLE), list(map(int, stroke["cells"])))
-            for stroke in map(_object, fields["strokes"])
-        ]
         return cls(
-            _size(fields, "width"), _size(fields, "height"), bool(fields.get("dark")), strokes,
+            _size(fields, "width"), _size(fields, "height"), bool(fields.get("dark")),
+            edits=list(map(Edit.read, fields["edits"])),
             draft=str(fields.get("draft")),
             packed=str(fields.get("link")).partition(f"{WORLD_FILE}=")[2],
         )  # fmt: skip

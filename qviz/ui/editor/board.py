@@ -24,10 +24,13 @@ def listen(desk: Desk, brush: Tile) -> None:
     if not desk.screen and work.draft != desk.id and work.packed and not desk.draft.can_undo:
         desk.attempt(desk.restore, work.packed)  # The server has restarted, or never saw it.
     desk.screen = work.width, work.height, work.dark
-    for number, cells in work.strokes:
-        if number > desk.painted:
-            desk.painted = number
-            desk.attempt(desk.draft.paint, cells, brush)
+    for number, action, cells in work.edits:
+        if number > desk.last_edit:
+            desk.last_edit = number
+            if action == "paint":
+                desk.attempt(desk.draft.paint, cells, brush)
+            else:
+                desk.attempt(desk.draft.undo if action == "undo" else desk.draft.redo)
 
 
 def show(desk: Desk) -> None:
@@ -37,7 +40,7 @@ def show(desk: Desk) -> None:
     )
     data = {
         "draft": desk.id,
-        "painted": desk.painted,
+        "lastEdit": desk.last_edit,
         "address": "" if untouched else address_for(world_query(world)),
         "picture": _picture(world, gamma, *desk.screen) if desk.screen else None,
     }

@@ -20,7 +20,7 @@ class Desk:
     draft: Draft = field(default_factory=lambda: Draft(built_in(DEFAULT_WORLD)))
     id: str = field(default_factory=lambda: uuid4().hex)
     problem: str = ""
-    painted: int = 0  # The number of the last stroke.
+    last_edit: int = 0  # Its number.
     screen: tuple[int, int, bool] | None = None  # The board's width, height and darkness.
     _fields: dict[str, tuple[Any, str]] = field(default_factory=dict)
 

@@ -43,8 +43,9 @@ def toolbar(desk: Desk) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         name = desk.bound("name", draft.world.name, draft.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, label_visibility="collapsed", **name)
-        st.button("Undo", on_click=desk.attempt, args=(draft.undo,), disabled=not draft.can_undo)
-        st.button("Redo", on_click=desk.attempt, args=(draft.redo,), disabled=not draft.can_redo)
+        # The board listens to these, so that they keep their order among its strokes.
+        st.button("Undo", key="undo", disabled=not draft.can_undo)
+        st.button("Redo", key="redo", disabled=not draft.can_redo)
         with st.popover("Upload"):
             _uploader(desk)
         file = f"{file_stem(draft.world)}.toml"

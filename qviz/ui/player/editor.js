@@ -1,4 +1,4 @@
-/** The Worlds page's board. It gathers strokes; Python paints them and sends a new picture. */
+/** The Worlds page's board. It gathers edits; Python makes them and sends a new picture. */
 
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
@@ -8,7 +8,7 @@ import { drawFigure } from "./screen/plot.js";
 
 /**
  * @import { Figure, Geometry } from "./types.js"
- * @typedef {{number: number, cells: number[], marks: HTMLElement[]}} Stroke
+ * @typedef {{action: string, cells: number[], marks: HTMLElement[]}} Edit
  */
 
 await includeAssets();
@@ -23,9 +23,10 @@ const root = element("div", "qviz-editor", board, spoken);
 
 /** @type {Geometry | null} */
 let geometry = null;
-/** @type {Stroke[]} Sent again with each message, until Python says that it has painted them. */
-let strokes = [];
-/** @type {(Stroke & {x: number, y: number}) | null} */
+/** @type {(Edit & {number: number})[]} Sent with each message, until Python has made them. */
+let edits = [];
+let lastNumber = 0;
+/** @type {(Edit & {x: number, y: number}) | null} */
 let drawing = null;
 /** @type {(message: object) => void} */
 let send = () => {};
@@ -41,10 +42,10 @@ export function render({ parentElement, setStateValue, data }) {
   send = (message) => setStateValue("message", message);
   if (returning || !data.picture) sent = {};
 
-  for (const { number, marks } of strokes) {
-    if (number <= data.painted) for (const mark of marks) mark.remove();
+  for (const { number, marks } of edits) {
+    if (number <= data.lastEdit) for (const mark of marks) mark.remove();
   }
-  strokes = strokes.filter(({ number }) => number > data.painted);
+  edits = edits.filter(({ number }) => number > data.lastEdit);
   if (data.picture) {
     held = { draft: data.draft, link: data.address.slice(1) };
     geometry = data.picture.geometry;
@@ -63,13 +64,22 @@ const draw = onChange((/** @type {Figure} */ figure) => {
 function tell() {
   if (!root.isConnected) return;
   const view = { width: root.clientWidth, height: root.clientHeight, dark: isDark(root) };
-  const news = { ...view, strokes: strokes.map(({ number, cells }) => ({ number, cells })) };
+  const unmade = edits.map(({ number, action, cells }) => ({ number, action, cells }));
+  const news = { ...view, edits: unmade };
   if (!same(news, sent)) send({ ...news, ...held, sentAt: Date.now() });
   sent = news;
 }
 
 /**
- * @param {Stroke} stroke
+ * @param {string} action
+ * @returns {Edit}
+ */
+function begin(action) {
+  return { action, cells: [], marks: [] };
+}
+
+/**
+ * @param {Edit} stroke
  * @param {number | null} cell
  */
 function touch(stroke, cell) {
@@ -80,9 +90,10 @@ function touch(stroke, cell) {
   stroke.marks.push(mark);
 }
 
-/** @param {Stroke} stroke */
-function finish(stroke) {
-  strokes.push({ ...stroke, number: Math.max(Date.now(), (strokes.at(-1)?.number ?? 0) + 1) });
+/** @param {Edit} edit */
+function finish(edit) {
+  lastNumber = Math.max(Date.now(), lastNumber + 1);
+  edits.push({ ...edit, number: lastNumber });
   tell();
 }
 
@@ -111,7 +122,7 @@ function follow({ offsetX: x, offsetY: y }) {
 board.addEventListener("pointerdown", (event) => {
   if (event.button !== 0) return;
   board.setPointerCapture(event.pointerId);
-  drawing = { number: 0, cells: [], marks: [], x: event.offsetX, y: event.offsetY };
+  drawing = { ...begin("paint"), x: event.offsetX, y: event.offsetY };
   follow(event);
 });
 board.addEventListener("pointermove", follow);
@@ -128,10 +139,18 @@ board.addEventListener("keydown", (event) => {
     const [row, column] = [Math.floor(cursorAt / geometry.columns), cursorAt % geometry.columns];
     spoken.textContent = `Row ${row + 1}, column ${column + 1}`;
   } else if (event.key === " ") {
-    const stroke = { number: 0, cells: [], marks: [] };
+    const stroke = begin("paint");
     touch(stroke, cursorAt);
     finish(stroke);
+  } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
+    finish(begin(event.shiftKey ? "redo" : "undo"));
   } else return;
   event.preventDefault();
+});
+addEventListener("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  for (const action of ["undo", "redo"]) {
+    if (target.closest(`.st-key-${action} button:enabled`)) finish(begin(action));
+  }
 });
 new ResizeObserver(tell).observe(root);
