@@ -231,7 +231,8 @@ class Lab:
         return {"findings": diagnose(self._take.on_screen())}
 
     def _show(self, request: Request) -> Json:
-        return self._take.show(request, self._take.shown)
+        self._take.on_screen()
+        return self._take.show(request)
 
     def _make_changes(self) -> None:
         wanted, self._wanted, run = self._wanted, {}, self._take.on_screen()

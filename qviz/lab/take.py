@@ -91,12 +91,12 @@ class Take:
             while run.steps < step and run.finished_episodes < episode:
                 self.measured.advance(min(run.steps + run.steps_at_a_time, step), episode)
                 if monotonic() > deadline:
-                    return self.show(request, run.steps) | {"goal": goal._asdict()}
-        return self.show(request, run.steps)
+                    return self.show(request) | {"goal": goal._asdict()}
+        return self.show(request)
 
-    def show(self, request: Request, step: int) -> Json:
-        """An answer that puts a step on screen."""
-        started = thread_time()
+    def show(self, request: Request) -> Json:
+        """An answer that puts the step that the run is at on screen."""
+        started, step = thread_time(), self.run.steps
         answer = self._cut(request, step)
         self._seconds_to_show = thread_time() - started
         self.shown, self.furthest = step, max(self.furthest, step)

@@ -21,13 +21,30 @@ GC_THRESHOLDS = 20_000, 10, 10  # Frames are many small objects, and none of the
 MOST_PAGES_AT_ONCE = 32
 
 
-class Call(NamedTuple):
-    """`function(lab, *arguments)`. `Lab` itself makes the Lab, and None drops it."""
+class Enter(NamedTuple):
+    """Make a Lab from these."""
 
+    arguments: tuple[Any, ...]
+
+
+class Ask(NamedTuple):
+    """A page's `method(lab, *arguments)`."""
+
+    method: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+class Leave(NamedTuple):
+    """Drop the Lab. This alone has no reply."""
+
+
+Message = Enter | Ask | Request | Leave
+
+
+class Call(NamedTuple):
     number: int
-    key: str
-    function: Callable[..., Any] | None
-    arguments: tuple[Any, ...] = ()
+    key: str  # Of the Lab.
+    message: Message
 
 
 class Reply(NamedTuple):
@@ -44,18 +61,19 @@ class Room:
         self._turns, self._pages = Turns(), ThreadPoolExecutor(MOST_PAGES_AT_ONCE)
 
     def hear(self, call: Call) -> None:
-        if call.function is None:
-            self._labs.pop(call.key, None)
-        elif call.function is Lab:
-            self._pages.submit(self._reply, call, partial(self._make, call))
-        elif call.function is Lab.answer:
-            self._queue(call, self._labs[call.key], *call.arguments)
-        else:
-            work = partial(call.function, self._labs[call.key], *call.arguments)
-            self._pages.submit(self._reply, call, work)
+        match call.message:
+            case Enter(arguments):
+                self._pages.submit(self._reply, call, partial(self._make, call.key, arguments))
+            case Ask(method, arguments):
+                work = partial(method, self._labs[call.key], *arguments)
+                self._pages.submit(self._reply, call, work)
+            case Request() as request:
+                self._queue(call, self._labs[call.key], request)
+            case Leave():
+                self._labs.pop(call.key, None)
 
-    def _make(self, call: Call) -> None:
-        self._labs[call.key] = Lab(*call.arguments)
+    def _make(self, key: str, arguments: tuple[Any, ...]) -> None:
+        self._labs[key] = Lab(*arguments)
 
     def _queue(self, call: Call, lab: Lab, request: Request) -> None:
         now = monotonic()

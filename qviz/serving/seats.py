@@ -16,7 +16,7 @@ from qviz.lab.session import Lab
 from qviz.saved.link import Link
 from qviz.serving import room
 from qviz.serving.processes import GONE, Helper
-from qviz.serving.room import Call, Reply
+from qviz.serving.room import Ask, Call, Enter, Leave, Message, Reply
 
 SEATS_BEFORE_ANOTHER_ROOM = 12
 MOST_ROOMS = min(CORES, 8)
@@ -43,19 +43,19 @@ class Door:
         for carry in (self._carry_calls, self._carry_replies):
             Thread(target=carry, daemon=True).start()
 
-    def call(self, key: str, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    def call(self, key: str, message: Message) -> Future[Any]:
         reply: Future[Any] = Future()
         reply.set_running_or_notify_cancel()  # The room will answer, so it cannot be cancelled.
         with self._lock:
             if not self.is_open:
                 raise RoomLostError
             self._unanswered[number := next(self._numbers)] = reply
-        self._calls.put(Call(number, key, function, arguments))
+        self._calls.put(Call(number, key, message))
         return reply
 
     def drop(self, key: str) -> None:
         """The garbage collector may call this at any moment, so it takes no lock."""
-        self._calls.put(Call(-1, key, None))
+        self._calls.put(Call(-1, key, Leave()))
 
     def _carry_calls(self) -> None:
         with suppress(*GONE):
@@ -92,7 +92,7 @@ class Seat:
             self.door.seats.add(self)
             self.door.is_used = True
         finalize(self, self.door.drop, self.key)
-        self.door.call(self.key, Lab, link, stage, may_have_been_lost).result()
+        self.door.call(self.key, Enter((link, stage, may_have_been_lost))).result()
         seats_by_key[self.key] = self
 
     @property
@@ -106,11 +106,11 @@ class Seat:
         **_: Given.kwargs,
     ) -> Result:
         """Call one of the Lab's methods, and wait for what it gives."""
-        result: Result = self.door.call(self.key, method, *arguments).result()
+        result: Result = self.door.call(self.key, Ask(method, arguments)).result()
         return result
 
     def answer(self, request: Request) -> Future[bytes]:
-        return self.door.call(self.key, Lab.answer, request)
+        return self.door.call(self.key, request)
 
 
 seats_by_key: WeakValueDictionary[str, Seat] = WeakValueDictionary()
