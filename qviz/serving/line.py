@@ -1,18 +1,21 @@
-"""The line for heavy work. Each errand gets a few seconds, then goes to the back if others wait."""
+"""Lines for heavy work. Each errand gets a few seconds, then goes to the back if others wait."""
 
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from itertools import count
 from threading import Lock, Thread
 from typing import Any
 
 from qviz.errors import InputError
+from qviz.experiment.runner import CORES
 from qviz.serving import worker
 from qviz.serving.processes import GONE, Helper
-from qviz.serving.worker import Piece, Task, Work
+from qviz.serving.worker import Drop, Piece, Task, Work
 
 SECONDS_PER_TURN = 3.0
+MOST_WORKERS = min(max(CORES - 1, 1), 4)  # A core stays free, and each worker takes memory.
 
 _numbers = count()
 
@@ -20,8 +23,8 @@ Listener = Callable[[Any, float], None]
 
 
 class Errand:
-    """It joins the line at once. `hear` is given each thing that the work yields, and the seconds
-    that it has taken so far.
+    """It joins the shortest line at once. `hear` is given each thing that the work yields, and the
+    seconds that it has taken so far.
     """
 
     def __init__(self, work: Work, hear: Listener, is_wanted: Callable[[], bool]) -> None:
@@ -32,12 +35,14 @@ class Errand:
         self._work: Work | None = work
         self._hear: Listener | None = hear
         self._is_wanted, self._cancelled = is_wanted, False
-        _line.join(self)
+        self._line = min(_lines, key=lambda line: len(line.wanted))
+        self._line.join(self)
 
     @property
     def ahead(self) -> int:
         """How many errands have a turn before this one."""
-        return _line.place_of(self)
+        wanted = self._line.wanted
+        return wanted.index(self) if self in wanted else 0
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -72,9 +77,10 @@ class Errand:
 
 
 class Line:
+    """It has a worker of its own, from when one is first needed."""
+
     def __init__(self) -> None:
         self._errands: deque[Errand] = deque()
-        self._dropped: list[int] = []
         self._lock = Lock()
         self._serving = False
         self._worker: Helper | None = None
@@ -86,10 +92,16 @@ class Line:
                 self._serving = True
                 Thread(target=self._serve, daemon=True).start()
 
-    def place_of(self, errand: Errand) -> int:
+    @property
+    def wanted(self) -> list[Errand]:
         with self._lock:
-            wanted = [other for other in self._errands if other.is_wanted]
-        return wanted.index(errand) if errand in wanted else 0
+            return [errand for errand in self._errands if errand.is_wanted and not errand.finished]
+
+    def rest(self) -> None:
+        with self._lock:
+            if self._worker and not self._serving:
+                self._worker.stop()
+                self._worker = None
 
     def _serve(self) -> None:
         while errand := self._first():
@@ -106,14 +118,18 @@ class Line:
                     errand.end(CancelledError())
                 if errand.finished:
                     self._errands.remove(errand)
-                    self._dropped.append(errand.number)
+                    self._drop(errand)
             self._serving = bool(self._errands)
             return self._errands[0] if self._errands else None
 
+    def _drop(self, errand: Errand) -> None:
+        with suppress(*GONE):
+            if self._worker:
+                self._worker.send(Drop(errand.number))
+
     def _advance(self, errand: Errand) -> None:
-        task, self._dropped = Task(errand.number, errand.take_work(), self._dropped), []
         try:
-            piece = self._ask(task)
+            piece = self._ask(Task(errand.number, errand.take_work()))
         except GONE:
             self._worker = None
             with self._lock:
@@ -130,4 +146,10 @@ class Line:
         return piece
 
 
-_line = Line()
+_lines = [Line() for _ in range(MOST_WORKERS)]
+
+
+def rest_workers() -> None:
+    """End those that have nothing to do, which frees all their memory."""
+    for line in _lines:
+        line.rest()

@@ -1,4 +1,4 @@
-"""The process that does a server's heavy work, at a lower priority than play.
+"""A process that does a server's heavy work, at a lower priority than play.
 
 It is sent an errand's number, and at first its work: a function that gives a generator. It runs
 that for a moment, and answers with what was yielded.
@@ -20,7 +20,12 @@ Work = Callable[[], Iterator[Any]]
 class Task(NamedTuple):
     number: int
     work: Work | None
-    dropped: list[int]  # The numbers of work that will never be asked for again.
+
+
+class Drop(NamedTuple):
+    """That work will never be asked for again. This has no answer."""
+
+    number: int
 
 
 class Piece(NamedTuple):
@@ -35,12 +40,13 @@ def serve(pipe: Pipe) -> None:
         os.nice(NICENESS)
     begun: dict[int, Iterator[Any]] = {}
     while True:
-        number, work, dropped = pipe.receive()
-        for other in dropped:
-            begun.pop(other, None)
-        if work:
-            begun[number] = work()
-        pipe.send(_piece_of(begun[number]))
+        match pipe.receive():
+            case Task(number, work):
+                if work:
+                    begun[number] = work()
+                pipe.send(_piece_of(begun[number]))
+            case Drop(number):
+                begun.pop(number, None)
 
 
 def _piece_of(work: Iterator[Any]) -> Piece:

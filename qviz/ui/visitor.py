@@ -52,6 +52,10 @@ def kept(name: str, make: Callable[[], Thing]) -> Thing:
     return thing
 
 
+def has_visitors() -> bool:
+    return bool(_visitors)
+
+
 def call_the_roll() -> bool:
     """Forget those who have left, and say if there were any.
 

@@ -1,15 +1,16 @@
 import os
 import time
 from functools import partial
-from itertools import repeat
+from itertools import repeat, starmap
 from threading import Event
 
+import psutil
 import pytest
 
 from qviz import InputError
 from qviz.lab.pace import LOWEST_RATE, Crowd, Pace
 from qviz.serving import line, turns
-from qviz.serving.line import Errand
+from qviz.serving.line import Errand, Line, rest_workers
 from qviz.serving.turns import Kind, Turns
 
 
@@ -70,6 +71,11 @@ def test_a_crowd_gets_fewer_frames_that_cover_as_many_steps(crowd, rate):
     assert 30 <= round(frames * stride) <= 60
 
 
+@pytest.fixture(autouse=True)
+def one_line(monkeypatch):
+    monkeypatch.setattr(line, "_lines", line._lines[:1])
+
+
 def errand(work, is_wanted=lambda: True):
     heard = []
     return Errand(work, lambda item, seconds: heard.append(item), is_wanted), heard
@@ -98,6 +104,20 @@ def test_the_work_of_someone_who_has_left_is_dropped():
     here[0] = False
     until(lambda: left.finished)
     assert left.failure
+
+
+def test_spare_cores_get_workers_of_their_own_which_end_when_idle(monkeypatch):
+    monkeypatch.setattr(line, "_lines", [*line._lines, Line()])
+    both = [errand(partial(starmap, os.getpid, repeat(()))) for _ in range(2)]
+    until(lambda: all(heard for _, heard in both))
+    pids = {heard[0] for _, heard in both}
+    rest_workers()
+    assert [each.ahead for each, _ in both] == [0, 0]
+    assert list(map(psutil.pid_exists, pids)) == [True, True]
+
+    for each, _ in both:
+        each.cancel()
+    until(lambda: rest_workers() or not any(map(psutil.pid_exists, pids)))
 
 
 def test_if_the_worker_dies_its_errand_says_so_and_the_next_one_runs():

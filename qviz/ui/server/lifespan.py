@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager
 
 from qviz.experiment.classics import OPENING_CLASSIC
 from qviz.serving.jobs import classic_job
+from qviz.serving.line import rest_workers
 from qviz.serving.seats import tidy_rooms
-from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll
+from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll, has_visitors
 
 
 @asynccontextmanager
@@ -33,4 +34,6 @@ async def _tidy_up() -> None:
             if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked.
                 ctypes.CDLL(None).malloc_trim(0)
             tidy_rooms()
+            if not has_visitors():
+                rest_workers()
         untidy = leaving
