@@ -24,6 +24,8 @@ if progress := classroom.progress:
         ):
             for problem in classroom.library.problems:
                 show_problem("A lesson was left out.", problem)
+            if classroom.link_problem:
+                show_problem("This link could not be used:", classroom.link_problem)
             controls = text.show(classroom, progress, lesson, seat)
         with controls or st.container():
             offered = (lesson.algorithms, lesson.controls) if controls else ((), ())

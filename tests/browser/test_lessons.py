@@ -69,3 +69,8 @@ def test_a_lesson_can_be_shared_and_its_advice_comes_into_view_on_a_phone(open_p
     page.keyboard.press("Escape")
     lesson.press("Share")
     expect(page.get_by_label("The link")).to_have_value(f"{address}/lessons?lesson=explore")
+
+
+def test_a_link_to_a_lesson_that_is_not_there_says_so(open_page):
+    page = open_page("lessons?lesson=gama")
+    expect(page.get_by_role("alert")).to_contain_text("Unknown lesson 'gama'. Did you mean gamma?")

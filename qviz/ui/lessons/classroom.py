@@ -5,6 +5,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from qviz.errors import unknown
 from qviz.lessons.lesson import Lesson
 from qviz.lessons.library import Library, read_library
 from qviz.lessons.progress import Progress, read_progress
@@ -22,16 +23,24 @@ class Classroom:
     visit: str = ""  # Part of each widget's key, so that starting over clears them.
     # After a restart the browser sends its last message again, which is out of date by then.
     id: str = field(default_factory=lambda: uuid4().hex)
+    link_problem: str = ""
     _seat: Seat | None = None
 
     def lesson(self, progress: Progress) -> Lesson:
         lessons = self.library.lessons
         return lessons.get(progress.current) or next(iter(lessons.values()))
 
+    def follow_link(self, progress: Progress, key: str) -> None:
+        if key in self.library.lessons:
+            progress.current = key
+        else:
+            self.link_problem = str(unknown("lesson", key, self.library.lessons))
+
     def seat(self, lesson: Lesson) -> Seat:
         seat = self._seat
         if not seat or seat.stage != lesson.key or seat.is_lost:
             started_over = not seat and bool(self.visit)
+            self.link_problem = "" if seat else self.link_problem  # They have moved on.
             seat = self._seat = Seat(Link(Bookmark(lesson.recipe)), lesson.key, not started_over)
         return seat
 
@@ -49,6 +58,6 @@ def visitor_classroom() -> Classroom:
     if not classroom.progress and isinstance(stored, dict) and stored.get("asker") == classroom.id:
         classroom.progress = read_progress(str(stored.get("text")))
         # It leaves the address, or a refresh would go back to that lesson.
-        if (linked := st.query_params.pop("lesson", None)) in classroom.library.lessons:
-            classroom.progress.current = str(linked)
+        if linked := st.query_params.pop("lesson", None):
+            classroom.follow_link(classroom.progress, linked)
     return classroom
