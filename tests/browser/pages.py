@@ -43,8 +43,7 @@ class Page:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            button = self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=name)
-            button.or_(self.page.get_by_role("link", name=name)).click()
+            self.page.get_by_role("link", name=name).click()
         return download.value.path()
 
     def choose(self, label, option):

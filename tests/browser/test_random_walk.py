@@ -20,7 +20,8 @@ WORDS = ("", "0", "1", "3", "-1", "0.5", "7", "1e400", "0, 1", "S.G", "<b>*x*</b
 KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "Home", "End", "Enter", "Space", "s", "b", "e")
 # Every control that can be used now, with a name that stays the same as the page changes.
 FIND_CONTROLS = """() => {
-  const all = 'button, select, summary, textarea, input, [role=application], .boards .panel';
+  const all = 'button, select, summary, textarea, input, [role=application], .boards .panel'
+    + ', a[href*="/download/"]';
   const within = document.querySelector('dialog[open]') ?? document;
   const usable = (node) => node.checkVisibility({ visibilityProperty: true }) && !node.disabled
     && !node.closest('[data-testid=stHeader], [data-testid=stSidebarHeader], [inert], .modebar')

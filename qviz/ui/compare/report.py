@@ -22,7 +22,7 @@ from qviz.run import Recipe
 from qviz.saved import Bookmark, address_of
 from qviz.serving.jobs import TABLES_KEPT, Job
 from qviz.ui.page import page_palette, show_scalable, show_text
-from qviz.ui.server.downloads import download_address
+from qviz.ui.server.downloads import download_button
 from qviz.worlds import GridWorld
 
 CHART_HEIGHT = 400  # page.css lets it grow with the window.
@@ -149,15 +149,17 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
 
 def _downloads(results: Results, figure: Json) -> None:
     st.space("stretch")
-    table = download_address(
+    download_button(
+        "CSV",
         "qviz-episodes.csv",
         lambda: results.table(exact=True).to_csv(index=False, lineterminator="\n"),
+        help="A row for each episode of each seed.",
+        icon=":material/download:",
     )
-    page = download_address(
-        "qviz-figure.html", lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh")
+    download_button(
+        "Figure",
+        "qviz-figure.html",
+        lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh"),
+        help="A page that works offline. For a picture, use the chart's camera.",
+        icon=":material/download:",
     )
-    for label, address, help in (
-        ("CSV", table, "A row for each episode of each seed."),
-        ("Figure", page, "A page that works offline. For a picture, use the chart's camera."),
-    ):
-        st.link_button(label, address, help=help, icon=":material/download:")

@@ -12,6 +12,7 @@ from qviz.lab.session import Lab
 from qviz.ui.compare import form
 from qviz.ui.editor.desk import Desk
 from qviz.ui.page import show_note
+from qviz.ui.server.downloads import download_button
 from qviz.ui.visitor import visitor_seat
 from qviz.worlds import BUILT_IN
 from qviz.worlds.reader import LONGEST_NAME, built_in, decode_world
@@ -48,8 +49,7 @@ def toolbar(desk: Desk) -> None:
         st.button("Redo", key="redo", disabled=not draft.can_redo)
         with st.popover("Upload"):
             _uploader(desk)
-        file = f"{file_stem(draft.world)}.toml"
-        st.download_button("Download", draft.text, file, "application/toml", on_click="ignore")
+        download_button("Download", f"{file_stem(draft.world)}.toml", lambda: draft.text)
         if st.button("Open in Compare"):
             form.choose_world(visitor_seat().call(Lab.shelve, draft.world))
             st.switch_page("pages/compare.py")

@@ -1,5 +1,6 @@
 """A lesson's words, revealed a part at a time: predict, try it, why, and check yourself."""
 
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -11,6 +12,7 @@ from qviz.lessons.lesson import Lesson, Option, Question
 from qviz.lessons.progress import Progress
 from qviz.serving.seats import Seat
 from qviz.ui.lessons.classroom import Classroom
+from qviz.ui.server.downloads import download_button
 
 
 def menu(classroom: Classroom, progress: Progress) -> None:
@@ -28,8 +30,8 @@ def menu(classroom: Classroom, progress: Progress) -> None:
             filter_mode=None, label_visibility="collapsed",
         )  # fmt: skip
         with st.popover(f"{done} of {len(lessons)}"):
-            report = progress.report(lessons.values())
-            st.download_button("Download my answers", report, "qviz-answers.txt", on_click="ignore")
+            report = partial(progress.report, lessons.values())
+            download_button("Download my answers", "qviz-answers.txt", report)
             st.button("Forget my answers", on_click=classroom.start_over)
 
 
@@ -49,8 +51,8 @@ def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -
     st.markdown(f"**Try it.** {lesson.try_it}")
     controls = st.container()
     if lesson.extra == "starter file":
-        starter = (files("qviz.agent") / "starter.py.txt").read_text("utf-8")
-        st.download_button("Download my_agent.py", starter, "my_agent.py", on_click="ignore")
+        starter = files("qviz.agent") / "starter.py.txt"
+        download_button("Download my_agent.py", "my_agent.py", partial(starter.read_text, "utf-8"))
     # A checkbox and not a button, whose click Streamlit can lose while the board is playing.
     if not (given.get("explained") or st.checkbox("I have tried it. Explain.", key=f"why {key}")):
         return controls

@@ -1,12 +1,16 @@
 """Files that are made only when they are asked for.
 
-Streamlit's own download button can do that, but it fails if a rerun comes between click and file.
+Streamlit's own download button has a new address for each version of its file, and the old one
+soon goes. A browser that is a moment behind then gets an error.
 """
 
 from collections.abc import Callable
 from secrets import token_urlsafe
+from typing import Any
+from urllib.parse import quote
 from weakref import WeakValueDictionary
 
+import streamlit as st
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
@@ -17,10 +21,10 @@ GONE = "This download is no longer on the server. Go back to qviz, and ask for i
 
 
 class Offer:
-    """One visitor's file of one name. It goes when they do."""
+    """What one visitor's button gives. It goes when they do."""
 
-    def __init__(self, name: str) -> None:
-        self.name, self.key = name, token_urlsafe()
+    def __init__(self) -> None:
+        self.key, self.name = token_urlsafe(), ""
         self.make: Callable[[], str] = str
         _offers[self.key] = self
 
@@ -28,14 +32,14 @@ class Offer:
 _offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 
-def download_address(name: str, make: Callable[[], str]) -> str:
-    offer = kept(f"download {name}", lambda: Offer(name))
-    offer.make = make
-    return f"{our_path()}/download/{offer.key}"
+def download_button(label: str, name: str, make: Callable[[], str], **options: Any) -> None:
+    offer = kept(f"download {label}", Offer)
+    offer.name, offer.make = name, make
+    st.link_button(label, f"{our_path()}/download/{offer.key}", **options)
 
 
 def serve_download(request: Request) -> Response:
     if not (offer := _offers.get(request.path_params["key"])):
         return PlainTextResponse(GONE, status_code=404)
-    headers = {"Content-Disposition": f'attachment; filename="{offer.name}"'}
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(offer.name)}"}
     return Response(offer.make(), headers=headers, media_type="application/octet-stream")
