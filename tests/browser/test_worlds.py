@@ -28,19 +28,19 @@ def test_painting_changes_the_text_and_the_verdict_and_can_be_undone(editor):
 
 
 def test_quick_strokes_and_undos_count_in_order_and_a_refresh_keeps_them(editor):
-    for column in range(1, 4):
+    for column in range(1, 5):
         editor.paint((1, column), (1, column))
-    editor.expect_map("###.G", ".##.H", ".....", "S.#..")
+    editor.expect_map("####G", ".##.H", ".....", "S.#..")
     editor.board.evaluate(  # All before the server has heard of any.
         """(board) => {
-          const press = (key, more) =>
-            board.dispatchEvent(new KeyboardEvent("keydown", {key, ...more}));
-          for (const key of ["ArrowRight", " ", "ArrowDown", " ", "ArrowDown", " "]) press(key);
-          press("z", { ctrlKey: true });
+          for (const key of ["ArrowDown", " "])
+            board.dispatchEvent(new KeyboardEvent("keydown", {key}));
           for (const _ of [1, 2]) document.querySelector(".st-key-undo button").click();
-          press("Z", { ctrlKey: true, shiftKey: true });
         }"""
     )
+    editor.expect_map("###.G", ".##.H", ".....", "S.#..")
+    for key in (["Control+z"] * 3 + ["Control+Shift+z"] * 3) * 3 + ["Control+Shift+z"]:
+        editor.page.keyboard.press(key, delay=60)  # Each while the page answers the last.
     editor.expect_map("####G", ".##.H", ".....", "S.#..")
     editor.page.wait_for_timeout(500)  # The address is written at most every 400 ms.
     editor.page.reload()

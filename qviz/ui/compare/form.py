@@ -12,6 +12,7 @@ from qviz.lab.session import Lab
 from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
 from qviz.ui.compare.bench import Bench, visitor_bench
+from qviz.ui.fields import bound
 from qviz.ui.visitor import visitor_seat
 from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
@@ -141,19 +142,18 @@ def show(bench: Bench) -> None:
 
 
 def show_classics(bench: Bench) -> None:
-    def chosen() -> None:
-        if name := _get("classic"):
+    def choose(name: str | None) -> None:
+        if name:
             _fill(CLASSICS[name].order)
             bench.start_classic(name)
 
-    _put({"classic": bench.classic})
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Classics**", width="content")
         st.pills(
             "Classics",
             CLASSICS,
-            key=_key("classic"),
-            on_change=chosen,
+            default=bench.classic,
             label_visibility="collapsed",
             wrap=True,
+            **bound("classic", bench.classic, choose),
         )

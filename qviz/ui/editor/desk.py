@@ -9,6 +9,7 @@ import streamlit as st
 
 from qviz.errors import InputError
 from qviz.saved.link import WORLD_FILE, unpack_world
+from qviz.ui.fields import bound
 from qviz.ui.visitor import kept
 from qviz.worlds import DEFAULT_WORLD
 from qviz.worlds.draft import Draft
@@ -22,7 +23,6 @@ class Desk:
     problem: str = ""
     last_edit: int = 0  # Its number.
     screen: tuple[int, int, bool] | None = None  # The board's width, height and darkness.
-    _fields: dict[str, tuple[Any, str]] = field(default_factory=dict)
 
     def attempt(self, change: Callable[..., object], *arguments: Any) -> None:
         try:
@@ -36,21 +36,13 @@ class Desk:
         self.draft = Draft(unpack_world(packed))
 
     def bound(self, name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-        """A widget's options: it shows `value`, and calls `change` with what the user enters.
+        """A widget's options: it shows `value`, and attempts `change` with what is entered."""
 
-        When something else changes the value, the widget gets a new key. Otherwise a browser
-        that is a moment behind could send the old value, and so undo the change.
-        """
-        if name not in self._fields or self._fields[name][0] != value:
-            self._fields[name] = value, f"{name} {uuid4().hex}"
-        key = self._fields[name][1]
+        def accept(entered: Any) -> bool:
+            self.attempt(change, entered)
+            return not self.problem
 
-        def changed() -> None:
-            self.attempt(change, st.session_state[key])
-            if not self.problem:  # What was refused stays in the widget, to be mended.
-                self._fields[name] = st.session_state[key], key
-
-        return {"value": value, "key": key, "on_change": changed}
+        return {"value": value, **bound(name, value, accept)}
 
 
 def visitor_desk() -> Desk:

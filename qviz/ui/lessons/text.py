@@ -11,6 +11,7 @@ from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson, Option, Question
 from qviz.lessons.progress import Progress
 from qviz.serving.seats import Seat
+from qviz.ui.fields import bound
 from qviz.ui.lessons.classroom import Classroom
 from qviz.ui.server.downloads import download_button
 
@@ -19,15 +20,15 @@ def menu(classroom: Classroom, progress: Progress) -> None:
     lessons, current = classroom.library.lessons, classroom.lesson(progress)
     done = sum(bool(progress.of(lesson).get("passed")) for lesson in lessons.values())
     titles = {f"{n}. {lesson.title}": key for n, (key, lesson) in enumerate(lessons.items(), 1)}
-    key = f"lesson menu {current.key} {classroom.visit}"
+    number = list(lessons).index(current.key)
 
-    def chosen() -> None:
-        progress.current = titles[st.session_state[key]]
+    def choose(title: str) -> None:
+        progress.current = titles[title]
 
     with st.container(horizontal=True, gap="xsmall"):
         st.selectbox(
-            "Lesson", titles, list(lessons).index(current.key), key=key, on_change=chosen,
-            filter_mode=None, label_visibility="collapsed",
+            "Lesson", titles, number, filter_mode=None, label_visibility="collapsed",
+            **bound("lesson", list(titles)[number], choose),
         )  # fmt: skip
         with st.popover(f"{done} of {len(lessons)}"):
             report = partial(progress.report, lessons.values())

@@ -142,10 +142,15 @@ board.addEventListener("keydown", (event) => {
     const stroke = begin("paint");
     touch(stroke, cursorAt);
     finish(stroke);
-  } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) {
-    finish(begin(event.shiftKey ? "redo" : "undo"));
   } else return;
   event.preventDefault();
+});
+addEventListener("keydown", (event) => {
+  const undoing = event.key?.toLowerCase() === "z" && (event.ctrlKey || event.metaKey);
+  const typing = /** @type {Element} */ (event.target).matches("textarea, input:read-write");
+  if (!undoing || typing || !root.isConnected) return;
+  event.preventDefault();
+  finish(begin(event.shiftKey ? "redo" : "undo"));
 });
 addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);

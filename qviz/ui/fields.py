@@ -1,0 +1,37 @@
+"""Widgets that show a value which other things change too, and report only what the user enters.
+
+A browser that is a moment behind sends the value from before, and Streamlit takes that for a
+change. So a widget is replaced when its value changes, and is heard only if it holds something new.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from qviz.ui.visitor import kept
+
+
+@dataclass
+class Field:
+    stands_for: Any
+    holds: Any  # It differs when what was entered has been refused, and stays to be mended.
+    key: str = field(default_factory=lambda: uuid4().hex)
+
+
+def bound(name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+    """Options for a widget that is made with `value`. `change` gives False to refuse an entry."""
+    fields: dict[str, Field] = kept("fields", dict)
+    widget = fields.get(name)
+    if not widget or widget.stands_for != value or widget.key not in st.session_state:
+        widget = fields[name] = Field(value, value)
+
+    def changed() -> None:
+        if (entered := st.session_state[widget.key]) != widget.holds:
+            widget.holds = entered
+            if change(entered) is not False:
+                widget.stands_for = entered
+
+    return {"key": widget.key, "on_change": changed}
