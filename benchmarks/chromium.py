@@ -15,10 +15,10 @@ BROWSER_FLAGS = (
 Launched = TypeVar("Launched")
 
 
-def launch_browser(launch: Callable[..., Launched]) -> Launched | None:
+def launch_browser(launch: Callable[..., Launched], *flags: str) -> Launched | None:
     """An installed Chromium or Chrome, else Playwright's own, else None."""
     on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
     for path, channel in [*((path, None) for path in on_path), (None, "chrome"), (None, None)]:
         with suppress(Error):
-            return launch(executable_path=path, channel=channel, args=BROWSER_FLAGS)
+            return launch(executable_path=path, channel=channel, args=[*BROWSER_FLAGS, *flags])
     return None

@@ -20,12 +20,15 @@ OUTAGE_REPORTS = re.compile(
 
 @pytest.fixture(scope="session")
 def context(tmp_path_factory):
-    """One profile on disk, since Streamlit and Plotly load twice as fast from its caches."""
+    """One profile on disk and one renderer, whose caches load Streamlit and Plotly much faster."""
     with sync_playwright() as playwright:
-        profile = tmp_path_factory.mktemp("profile")
-        if launched := launch_browser(
-            partial(playwright.chromium.launch_persistent_context, profile)
-        ):
+        launch = partial(
+            playwright.chromium.launch_persistent_context, tmp_path_factory.mktemp("profile")
+        )
+        if launched := launch_browser(launch, "--process-per-site"):
+            keeper = launched.pages[0]  # It stays open on the site, so that the renderer does.
+            keeper.route("**", lambda request: request.fulfill(content_type="text/html", body=""))
+            keeper.goto("http://localhost/")
             launched.set_default_timeout(PATIENCE_MS)
             yield launched
             return
