@@ -80,6 +80,17 @@ def walk(page, rng):
     return used
 
 
+def escape_to_the_guide(page):
+    """Each Esc closes one thing, and a walk can leave many open, or about to open."""
+    for _ in range(8):
+        for _ in range(3):
+            page.keyboard.press("Escape")
+        with suppress(Error):
+            page.get_by_role("link", name="Guide", exact=True).click(timeout=3 * BRIEF_MS)
+            break
+    expect(page.locator(PAGES["Guide"]).first).to_be_visible()
+
+
 @pytest.mark.parametrize("seed", range(WALKS))
 @pytest.mark.parametrize("title", [title for title in PAGES if title != "Guide"])
 def test_no_order_of_clicks_and_keys_breaks_a_page(open_page, title, seed):
@@ -89,15 +100,11 @@ def test_no_order_of_clicks_and_keys_breaks_a_page(open_page, title, seed):
     used = walk(page, Random(f"{title} {seed}"))
     assert len(used) >= 5
 
-    for _ in range(5):
-        page.keyboard.press("Escape")
+    escape_to_the_guide(page)  # That stops play.
     if title == "Lab":
-        page.get_by_role("link", name="Guide").click()  # That stops play.
-        expect(page.locator(PAGES["Guide"]).first).to_be_visible()
         go_to_page(page, "Lab")
         lab = LabPage(page)
         page.get_by_label("What this board shows").select_option("q")
         lab.press("Step")
         lab.expect_to_replay()
-    go_to_page(page, "Guide")
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -79,7 +79,8 @@ export function listenToCoach(root, player, screen, choose) {
       onAsking([frame.channels["story/told"].step.asking, address]);
     },
     close() {
-      if (diagnosis.hidden && quiz.hidden) return false;
+      // Not whether the quiz shows, which lags behind, or a second Esc would be spent on it too.
+      if (diagnosis.hidden && (toggle.disabled || !screen.choice.predict)) return false;
       if (diagnosis.hidden) choose({ predict: false });
       diagnosis.hidden = true;
       return true;

@@ -20,6 +20,7 @@ export function listenToShare(root, player, saveInstead) {
   async function share() {
     player.pause();
     const settled = await player.settledAddress();
+    if (!root.isConnected) return; // They have gone to another page meanwhile.
     const lesson = player.stage && `lesson=${encodeURIComponent(player.stage)}`;
     const address = lesson ? `?${lesson}` : settled;
     if (address.startsWith("#")) {
