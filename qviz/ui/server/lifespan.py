@@ -6,6 +6,7 @@ import gc
 import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 from qviz.experiment.classics import OPENING_CLASSIC
 from qviz.serving.jobs import classic_job
@@ -16,6 +17,9 @@ from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll, has_visit
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    import_module(
+        "pandas"
+    )  # Or Plotly, in one visitor's thread, can find it half loaded by another.
     gc.freeze()  # What is loaded by now stays, so collections need not go through it.
     tidy_rooms()
     classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
