@@ -233,6 +233,11 @@ def written(settings: Mapping[str, float]) -> dict[str, Any]:
     return {name: SETTINGS[name].written(value) for name, value in settings.items()}
 
 
+def hyphenated(name: str) -> str:
+    """A setting's name as the command line spells it."""
+    return name.replace("_", "-")
+
+
 def choose_settings(suggested: Mapping[str, object], given: Mapping[str, object]) -> Settings:
     """What the user gave, else what the world suggests, else the default."""
     defaults = {name: setting.default for name, setting in SETTINGS.items()}

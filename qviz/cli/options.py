@@ -5,17 +5,13 @@ from typing import Any, TypeVar
 
 import click
 
-from qviz.settings import Choice, Range, Setting
+from qviz.settings import Choice, Range, Setting, hyphenated
 from qviz.worlds import BUILT_IN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 WORLD_HELP = f"WORLD is a file, gym:ID, or one of: {', '.join(BUILT_IN)}."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def flag_for(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def number_flag(
@@ -25,7 +21,7 @@ def number_flag(
         return default if text is None else limits.parse(text)
 
     return click.option(
-        flag_for(limits.name),
+        f"--{hyphenated(limits.name)}",
         metavar="WORD" if isinstance(limits, Choice) else "N" if limits.whole else "X",
         callback=read,
         help=help,

@@ -10,14 +10,14 @@ from tqdm import tqdm
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.cli.check import agent_flag
-from qviz.cli.options import WORLD_HELP, flag_for, json_flag, number_flag, setting_flags
+from qviz.cli.options import WORLD_HELP, json_flag, number_flag, setting_flags
 from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS, written
+from qviz.settings import SETTINGS, hyphenated, written
 
 
 @click.command(epilog=WORLD_HELP)
@@ -82,7 +82,7 @@ def train(
         click.echo(summarise(results))
         for name in given:
             if not any(algorithm.uses(name) for algorithm in experiment.algorithms):
-                click.echo(f"\n{flag_for(name)} had no effect: no algorithm here uses it.")
+                click.echo(f"\n--{hyphenated(name)} had no effect: no algorithm here uses it.")
 
 
 def _settings(flags: dict[str, Any], sweeps: tuple[str, ...]) -> dict[str, Any]:

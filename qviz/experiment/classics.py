@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from qviz.experiment.plan import Experiment, plan
-from qviz.settings import SETTINGS
+from qviz.settings import SETTINGS, hyphenated
 from qviz.worlds import World
 
 
@@ -27,7 +27,7 @@ class Order:
         world = self.world if isinstance(self.world, str) else "YOUR-WORLD.toml"
         words = ["qviz train", world, *(f"--algorithm {name}" for name in self.algorithms)]
         for name, value in self.settings.items():
-            flag = name.replace("_", "-")
+            flag = hyphenated(name)
             swept, as_written = isinstance(value, list), SETTINGS[name].written
             words.append(
                 f"--sweep {flag}={','.join(map(str, map(as_written, value)))}"

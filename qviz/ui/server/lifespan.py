@@ -17,9 +17,8 @@ from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll, has_visit
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    import_module(
-        "pandas"
-    )  # Or Plotly, in one visitor's thread, can find it half loaded by another.
+    # Now, or Plotly, in one visitor's thread, can find it half loaded by another.
+    import_module("pandas")
     gc.freeze()  # What is loaded by now stays, so collections need not go through it.
     tidy_rooms()
     classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
