@@ -2,6 +2,7 @@ import os
 import re
 import warnings
 from functools import partial
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -62,7 +63,7 @@ def is_a_fault(line, outages):
 @pytest.fixture
 def visit(context):
     """Opens a page as a new visitor. Any console error or outside request fails the test."""
-    faults = []
+    faults, sites = [], set()
 
     def open_page(url, size=(1280, 720), theme="light", outages=False, **media):
         page, ours = context.new_page(), ("http://localhost:", "blob:", "data:", "file:")
@@ -71,15 +72,23 @@ def visit(context):
         page.on("console", lambda line: is_a_fault(line, outages) and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
+        sites.add(urljoin(url, "/"))
         page.goto(url)
         return page
 
     yield open_page
     found = list(faults)
-    context.set_offline(False)
-    for page in context.pages[1:]:  # Closing the first would close the browser.
-        page.evaluate("location.protocol === 'http:' && localStorage.clear()")
+    # Nothing here asks the pages anything: one that is stuck loading would never answer.
+    keeper, *pages = context.pages
+    for page in pages:
         page.close()
+    context.set_offline(False)
+    browser = context.new_cdp_session(keeper)
+    for site in sites:
+        browser.send(
+            "Storage.clearDataForOrigin", {"origin": site, "storageTypes": "local_storage"}
+        )
+    browser.detach()
     assert found == []
 
 

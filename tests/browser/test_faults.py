@@ -34,9 +34,8 @@ def relay(address):
 
 @pytest.fixture
 def wifi(relay, open_page):
-    yield relay
-    relay.round_trip = 0
-    relay.restore()
+    relay.reset()
+    return relay
 
 
 def playing_with_a_change(lab):

@@ -28,6 +28,14 @@ class Wifi:
     def restore(self):
         self._down = False
 
+    def reset(self):
+        """The browser keeps spare connections, and would wait for ever on a dead one."""
+        self.drop()
+        self._call(asyncio.sleep(0))
+        self._lines.clear()
+        self.round_trip = 0.0
+        self.restore()
+
     def close(self):
         self.drop()
         self._loop.call_soon_threadsafe(self._relay.close)
