@@ -42,6 +42,25 @@ def steered(run, *actions):
     return run
 
 
+@pytest.mark.parametrize(("world", "action"), [("cliff", "right"), ("windy", "up")])
+def test_the_trail_leaves_a_gap_for_a_number_in_its_way(world, action):
+    viewer = Viewer(world=world)
+    for move in ("up", action):
+        viewer.ask("steer", action=ACTIONS.index(move))
+    patch = viewer.ask("frames", start=2, tape="").answer["frames"][0]["patch"]
+    marks = [
+        mark for name, each in patch.items() if "world/numbers" in name for mark in each.values()
+    ]
+    numbers = np.array(
+        [point for mark in marks for point in zip(mark["x"], mark["y"], strict=True)]
+    )
+    strokes = [np.array([mark["x"], mark["y"]], float).T for mark in patch["world/trail"].values()]
+    pieces = np.concatenate(strokes).reshape(-1, 3, 2)
+    inked = np.linspace(pieces[:, 0], pieces[:, 1]).reshape(-1, 1, 2)
+    assert len(pieces) > len(strokes)
+    assert np.abs(inked - numbers).max(axis=2).min() >= 6.9  # Half the type's height.
+
+
 def test_the_equation_holds_this_steps_numbers():
     moment = Moment(steered(qviz.Run(alpha=0.25, initial_q=1), "up"), [])
     assert " ".join(term.text for term in equation(moment)) == (

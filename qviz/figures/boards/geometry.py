@@ -93,6 +93,10 @@ class Geometry:
         left, top = self.corner(state)
         return left + offset[0], top + offset[1]
 
+    def offset(self, point: Point) -> Point:
+        """From the corner of the cell that it lies in."""
+        return (point[0] - MARGIN) % self.cell_width, (point[1] - MARGIN) % self.cell_height
+
     def centre(self, state: int) -> Point:
         return self.within(state, (self.cell_width / 2, self.cell_height / 2))
 

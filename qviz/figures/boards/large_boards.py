@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from qviz.figures.boards.cell_plan import CellPlan
 from qviz.figures.boards.geometry import Geometry, joined, toward
 from qviz.figures.boards.value_board import ValueBoard
 from qviz.figures.boards.views import ValueView
-from qviz.figures.boards.world_board import CellPlan, WorldBoard
+from qviz.figures.boards.world_board import WorldBoard
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import SHADES, Palette, ValueScale, fill
 from qviz.figures.moment import Moment

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from qviz.figures.boards.board import Board
+from qviz.figures.boards.cell_plan import CellPlan, between_numbers, plan_cell
 from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, text_width, toward
 from qviz.figures.boards.memo import remembered
 from qviz.figures.canvas import Canvas, Json
@@ -20,34 +20,6 @@ from qviz.worlds.grid import ACTIONS
 UP = ACTIONS.index("up")
 TRAIL_STEPS = 30
 MOST_STARTS_MARKED = 12
-
-
-class CellPlan(NamedTuple):
-    """Where a cell's arrows and number go, measured from its corner, so that they never touch."""
-
-    anchor: Point
-    reach: float
-    number: Point | None
-    digits: int
-
-
-def plan_cell(geometry: Geometry) -> CellPlan:
-    width, height, font = geometry.cell_width, geometry.cell_height, geometry.font
-    reach = min(width, height) * 0.34
-    for digits in (3, 2):
-        number = text_width(digits + 2, font)
-        corner = (width - number / 2 - 2, height - font / 2 - 4)
-        if width / 2 - number - 2 >= reach * 0.25 and height / 2 - font - 4 >= reach * 0.3:
-            return CellPlan((width / 2, height / 2), reach, corner, digits)
-    if height >= font + 4 and width >= height + number + 4:
-        reach = height * 0.44
-        anchor = (min(width / 2, width - number - reach - 4), height / 2)
-        return CellPlan(anchor, reach, (corner[0], height / 2), digits)
-    if height >= font + 26 and width >= number + 4:
-        above = (height - font - 2) / 2
-        reach = min(above, width / 2) * 0.88
-        return CellPlan((width / 2, above + 1), reach, (width / 2, corner[1] + 1), digits)
-    return CellPlan((width / 2, height / 2), min(width, height) * 0.44, None, 0)
 
 
 class WorldBoard(Board):
@@ -179,7 +151,8 @@ class WorldBoard(Board):
 
     def _stroke(self, move: tuple[int, int, int]) -> dict[str, Json]:
         _, landing = travel(self.grid, *move)
-        return {"trail": joined([[self.anchors[move[0]], self.anchors[landing]]])}
+        ends = self.anchors[move[0]], self.anchors[landing]
+        return {"trail": joined(between_numbers(self.geometry, self.plan, *ends))}
 
     def _stub(self, state: int, direction: int, cells: float) -> Shape:
         side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height
