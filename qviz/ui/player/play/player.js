@@ -1,5 +1,7 @@
 /** Decides which step is on screen. It knows no learning maths. */
 
+import { Hold } from "./hold.js";
+import { Notice } from "./notice.js";
 import { Stock } from "./stock.js";
 import { Tape } from "./tape.js";
 import { Tasks } from "./tasks.js";
@@ -18,8 +20,6 @@ import { Tasks } from "./tasks.js";
 
 const LONGEST_TICK_MS = 250;
 const REST_MS = 120;
-const READING_MS_PER_LETTER = 90;
-const LONGEST_HOLD_MS = 3000;
 
 export class Player {
   /** @type {Frame | null} */
@@ -38,6 +38,8 @@ export class Player {
     this.#page.changed();
     this.#rest();
   });
+  #hold = new Hold();
+  #notice = new Notice(() => this.#page.changed());
   #run = "";
   #address = "";
   /** The Lab page's own run, while a lesson is on screen. */
@@ -45,16 +47,11 @@ export class Player {
   /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
   #jump = null;
   #pauses = 0;
-  #said = "";
-  #saidTimer = 0;
   /** The step that play has reached, with its fraction. */
   #clock = 0;
   #stocking = false;
   #scrubbedTo = 0;
   #restTimer = 0;
-  /** @type {((value: null) => void) | null} */
-  #endHold = null;
-  #holdTimer = 0;
   #connection;
   #page;
 
@@ -94,7 +91,7 @@ export class Player {
   get notice() {
     if (this.#connection.cutOff) return "Reconnecting. Nothing is lost.";
     const limit = `A run in the Lab stops at ${this.limit.toLocaleString("en")} steps.`;
-    return this.#said || (this.step < this.limit ? "" : `${limit} Go back, or reset.`);
+    return this.#notice.words || (this.step < this.limit ? "" : `${limit} Go back, or reset.`);
   }
 
   /** What follows the page's path in a link to the step on screen. */
@@ -108,13 +105,9 @@ export class Player {
     return this.address;
   }
 
-  /** @param {string} words Shown for long enough to read. */
+  /** @param {string} words */
   say(words) {
-    clearTimeout(this.#saidTimer);
-    this.#said = words;
-    if (words)
-      this.#saidTimer = setTimeout(() => this.say(""), words.length * READING_MS_PER_LETTER);
-    this.#page.changed();
+    this.#notice.say(words);
   }
 
   /** Whether a command is still being carried out. Play holds still until it is done. */
@@ -196,22 +189,13 @@ export class Player {
 
   /** A slider has been let go. The picture, and any later command, waits for Python to hear. */
   expectSettings() {
-    if (!this.#endHold) {
-      const heard = new Promise((resolve) => {
-        this.#endHold = resolve;
-      });
-      this.#tasks.add(() => heard.then(() => this.#command("apply")));
-    }
-    clearTimeout(this.#holdTimer);
-    this.#holdTimer = setTimeout(() => this.applySettings(), LONGEST_HOLD_MS);
+    const heard = this.#hold.begin();
+    if (heard) this.#tasks.add(() => heard.then(() => this.#command("apply")));
   }
 
   /** Has Python make the sidebar's changes at this very step. */
   applySettings() {
-    clearTimeout(this.#holdTimer);
-    if (this.#endHold) this.#endHold(null);
-    else this.#tasks.addOnce("apply", () => this.#command("apply"));
-    this.#endHold = null;
+    if (!this.#hold.end()) this.#tasks.addOnce("apply", () => this.#command("apply"));
   }
 
   /** Fetches this step again, for a view that has changed. */
