@@ -2,10 +2,14 @@
 
 import streamlit as st
 
+from qviz.ui.address_bar import read_address_bar
 from qviz.ui.compare import form, report, status
 from qviz.ui.compare.bench import visitor_bench
+from qviz.ui.compare.link import write_order
 
+address_bar = read_address_bar("compare", form.follow_link)
 bench = visitor_bench()
+address_bar.hold(write_order(bench.latest.order) if bench.latest else "")
 with st.sidebar:
     form.show(bench)
 form.show_classics(bench)

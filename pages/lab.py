@@ -7,7 +7,7 @@ from qviz.ui import sidebar
 from qviz.ui.page import show_problem
 from qviz.ui.visitor import visitor_seat
 
-seat = visitor_seat()
+seat = visitor_seat(st.query_params)
 controls = sidebar.listen(seat)
 with st.sidebar:
     sidebar.show(seat, controls)

@@ -34,5 +34,4 @@ if progress := classroom.progress:
         text.menu(classroom, progress)
     with right:
         stage.show(lesson, seat, shown, may_try=controls is not None)
-with st.container(key="hidden-store"):
-    classroom.store()
+classroom.store()

@@ -2,8 +2,12 @@
 
 import streamlit as st
 
-from qviz.ui import race
+from qviz.ui.address_bar import read_address_bar
+from qviz.ui.race import form, heat
+from qviz.ui.race.link import write_course
 
+address_bar = read_address_bar("race", form.follow_link)
 with st.sidebar:
-    course = race.choose_course()
-race.show(course)
+    course = form.choose_course()
+address_bar.hold(write_course(course))
+heat.show(course)

@@ -12,6 +12,8 @@ from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
 from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
+from qviz.ui.compare.link import read_order
+from qviz.ui.race.link import read_course
 
 ROOT = Path(__file__).parent.parent
 LAB = "http://localhost:8501/"
@@ -71,6 +73,14 @@ def test_a_command_runs(line, monkeypatch, tmp_path):
 @pytest.mark.parametrize("link", sorted(set(everywhere(rf"{LAB}\?[^\s)]+"))))
 def test_a_link_to_the_lab_opens(link):
     assert open_run(link).world.name
+
+
+@pytest.mark.parametrize(
+    ("page", "read"), [("compare", read_order), ("table_or_network", read_course)]
+)
+def test_the_link_to_another_page_opens(page, read):
+    (query,) = everywhere(rf"/{page}\?([^\s)`]+)")
+    assert read(query) != read("")
 
 
 def test_the_example_algorithm_learns_the_way(monkeypatch):

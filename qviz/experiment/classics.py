@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from qviz.experiment.plan import Experiment, plan
+from qviz.experiment.plan import Experiment, plan, write_sweep
 from qviz.settings import SETTINGS, hyphenated
 from qviz.worlds import World
 
@@ -28,11 +28,10 @@ class Order:
         words = ["qviz train", world, *(f"--algorithm {name}" for name in self.algorithms)]
         for name, value in self.settings.items():
             flag = hyphenated(name)
-            swept, as_written = isinstance(value, list), SETTINGS[name].written
             words.append(
-                f"--sweep {flag}={','.join(map(str, map(as_written, value)))}"
-                if swept
-                else f"--{flag} {as_written(value)}"
+                f"--sweep {flag}={write_sweep(name, value)}"
+                if isinstance(value, list)
+                else f"--{flag} {SETTINGS[name].written(value)}"
             )
         words.append(f"--seeds {self.seeds} --episodes {self.episodes} --exact --csv results.csv")
         return " ".join(words)

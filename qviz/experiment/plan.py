@@ -95,6 +95,12 @@ def read_sweep(name: str, text: str) -> list[float]:
     return [find_setting(name).parse(word) for word in re.split(r"[,;\s]+", text) if word]
 
 
+def write_sweep(name: str, values: Iterable[float], between: str = ",") -> str:
+    """What `read_sweep` reads as exactly these."""
+    setting = SETTINGS[name]
+    return between.join(str(setting.written(setting.check(value))) for value in values)
+
+
 def _is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from qviz.exact import truth
-from qviz.experiment.results import EXACT_MEASURES, Trials
+from qviz.experiment.results import EXACT_MEASURES, Results, Trials
 from qviz.mdp import Floats
 from qviz.worlds import World
 
@@ -34,6 +34,13 @@ def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
     if seeds == 1:
         return mean, np.zeros_like(mean)
     return mean, stdtrit(seeds - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(seeds)
+
+
+def telling_measure(results: Results) -> str:
+    """Return, unless every episode earned the same, as in a maze that pays only at its goal."""
+    returns = (trials.measured("return")[1] for trials in results.trials)
+    extremes = {extreme for each in returns for extreme in (each.min(), each.max())}
+    return "return" if len(extremes) > 1 else "steps"
 
 
 def scores(trials: Trials, measure: str) -> dict[str, Floats]:

@@ -5,7 +5,7 @@ one has a `format`, spells everything out, and is opened whole or not at all.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -91,12 +91,24 @@ def read_query(query: str) -> Link:
 
 
 def read_link(parameters: Mapping[str, str]) -> Link:
-    given = {name.lower().replace("-", "_"): text.strip() for name, text in parameters.items()}
-    given = {n: text for n, text in given.items() if not n.startswith(ADDED_BY_OTHER_SITES)}
+    given = dict(_tidied(parameters.items()))
     try:
         return _shared(given) if given.keys() & {"format", "map", "changes"} else _typed(given)
     except InputError as error:
         return Link(_typed({}).bookmark, problems=[str(error)])
+
+
+def read_lists(query: str) -> dict[str, str]:
+    """A typed query's parameters. One that is repeated gives all its values, between commas."""
+    given: dict[str, list[str]] = {}
+    for name, text in _tidied(parse_qsl(query, keep_blank_values=True)):
+        given.setdefault(name, []).append(text)
+    return {name: ",".join(texts) for name, texts in given.items()}
+
+
+def _tidied(parameters: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    given = ((name.lower().replace("-", "_"), text.strip()) for name, text in parameters)
+    return [(name, text) for name, text in given if not name.startswith(ADDED_BY_OTHER_SITES)]
 
 
 def unpack_world(packed: str) -> GridWorld:

@@ -8,7 +8,8 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from qviz.ui.server.paths import asset_path
 
-PLAYER, EDITOR, STORE = "main", "editor", "store"  # Modules in ui/player/.
+# Modules in ui/player/.
+PLAYER, EDITOR, STORE, ADDRESS_BAR = "main", "editor", "store", "address_bar"
 
 # Streamlit sends a component's code with every rerun, so this only points to the real thing.
 _LOADER = """
@@ -28,6 +29,11 @@ def _component() -> ComponentRenderer:
 def mount(module: str, data: dict[str, Any]) -> None:
     data = {"module": f"{asset_path()}/player/{module}.js", **data}
     _component()(key=module, data=data, on_message_change=lambda: None)
+
+
+def mount_unseen(module: str, data: dict[str, Any]) -> None:
+    with st.container(key="takes-no-room"):
+        mount(module, data)
 
 
 def message_from(module: str) -> object:

@@ -1,6 +1,6 @@
 """What the server keeps for each visitor, from page to page and until soon after they leave."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, TypeVar
@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from qviz.saved.link import WORLD_FILE, read_link
+from qviz.saved.link import read_link
 from qviz.serving.seats import Seat
 
 SECONDS_BETWEEN_ROLL_CALLS = 2
@@ -73,11 +73,10 @@ def call_the_roll() -> bool:
     return forgotten
 
 
-def visitor_seat() -> Seat:
-    """For the Lab page. Each lesson has its own."""
+def visitor_seat(parameters: Mapping[str, str] | None = None) -> Seat:
+    """For the Lab page, which gives those of its address. Each lesson has its own."""
     things = visitor().things
     if "seat" not in things or things["seat"].is_lost:
-        given = {name: text for name, text in st.query_params.items() if name != WORLD_FILE}
-        things["seat"] = Seat(read_link(given))
+        things["seat"] = Seat(read_link(parameters or {}))
     seat: Seat = things["seat"]
     return seat

@@ -69,7 +69,7 @@ def test_the_whole_lab_fits_a_projector(open_lab):
     lab.press("Step")
     for part in [*lab.page.locator(".qviz .panel").all(), lab.page.get_by_test_id("equation")]:
         expect(part).to_be_in_viewport(ratio=1)
-    expect(lab.page.get_by_text("More settings")).to_be_in_viewport(ratio=1)
+    expect(lab.page.get_by_text("Every step costs 1")).to_be_in_viewport(ratio=1)
 
 
 def test_the_plain_table_marks_the_current_row(open_lab):

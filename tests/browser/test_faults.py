@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import QVIZ, running, unused_port
 from qviz import Run
 from qviz.serving import room
-from tests.browser.pages import LabPage, go_to_page
+from tests.browser.pages import ComparePage, LabPage, go_to_page
 from tests.browser.wifi import Wifi
 
 RECOVERY_MS = 90_000
@@ -163,19 +164,33 @@ def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothin
     assert first.expect_to_replay().recipe == Run().recipe
 
 
-def test_a_restart_during_a_lesson_loses_no_answer_nor_the_run_in_the_lab(visit):
+def test_a_restart_loses_no_answer_run_or_experiment_and_idle_pages_work_at_once(visit):
     port = unused_port()
-    command = [*QVIZ, "--no-browser", f"--port={port}"]
+    site, command = f"http://localhost:{port}", [*QVIZ, "--no-browser", f"--port={port}"]
     with running(command, port):
-        lab = LabPage(page := visit(f"http://localhost:{port}/?world=cliff&step=70", outages=True))
+        lab = LabPage(page := visit(f"{site}/?world=cliff&step=70", outages=True))
         lab.expect_to_show(run := Run("cliff").seek(70))
         go_to_page(page, "Lessons")
         page.get_by_text("All three on the way").click()
         lab.press("Steer up")
         expect(lab.counter).to_have_text("1")
+        compare = ComparePage(visit(f"{site}/compare?world=maze&seeds=2&episodes=3", outages=True))
+        compare.run(seeds=4, episodes=3)
+        expect(compare.chart).to_contain_text("4 seeds")
+        old_link = compare.page.get_by_role("link", name="CSV").get_attribute("href")
+        idle = LabPage(visit(f"{site}/?step=40", outages=True))
+        idle.expect_to_show(Run().seek(40))
+        old_slider = idle.slider("α").element_handle()
     with running(command, port):
         lab.press("Steer right")
         expect(lab.counter).to_have_text("2", timeout=RECOVERY_MS)
         expect(page.get_by_text("“All three on the way”")).to_be_visible()
         go_to_page(page, "Lab")
         lab.expect_to_show(run)
+
+        expect(compare.page.get_by_role("link", name="CSV")).not_to_have_attribute("href", old_link)
+        assert len(pd.read_csv(compare.download("CSV"))) == 2 * 4 * 3
+        idle.page.wait_for_function("(slider) => !slider.isConnected", arg=old_slider)
+        alpha = idle.drag("α", to=0.1)
+        idle.press("Step")
+        idle.expect_to_show(Run().seek(40).set(alpha=alpha).seek(41))

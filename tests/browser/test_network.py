@@ -25,9 +25,12 @@ def test_a_networks_switch_and_step_size_act_mid_run_and_survive_a_refresh(open_
 
 def test_the_race_can_be_stopped_finished_and_opened_in_the_lab(open_page):
     race = Page()
-    page = race.page = open_page("table_or_network")
+    page = race.page = open_page("table_or_network?size=8")
+    expect(page.get_by_role("alert")).to_contain_text("size must be odd, not 8")
+    assert page.url.endswith("?size=8")
     page.get_by_role("slider", name="Cells to a side").press("End")
     expect(page.get_by_text("Open room 31×31")).to_be_visible()
+    page.wait_for_url("**size=31&**")
     race.press("Stop")
     race.press("Go on")
     expect(page.get_by_role("slider", name="Step").first).to_have_value("8000", timeout=90_000)

@@ -96,6 +96,8 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
     expect(editor.text).to_have_value(text)
     editor.press("Open in Compare")
     ComparePage(editor.page)
+    editor.page.wait_for_url("**/compare?*&map=*")
+    editor.page.reload()
     expect(editor.page.get_by_text(f"{name} to episode 300")).to_be_visible()
 
     editor.page.get_by_role("link", name="Worlds").click()

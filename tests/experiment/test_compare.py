@@ -6,7 +6,7 @@ from scipy import stats
 import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.experiment import plan, run_experiment
-from qviz.experiment.statistics import mean_and_margin
+from qviz.experiment.statistics import mean_and_margin, telling_measure
 
 
 def test_each_seed_of_each_algorithm_is_exactly_that_single_run():
@@ -94,3 +94,8 @@ def test_the_watcher_hears_of_every_episode_and_can_stop_the_work():
 def test_a_bad_experiment_is_refused_with_the_cause(given, message):
     with pytest.raises(qviz.InputError, match=message):
         qviz.compare("cliff", **given)
+
+
+@pytest.mark.parametrize(("world", "measure"), [("maze", "steps"), ("cliff", "return")])
+def test_an_experiment_opens_on_a_measure_that_is_not_a_flat_line(world, measure):
+    assert telling_measure(run_experiment(plan(world, "sarsa", 2, 3), ())) == measure

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
 from qviz.errors import InputError
-from qviz.experiment.classics import OPENING_CLASSIC, Order
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
 from qviz.serving.jobs import Job, TooBigError, classic_job
 from qviz.ui.visitor import kept, visitor
 
@@ -18,14 +18,13 @@ class Bench:
     problem: str = ""
     command: str = ""  # Runs what was too big for the page.
 
-    def start_classic(self, name: str) -> None:
-        self.cancel()
-        self.running = classic_job(name)
-
     def start(self, order: Order) -> None:
         self.cancel()
+        classic = next((name for name, each in CLASSICS.items() if each.order == order), None)
         try:
-            self.running = Job(order, visitor().presence.is_here)
+            self.running = (
+                classic_job(classic) if classic else Job(order, visitor().presence.is_here)
+            )
         except InputError as error:
             self.refuse(error, order)
 
@@ -53,10 +52,12 @@ class Bench:
             self.shown = job
 
     @property
+    def latest(self) -> Job | None:
+        return self.running or self.shown
+
+    @property
     def classic(self) -> str | None:
-        """The name of the classic that is running or on show."""
-        job = self.running or self.shown
-        return job.classic if job else None
+        return self.latest.classic if self.latest else None
 
 
 def visitor_bench() -> Bench:

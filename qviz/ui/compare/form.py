@@ -7,11 +7,12 @@ import streamlit as st
 from qviz.algorithms import ALGORITHMS
 from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
-from qviz.experiment.plan import SEEDS, read_sweep
+from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.lab.session import Lab
 from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
-from qviz.settings import LARGEST_WHOLE, SETTINGS, choose_settings
+from qviz.settings import SETTINGS, choose_settings
 from qviz.ui.compare.bench import Bench, visitor_bench
+from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_order
 from qviz.ui.fields import bound
 from qviz.ui.visitor import visitor_seat
 from qviz.ui.widgets import setting_widget, world_menu
@@ -19,6 +20,7 @@ from qviz.worlds import World
 from qviz.worlds.from_gymnasium import LISTED
 from qviz.worlds.shelf import OWN, Shelf
 
+LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 # Values to start from when a setting is first swept.
 SWEEPS = {
     "alpha": "0.1, 0.3, 0.5, 0.7, 0.9",
@@ -56,11 +58,19 @@ def _put(fields: dict[str, Any]) -> None:
 
 def _fill(order: Order) -> None:
     sweeps = {name: values for name, values in order.settings.items() if isinstance(values, list)}
-    typed = SWEEPS | {name: ", ".join(f"{v:g}" for v in values) for name, values in sweeps.items()}
-    _put({"world": order.world, "algorithms": list(order.algorithms), "sweeps": list(sweeps)})
+    typed = SWEEPS | {name: write_sweep(name, values, ", ") for name, values in sweeps.items()}
+    world = order.world
+    key = world if isinstance(world, str) else visitor_seat().call(Lab.shelve, world)
+    _put({"world": key, "algorithms": list(order.algorithms), "sweeps": list(sweeps)})
     _put({"seeds": order.seeds, "episodes": order.episodes})
     _put({f"{name} values": text for name, text in typed.items()})
     _suit_the_world({name: value for name, value in order.settings.items() if name not in sweeps})
+
+
+def follow_link(query: str) -> None:
+    if _key("world") not in st.session_state:  # Or else another page has just chosen a world.
+        _fill(order := read_order(query))
+        visitor_bench().start(order)
 
 
 def choose_world(key: str) -> None:
@@ -121,7 +131,7 @@ def show(bench: Bench) -> None:
         "Sweep",
         SWEEPS,
         format_func=lambda name: SETTINGS[name].label,
-        max_selections=2,
+        max_selections=MOST_SWEEPS,
         placeholder="No sweep",
         select_all=False,
         help="Try several values of one setting, or of two for a heatmap.",
@@ -129,12 +139,14 @@ def show(bench: Bench) -> None:
     )
     for name in sweeps:
         st.text_input(
-            f"Values of {SETTINGS[name].symbol}", max_chars=500, **_field(f"{name} values")
+            f"Values of {SETTINGS[name].symbol}",
+            max_chars=LONGEST_SWEEP,
+            **_field(f"{name} values"),
         )
     left, right = st.columns(2, gap="xsmall")
     left.number_input("Seeds", 1, int(SEEDS.high), help=f"Up to {MOST_SEEDS:,}.", **_field("seeds"))
     in_all = f"Up to {MOST_WORK:,} in all, over every seed and contender."
-    right.number_input("Episodes", 1, LARGEST_WHOLE, help=in_all, **_field("episodes"))
+    right.number_input("Episodes", 1, int(EPISODES.high), help=in_all, **_field("episodes"))
     with st.expander("Settings"):
         for name in _settings_in_use():
             if name not in sweeps:
@@ -145,7 +157,7 @@ def show_classics(bench: Bench) -> None:
     def choose(name: str | None) -> None:
         if name:
             _fill(CLASSICS[name].order)
-            bench.start_classic(name)
+            bench.start(CLASSICS[name].order)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Classics**", width="content")

@@ -9,7 +9,7 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.statistics import MEASURES, goodness, score
+from qviz.experiment.statistics import MEASURES, goodness, score, telling_measure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
@@ -50,13 +50,14 @@ def show(job: Job) -> None:
         """A choice holds for as long as these results are on show."""
         return {"key": f"{name} {job.id}", "persist_state": "session"}
 
+    opening = classic.measure if classic else telling_measure(results)
     bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
         measure = st.segmented_control(
-            "Measure", MEASURES, default=classic.measure if classic else "return",
+            "Measure", MEASURES, default=opening,
             format_func=lambda name: MEASURES[name].title, **bare, **field("measure"),
-        ) or "return"  # fmt: skip
+        ) or opening  # fmt: skip
         view = CURVES
         if results.experiment.sweeps:
             first = OVERVIEW if len(results.trials) > 4 else CURVES

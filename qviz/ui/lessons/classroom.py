@@ -12,7 +12,7 @@ from qviz.lessons.progress import Progress, read_progress
 from qviz.saved import Bookmark
 from qviz.saved.link import Link
 from qviz.serving.seats import Seat
-from qviz.ui.components import STORE, message_from, mount
+from qviz.ui.components import STORE, message_from, mount_unseen
 from qviz.ui.visitor import kept
 
 
@@ -49,7 +49,8 @@ class Classroom:
 
     def store(self) -> None:
         """Have the browser keep the progress or, at first, send what it has kept."""
-        mount(STORE, {"text": self.progress.to_text() if self.progress else None, "asker": self.id})
+        text = self.progress.to_text() if self.progress else None
+        mount_unseen(STORE, {"text": text, "asker": self.id})
 
 
 def visitor_classroom() -> Classroom:

@@ -3,6 +3,7 @@
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
 import { keepAddress, longAddress } from "./play/address.js";
+import { sendRerunsThrough } from "./play/reruns.js";
 import { ARROW_KEYS, cellAt, cover, neighbour } from "./screen/geometry.js";
 import { drawFigure } from "./screen/plot.js";
 
@@ -40,6 +41,10 @@ export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
   send = (message) => setStateValue("message", message);
+  sendRerunsThrough(() => {
+    sent = {};
+    tell();
+  });
   if (returning || !data.picture) sent = {};
 
   for (const { number, marks } of edits) {
@@ -50,7 +55,7 @@ export function render({ parentElement, setStateValue, data }) {
     held = { draft: data.draft, link: data.address.slice(1) };
     geometry = data.picture.geometry;
     draw(data.picture.figure);
-    if (data.address) keepAddress(() => (root.isConnected ? data.address : null));
+    if (data.address) keepAddress(location.pathname, () => data.address);
   }
   tell();
 }

@@ -129,7 +129,7 @@ function paint(now) {
     if (!player.running && !player.busy) speak(player.frame);
     root.dataset.busy = String(player.busy);
     input.follow();
-    keepAddress(addressNow);
+    keepAddress(path, addressNow);
   }
   if (player.playing) requestPaint();
 }

@@ -9,10 +9,11 @@ let resting = false;
 
 /**
  * Writes at once or, if it just has, as soon as it may. It adds nothing to the browser's history.
+ * @param {string} path Of the page that it is for, which the visitor may just have left.
  * @param {() => string | null} compose Gives "?…" or "#…", or null to leave the address alone.
  */
-export function keepAddress(compose) {
-  due = compose;
+export function keepAddress(path, compose) {
+  due = () => (location.pathname === path ? compose() : null);
   if (!resting) write();
 }
 

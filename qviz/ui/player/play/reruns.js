@@ -1,6 +1,7 @@
-/** Has Streamlit draw its widgets again, when the run has moved away from what they show. */
+/** Has Streamlit draw the page again, when its widgets may no longer be what the server has. */
 
 const SOONEST_MS = 300;
+const CONNECTION = "data-test-connection-state";
 
 let send = () => {};
 let wanted = false;
@@ -28,7 +29,7 @@ export function holdReruns(held) {
 }
 
 export function pageIsConnected() {
-  return document.querySelector('[data-test-connection-state="CONNECTED"]') !== null;
+  return document.querySelector(`[${CONNECTION}="CONNECTED"]`) !== null;
 }
 
 function flush() {
@@ -42,3 +43,9 @@ function flush() {
 }
 
 document.addEventListener("visibilitychange", flush);
+
+// Streamlit reconnects to a restarted server, but keeps widgets and links that it does not know.
+new MutationObserver(() => pageIsConnected() && askForRerun()).observe(document.body, {
+  subtree: true,
+  attributeFilter: [CONNECTION],
+});

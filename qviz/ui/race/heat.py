@@ -1,13 +1,11 @@
-"""The "Table or network" page."""
+"""A visitor's race, as it is trained and afterwards."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from qviz.experiment.race import (
     LENGTH,
-    MAZE_SIZE,
     RACERS,
     STEPS_BETWEEN_LOOKS,
     Course,
@@ -19,60 +17,24 @@ from qviz.figures.race import arrow_board, arrow_chart, size_table
 from qviz.figures.words.health import network_trouble
 from qviz.saved import Bookmark, address_of
 from qviz.serving.line import Errand
-from qviz.settings import SETTINGS
 from qviz.ui.page import NO_TOOLS, page_palette, show_note, show_problem, show_scalable
 from qviz.ui.visitor import kept, visitor
 from qviz.ui.waiting import show_progress
-from qviz.ui.widgets import setting_widget
 
-SMALLEST, LARGEST = 5, 31  # One input for each cell must still be within a network's limit.
 REDRAW_STEPS = 2000
 ROW = 64  # The height of the progress bar or the slider, so that swapping them moves nothing.
-ROOM, MAZE = "Open room", "Maze"
 FINDINGS = {
     False: "A table learns nothing about a cell until value reaches it. A network shares its "
     "weights among all cells, so one lesson, *head for the goal*, serves everywhere.",
     True: "In a maze, cells close together can need opposite moves. A network that sees "
     "coordinates blurs them, and a table keeps them apart. In a large one, neither has time.",
 }
-KEY = (
-    "Solid blue is optimal, and hollow orange is wrong. A cell with none counts as a guess. "
-    "Tinted cells have been visited."
-)
 ARITHMETIC = (
     "A table grows with the states; a network only with its inputs and outputs. These weights are "
     "for the same two layers of 64 units. A screen or chess needs more layers, but nowhere near a "
     "table's size. Chess has far fewer positions than the universe has atoms (about 10⁸⁰), and "
     "still far too many to list."
 )
-
-
-def _field(name: str) -> dict[str, Any]:
-    return {"key": f"race {name}", "persist_state": "session"}
-
-
-def choose_course() -> Course:
-    usual = Course(seed=1)
-    place = st.segmented_control(
-        "Place", (ROOM, MAZE), default=ROOM, required=True, **_field("place")
-    )
-    size = st.slider(
-        "Cells to a side",
-        SMALLEST,
-        LARGEST,
-        MAZE_SIZE if place == MAZE else usual.size,
-        step=2,
-        **_field(f"size {place}"),
-    )
-    chosen = {}
-    for name in ("inputs", "replay", "target_network", "seed"):
-        key = _field(name)["key"]
-        setting_widget(
-            SETTINGS[name], st.session_state.setdefault(key, getattr(usual, name)), **_field(name)
-        )
-        chosen[name] = int(st.session_state[key])
-    show_note("Arrows", KEY)
-    return Course(size, place == MAZE, **chosen)
 
 
 class Heat:

@@ -1,0 +1,69 @@
+"""An experiment as a link, such as ?world=maze&algorithm=dyna-q&planning_steps=0,5,50."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from qviz.algorithms import find_algorithm
+from qviz.errors import InputError, unknown
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
+from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
+from qviz.saved.link import read_lists, unpack_world
+from qviz.saved.packing import pack
+from qviz.settings import LARGEST_WHOLE, SETTINGS, Range
+from qviz.worlds import BUILT_IN, GridWorld, World, world_text
+from qviz.worlds.from_gymnasium import LISTED
+
+MOST_SWEEPS = 2
+EPISODES = Range("episodes", 1, LARGEST_WHOLE, whole=True)
+_NAMES = ("world", "map", "algorithm", "seeds", "episodes", *SETTINGS)
+_WORLDS = {name.lower(): name for name in (*BUILT_IN, *LISTED)}
+
+
+def write_order(order: Order) -> str:
+    fields: dict[str, Any] = {"world": order.world} if isinstance(order.world, str) else {}
+    fields["algorithm"] = ",".join(order.algorithms)
+    fields |= {"seeds": order.seeds, "episodes": order.episodes}
+    for name, value in order.settings.items():
+        if isinstance(value, list):  # A comma is what makes it a sweep, even of one value.
+            fields[name] = write_sweep(name, value) + "," * (len(value) == 1)
+        else:
+            fields[name] = SETTINGS[name].written(value)
+    if isinstance(order.world, GridWorld):  # Last, so that its checksum shows a link cut short.
+        fields["map"] = pack(world_text(order.world))
+    return urlencode(fields, safe=",:")
+
+
+def read_order(query: str) -> Order:
+    """What it leaves out is as the page opens."""
+    given, usual = read_lists(query), CLASSICS[OPENING_CLASSIC].order
+    for name in given:
+        if name not in _NAMES:
+            raise unknown("setting", name, _NAMES)
+    settings = {
+        name: read_sweep(name, text) if "," in text else SETTINGS[name].parse(text)
+        for name, text in given.items()
+        if name in SETTINGS
+    }
+    if sum(isinstance(value, list) for value in settings.values()) > MOST_SWEEPS:
+        raise InputError(f"This page sweeps up to {MOST_SWEEPS} settings at once.")
+    names = given.get("algorithm", ",".join(usual.algorithms)).lower().replace(",", " ").split()
+    order = Order(
+        _world(given) or usual.world,
+        tuple(dict.fromkeys(find_algorithm(name).name for name in names)),
+        SEEDS.parse(given.get("seeds", str(usual.seeds))),
+        EPISODES.parse(given.get("episodes", str(usual.episodes))),
+        settings,
+    )
+    order.plan()  # It refuses what makes no sense as a whole.
+    return order
+
+
+def _world(given: dict[str, str]) -> str | World | None:
+    """A link must not open a file or import a module."""
+    if "map" in given and "world" in given:
+        raise InputError("This link holds its own map, so it cannot also name a world.")
+    if "map" in given:
+        return unpack_world(given["map"])
+    if "world" in given and given["world"].lower() not in _WORLDS:
+        raise unknown("world", given["world"], _WORLDS.values())
+    return _WORLDS.get(given.get("world", "").lower())

@@ -1,0 +1,1 @@
+"""The "Table or network" page."""
