@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import qviz
+from qviz.saved.link import world_query
 from tests.browser.pages import ComparePage, LabPage, WorldsPage
 
 
@@ -42,7 +43,7 @@ def test_quick_strokes_and_undos_count_in_order_and_a_refresh_keeps_them(editor)
     for key in (["Control+z"] * 3 + ["Control+Shift+z"] * 3) * 3 + ["Control+Shift+z"]:
         editor.page.keyboard.press(key, delay=60)  # Each while the page answers the last.
     editor.expect_map("####G", ".##.H", ".....", "S.#..")
-    editor.page.wait_for_timeout(500)  # The address is written at most every 400 ms.
+    editor.page.wait_for_url(f"**?{world_query(qviz.parse_world(editor.text.input_value()))}")
     editor.page.reload()
     editor.expect_map("####G", ".##.H", ".....", "S.#..")
 
