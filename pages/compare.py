@@ -9,9 +9,9 @@ from qviz.ui.compare.link import write_order
 
 address_bar = read_address_bar("compare", form.follow_link)
 bench = visitor_bench()
-address_bar.hold(write_order(bench.latest.order) if bench.latest else "")
 with st.sidebar:
     form.show(bench)
+address_bar.hold(write_order(bench.latest.order) if bench.latest else "")
 form.show_classics(bench)
 status.show(bench)
 if bench.shown and not bench.running:

@@ -172,6 +172,7 @@ class Brushwork:
     edits: list[Edit]
     draft: str  # The draft on screen, and its world as in an address.
     packed: str
+    typed: str  # What the text box held when the connection came back.
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -181,4 +182,5 @@ class Brushwork:
             edits=list(map(Edit.read, fields["edits"])),
             draft=str(fields.get("draft")),
             packed=str(fields.get("link")).partition(f"{WORLD_FILE}=")[2],
+            typed=str(fields.get("typed") or ""),
         )  # fmt: skip

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import QVIZ, running, unused_port
 from qviz import Run
 from qviz.serving import room
-from tests.browser.pages import ComparePage, LabPage, go_to_page
+from tests.browser.pages import ComparePage, LabPage, WorldsPage, go_to_page
 from tests.browser.wifi import Wifi
 
 RECOVERY_MS = 90_000
@@ -164,7 +164,7 @@ def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothin
     assert first.expect_to_replay().recipe == Run().recipe
 
 
-def test_a_restart_loses_no_answer_run_or_experiment_and_idle_pages_work_at_once(visit):
+def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at_once(visit):
     port = unused_port()
     site, command = f"http://localhost:{port}", [*QVIZ, "--no-browser", f"--port={port}"]
     with running(command, port):
@@ -178,6 +178,9 @@ def test_a_restart_loses_no_answer_run_or_experiment_and_idle_pages_work_at_once
         compare.run(seeds=4, episodes=3)
         expect(compare.chart).to_contain_text("4 seeds")
         old_link = compare.page.get_by_role("link", name="CSV").get_attribute("href")
+        editor = WorldsPage(visit(f"{site}/worlds", outages=True))
+        editor.expect_map("....G", ".##.H", ".....", "S.#..")
+        editor.text.fill("S.X")
         idle = LabPage(visit(f"{site}/?step=40", outages=True))
         idle.expect_to_show(Run().seek(40))
         old_slider = idle.slider("α").element_handle()
@@ -190,6 +193,8 @@ def test_a_restart_loses_no_answer_run_or_experiment_and_idle_pages_work_at_once
 
         expect(compare.page.get_by_role("link", name="CSV")).not_to_have_attribute("href", old_link)
         assert len(pd.read_csv(compare.download("CSV"))) == 2 * 4 * 3
+        expect(editor.page.get_by_role("alert")).to_contain_text("a wall or a goal")
+        expect(editor.text).to_have_value("S.X")
         idle.page.wait_for_function("(slider) => !slider.isConnected", arg=old_slider)
         alpha = idle.drag("α", to=0.1)
         idle.press("Step")

@@ -77,6 +77,8 @@ def test_a_run_too_long_for_a_link_survives_a_refresh_and_is_shared_as_a_file(op
     with lab.page.expect_download() as download:
         lab.press("Share")
     assert qviz.open_run(download.value.path()).recipe == run.recipe
+    lab.page.goto(lab.page.url.replace("step=699", "step=600"))  # Only what follows the # differs.
+    lab.expect_to_show(run.seek(600))
 
 
 def test_a_newer_link_is_refused_and_left_in_the_address_bar(open_lab):

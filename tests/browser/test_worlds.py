@@ -88,7 +88,8 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
     editor.press("Open in the Lab")
     lab = LabPage(editor.page)
     lab.press("Episode")
-    lab.expect_to_show(qviz.Run(qviz.parse_world(text)).train(1))
+    lab.expect_to_show(run := qviz.Run(qviz.parse_world(text)).train(1))
+    lab.expect_to_replay()
 
     editor.page.get_by_role("link", name="Worlds").click()
     editor.paint((1, 2), (1, 2), rows=2, columns=3)
@@ -101,7 +102,10 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
     editor.page.reload()
     expect(editor.page.get_by_text(f"{name} to episode 300")).to_be_visible()
 
+    editor.page.get_by_role("link", name="Lab", exact=True).click()  # The refresh lost neither.
+    assert lab.expect_to_replay().recipe == run.recipe
     editor.page.get_by_role("link", name="Worlds").click()
+    editor.expect_map("S..", ".#G")
     editor.page.get_by_role("button", name="Cliff walk").click()
     expect(editor.board).to_contain_text("goal −1")
     editor.press("Open in the Lab")

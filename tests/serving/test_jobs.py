@@ -1,11 +1,15 @@
 import time
 from concurrent.futures import CancelledError
+from types import SimpleNamespace
 
 import pytest
 
 from qviz.experiment.classics import OPENING_CLASSIC, Order
+from qviz.experiment.race import Course
 from qviz.serving import jobs
 from qviz.serving.jobs import Job, TooBigError, classic_job
+from qviz.ui.race import heat
+from qviz.ui.visitor import Presence
 
 ENDLESS = Order("cliff", ("q-learning",), 1000, 2000, {"epsilon": 1.0})
 
@@ -47,3 +51,19 @@ def test_a_classic_is_shared_and_one_visitor_cannot_cancel_it_for_another():
     job.cancel()
     assert finish(job).results
     assert classic_job(OPENING_CLASSIC) is job
+
+
+def test_a_race_goes_on_when_its_visitor_is_back_unless_they_stopped_it(monkeypatch):
+    visitor = SimpleNamespace(presence=Presence(last_seen=-1e9))
+    monkeypatch.setattr(heat, "visitor", lambda: visitor)
+    theirs = finish(heat.Heat(Course(5)))
+    assert theirs.race.steps == 0
+
+    visitor.presence = Presence()
+    theirs.go_on_if_cut_off()
+    while not theirs.race.steps:
+        assert not theirs.errand.failure
+        time.sleep(0.02)
+    theirs.stop()
+    finish(theirs).go_on_if_cut_off()
+    assert theirs.stopped

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
 from qviz.errors import InputError
-from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
+from qviz.experiment.classics import CLASSICS, Order
 from qviz.serving.jobs import Job, TooBigError, classic_job
 from qviz.ui.visitor import kept, visitor
 
@@ -27,6 +27,7 @@ class Bench:
             )
         except InputError as error:
             self.refuse(error, order)
+        self.collect()  # A classic may be ready.
 
     def cancel(self) -> None:
         if self.running:
@@ -61,6 +62,6 @@ class Bench:
 
 
 def visitor_bench() -> Bench:
-    bench = kept("bench", lambda: Bench(running=classic_job(OPENING_CLASSIC)))
+    bench = kept("bench", Bench)
     bench.collect()
     return bench

@@ -69,8 +69,12 @@ def _fill(order: Order) -> None:
 
 def follow_link(query: str) -> None:
     if _key("world") not in st.session_state:  # Or else another page has just chosen a world.
-        _fill(order := read_order(query))
-        visitor_bench().start(order)
+        _begin(read_order(query))
+
+
+def _begin(order: Order) -> None:
+    _fill(order)
+    visitor_bench().start(order)
 
 
 def choose_world(key: str) -> None:
@@ -115,7 +119,9 @@ def _run(bench: Bench) -> None:
 
 def show(bench: Bench) -> None:
     worlds = (*visitor_seat().call(Lab.worlds), *LISTED)
-    if st.session_state.get(_key("world")) not in worlds:
+    if _key("world") not in st.session_state:
+        _begin(CLASSICS[OPENING_CLASSIC].order)
+    elif _get("world") not in worlds:  # Their own was in a Lab that has been lost.
         _fill(CLASSICS[OPENING_CLASSIC].order)
     # First, where nothing that grows or shrinks can move it from under a click.
     st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
@@ -156,8 +162,7 @@ def show(bench: Bench) -> None:
 def show_classics(bench: Bench) -> None:
     def choose(name: str | None) -> None:
         if name:
-            _fill(CLASSICS[name].order)
-            bench.start(CLASSICS[name].order)
+            _begin(CLASSICS[name].order)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Classics**", width="content")

@@ -21,8 +21,8 @@ def listen(desk: Desk, brush: Tile) -> None:
     if not (sent := message_from(EDITOR)):
         return
     work = Brushwork.read(sent)
-    if not desk.screen and work.draft != desk.id and work.packed and not desk.draft.can_undo:
-        desk.attempt(desk.restore, work.packed)  # The server has restarted, or never saw it.
+    if not desk.screen and work.draft != desk.id and not desk.draft.can_undo:
+        desk.restore(work.packed, work.typed)  # The server has restarted, or never saw it.
     desk.screen = work.width, work.height, work.dark
     for number, action, cells in work.edits:
         if number > desk.last_edit:

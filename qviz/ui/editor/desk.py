@@ -21,18 +21,26 @@ class Desk:
     draft: Draft = field(default_factory=lambda: Draft(built_in(DEFAULT_WORLD)))
     id: str = field(default_factory=lambda: uuid4().hex)
     problem: str = ""
+    unfinished: str = ""  # Text from before a restart that is not yet a world.
     last_edit: int = 0  # Its number.
     screen: tuple[int, int, bool] | None = None  # The board's width, height and darkness.
 
     def attempt(self, change: Callable[..., object], *arguments: Any) -> None:
         try:
             change(*arguments)
-            self.problem = ""
+            self.problem = self.unfinished = ""
         except InputError as error:
             self.problem = str(error)
 
-    def restore(self, packed: str) -> None:
-        """Go on with the world in an address."""
+    def restore(self, packed: str, typed: str = "") -> None:
+        """Go on with the world in an address, and with what was being typed."""
+        if packed:
+            self.attempt(self._unpack, packed)
+        if typed:
+            self.attempt(self.draft.type, typed)
+            self.unfinished = typed if self.problem else ""
+
+    def _unpack(self, packed: str) -> None:
         self.draft = Draft(unpack_world(packed))
 
     def bound(self, name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
@@ -48,8 +56,7 @@ class Desk:
 def visitor_desk() -> Desk:
     def from_the_link() -> Desk:
         desk = Desk()
-        if packed := st.query_params.get(WORLD_FILE):
-            desk.attempt(desk.restore, packed)
+        desk.restore(st.query_params.get(WORLD_FILE, ""))
         return desk
 
     return kept("desk", from_the_link)

@@ -72,7 +72,7 @@ def text(desk: Desk) -> None:
     with st.container(key="world-text"):
         st.text_area(
             "The same world as text. Type or paste here.",
-            **desk.bound("text", draft.text, draft.type),
+            **desk.bound("text", desk.unfinished or draft.text, draft.type),
         )
     if draft.world.description:
         show_note(draft.world.name, draft.world.description)

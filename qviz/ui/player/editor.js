@@ -2,7 +2,7 @@
 
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
-import { keepAddress, longAddress } from "./play/address.js";
+import { keepAddress, longAddress, rememberedAddress } from "./play/address.js";
 import { sendRerunsThrough } from "./play/reruns.js";
 import { ARROW_KEYS, cellAt, cover, neighbour } from "./screen/geometry.js";
 import { drawFigure } from "./screen/plot.js";
@@ -33,8 +33,11 @@ let drawing = null;
 let send = () => {};
 let sent = {};
 let cursorAt = 0;
-/** The draft that is on screen. If the server has lost it, its map brings it back. */
-let held = { draft: "", link: longAddress() };
+/**
+ * The draft that is on screen. If the server has lost it, this brings it back.
+ * @type {{draft: string, link: string, typed?: string}}
+ */
+let held = { draft: "", link: longAddress() || rememberedAddress().slice(1) };
 
 /** @param {{parentElement: HTMLElement, setStateValue: Function, data: any}} component */
 export function render({ parentElement, setStateValue, data }) {
@@ -42,6 +45,7 @@ export function render({ parentElement, setStateValue, data }) {
   if (returning) parentElement.append(root);
   send = (message) => setStateValue("message", message);
   sendRerunsThrough(() => {
+    held.typed = document.querySelector(".st-key-world-text textarea")?.value;
     sent = {};
     tell();
   });

@@ -3,7 +3,7 @@
 import { fetchText, includeAssets } from "./assets.js";
 import { find, part, same } from "./dom.js";
 import { listen } from "./input/input.js";
-import { keepAddress, longAddress } from "./play/address.js";
+import { isAsLoaded, keepAddress, longAddress, rememberedAddress } from "./play/address.js";
 import { Connection } from "./play/connection.js";
 import { Player } from "./play/player.js";
 import { askForRerun, pageIsConnected, sendRerunsThrough } from "./play/reruns.js";
@@ -41,7 +41,6 @@ const input = listen(root, player, screen);
 const resized = new ResizeObserver(redrawIfViewChanged);
 for (const name of ["boards", "charts"]) resized.observe(part(root, name));
 
-const firstAddress = location.search + location.hash;
 let openedAt = "";
 let lab = "";
 let path = "";
@@ -63,6 +62,7 @@ export function render({ parentElement, setStateValue, data }) {
   connection.attach({ path: data.socket, lab: data.lab });
   if (!lab && longAddress()) player.open({ link: longAddress() });
   [stage, path] = [data.stage.name, location.pathname];
+  if (!stage) player.recall(rememberedAddress());
   root.dataset.classSite = data.classSite;
   input.setStage(data.stage);
   for (const control of root.querySelectorAll("[data-offer]")) {
@@ -105,8 +105,7 @@ function redrawIfViewChanged() {
 function addressNow() {
   if (!root.isConnected || stage || player.stage || player.progress !== null) return null;
   openedAt ||= player.address;
-  if (player.address === openedAt && location.search + location.hash === firstAddress) return null;
-  return player.address;
+  return player.address === openedAt && isAsLoaded() ? null : player.address;
 }
 
 function requestPaint() {

@@ -1,5 +1,6 @@
 """A visitor's race, as it is trained and afterwards."""
 
+from concurrent.futures import CancelledError
 from functools import partial
 
 import streamlit as st
@@ -49,6 +50,11 @@ class Heat:
         work = partial(later_looks, self.race.course, len(looks))
         self.errand = Errand(work, lambda look, _: looks.append(look), visitor().presence.is_here)
 
+    def go_on_if_cut_off(self) -> None:
+        """The line drops the work of a visitor who has been away."""
+        if isinstance(self.errand.failure, CancelledError) and not self.stopped:
+            self.go_on()
+
     def stop(self) -> None:
         self.errand.cancel()
         self.stopped = True
@@ -59,6 +65,7 @@ def _heat(course: Course) -> Heat:
     if heat.race.course != course:
         heat.stop()
         heat = visitor().things["heat"] = Heat(course)
+    heat.go_on_if_cut_off()
     return heat
 
 

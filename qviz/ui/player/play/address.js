@@ -6,6 +6,11 @@ const SOONEST_MS = 400;
 /** @type {(() => string | null) | null} */
 let due = null;
 let resting = false;
+const loadedAt = new URL(performance.getEntriesByType("navigation")[0].name);
+remember(loadedAt.pathname, loadedAt.search + loadedAt.hash);
+
+// Going to another long link changes only what follows the #, for which a browser loads nothing.
+addEventListener("hashchange", () => longAddress() && location.reload());
 
 /**
  * Writes at once or, if it just has, as soon as it may. It adds nothing to the browser's history.
@@ -23,7 +28,35 @@ function write() {
   resting = Boolean(address) && address !== location.search + location.hash;
   if (!resting) return;
   history.replaceState(history.state, "", location.pathname + address);
+  remember(location.pathname, address);
   setTimeout(write, SOONEST_MS);
+}
+
+/**
+ * @param {string} path
+ * @param {string} address
+ */
+function remember(path, address) {
+  try {
+    sessionStorage.setItem(`qviz ${path}`, address);
+  } catch {
+    // Storage is switched off, so only the page on screen is safe.
+  }
+}
+
+/** For a page that has come with no address: the one that it last had in this tab. */
+export function rememberedAddress() {
+  if (location.search || location.hash) return "";
+  try {
+    return sessionStorage.getItem(`qviz ${location.pathname}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/** Whether the address is still the one that the browser was given. */
+export function isAsLoaded() {
+  return location.href === loadedAt.href;
 }
 
 /** What was too long for a query, and so never reached the server. */

@@ -42,7 +42,7 @@ export class Player {
   #notice = new Notice(() => this.#page.changed());
   #run = "";
   #address = "";
-  /** The Lab page's own run, while a lesson is on screen. */
+  /** The Lab page's own run, while it is not on screen. */
   #labAddress = "";
   /** @type {{episode: number, until: number, from: number} | null} `from` is in episodes. */
   #jump = null;
@@ -161,6 +161,11 @@ export class Player {
   open(source) {
     this.pause();
     this.#tasks.add(() => this.#command("open", source));
+  }
+
+  /** @param {string} address Of the Lab page's run before a refresh, for a server that has none. */
+  recall(address) {
+    this.#labAddress ||= address;
   }
 
   /**
@@ -282,14 +287,15 @@ export class Player {
    * @returns {Promise<Answer | null>} An answer only if it could not.
    */
   async #reopen(send, stage) {
-    const link = (stage === this.stage ? this.address : this.#labAddress).slice(1);
+    const onScreen = this.#run && stage === this.stage;
+    const link = (onScreen ? this.address : this.#labAddress).slice(1);
     let answer = await send(this.#request({ command: "open", link }));
     while (answer.goal) {
       const { goal, run, tape, show: shown } = answer;
       answer = await send(this.#request({ command: "jump", ...goal, run, tape, shown }));
     }
     if (answer.problem || answer.refused) return answer;
-    if (stage === this.stage) this.#run = answer.run ?? this.#run;
+    if (onScreen) this.#run = answer.run ?? this.#run;
     this.#tape.id = "";
     return null;
   }
