@@ -1,6 +1,6 @@
 """A class against one real server: everyone plays, moves sliders and sometimes rewinds.
 
-python benchmarks/classroom.py --students 60 --seconds 60 [--heavy] [--json]
+python benchmarks/classroom.py --students 60 --seconds 60 [--heavy] [--replicas] [--json]
 """
 
 import argparse
@@ -9,11 +9,12 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import monotonic, process_time
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import psutil
@@ -22,6 +23,7 @@ if not __package__:
     sys.path[0] = str(Path(__file__).parent.parent)
 
 from benchmarks.harness import QVIZ, running, unused_port
+from benchmarks.replicas import PREFIX, behind_nginx
 from benchmarks.student import SPEED, WORLDS, Tally, compare, study, train_a_network
 from benchmarks.tab import Tab, opened_lab
 from qviz.serving import worker
@@ -32,20 +34,35 @@ MEGABYTE = 1e6
 
 
 class Server:
-    """Its own process and its rooms or, apart from those, its worker for heavy work."""
+    """Its own process and its rooms or, apart from those, its workers. Replicas count as one."""
 
-    def __init__(self, pid: int) -> None:
-        self._own = psutil.Process(pid)
+    def __init__(self, site: str, pids: dict[str, int]) -> None:
+        """`pids` has each replica's, by its own address."""
+        self.site, self.replicas = site, list(pids)
+        self._own = list(map(psutil.Process, pids.values()))
 
     def _processes(self, workers: bool) -> list[psutil.Process]:
-        helpers = [h for h in self._own.children() if (worker.__name__ in h.cmdline()) == workers]
-        return helpers if workers else [self._own, *helpers]
+        helpers = (helper for own in self._own for helper in own.children())
+        chosen = [helper for helper in helpers if (worker.__name__ in helper.cmdline()) == workers]
+        return chosen if workers else [*self._own, *chosen]
 
     def cpu_seconds(self, workers: bool = False) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in self._processes(workers))
 
     def megabytes(self, workers: bool = False) -> int:
         return round(sum(each.memory_info().rss for each in self._processes(workers)) / MEGABYTE)
+
+
+@contextmanager
+def started(replicas: bool, log: IO[str]) -> Iterator[Server]:
+    if replicas:
+        with behind_nginx(log) as (front, processes):
+            pids = {f"ws://127.0.0.1:{port}{PREFIX}": each.pid for port, each in processes.items()}
+            yield Server(f"ws://127.0.0.1:{front}{PREFIX}", pids)
+    else:
+        site = f"ws://127.0.0.1:{(port := unused_port())}"
+        with running([*QVIZ, "--no-browser", f"--port={port}"], port, output=log) as process:
+            yield Server(site, {site: process.pid})
 
 
 async def warm_up(site: str, server: Server) -> None:
@@ -72,11 +89,10 @@ async def noting_errors(visit: Coroutine[None, None, None], tally: Tally) -> Non
         tally.errors.append(repr(error))
 
 
-async def hold_class(
-    site: str, server: Server, students: int, seconds: float, heavy: bool
-) -> dict[str, Any]:
-    await warm_up(site, server)
-    tally, empty = Tally(), server.megabytes()
+async def hold_class(server: Server, students: int, seconds: float, heavy: bool) -> dict[str, Any]:
+    for replica in server.replicas:
+        await warm_up(replica, server)
+    site, tally, empty = server.site, Tally(), server.megabytes()
 
     def counters() -> np.ndarray:
         cpu = server.cpu_seconds(), server.cpu_seconds(workers=True), process_time()
@@ -147,15 +163,14 @@ def main() -> int:
     parser.add_argument("--students", type=positive, default=60)
     parser.add_argument("--seconds", type=positive, default=60, help="Once all have arrived.")
     parser.add_argument("--heavy", action="store_true", help="Add two on Compare, and one on DQN.")
+    parser.add_argument("--replicas", action="store_true", help="Serve from two, behind nginx.")
     parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
 
     gc.set_threshold(200_000)  # Or reading the frames takes these clients half a core.
     os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "6"
-    command = [*QVIZ, "--no-browser", f"--port={(port := unused_port())}"]
-    with TemporaryFile("a+") as log, running(command, port, output=log) as process:
-        site, server = f"ws://127.0.0.1:{port}", Server(process.pid)
-        found = asyncio.run(hold_class(site, server, given.students, given.seconds, given.heavy))
+    with TemporaryFile("a+") as log, started(given.replicas, log) as server:
+        found = asyncio.run(hold_class(server, given.students, given.seconds, given.heavy))
         log.seek(0)
         if tracebacks := (printed := log.read()).count("Traceback"):
             found["errors"] += tracebacks

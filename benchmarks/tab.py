@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import count
 from typing import Any, Self
+from urllib.parse import urljoin
+from uuid import uuid4
 
 import orjson
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -24,16 +26,22 @@ class ServerError(Exception):
     """What a visitor would see as an error."""
 
 
-def socket_to(address: str, **options: Any) -> connect:
-    return connect(
-        address, max_size=None, ping_interval=None, open_timeout=LONGEST_WAIT, proxy=None, **options
-    )
+def socket_to(address: str, browser: str, **options: Any) -> connect:
+    """`browser` is the cookie by which a proxy keeps it with one replica."""
+    options |= {
+        "max_size": None,
+        "ping_interval": None,
+        "open_timeout": LONGEST_WAIT,
+        "proxy": None,
+    }
+    return connect(address, additional_headers={"Cookie": f"qviz={browser}"}, **options)
 
 
 class Tab:
     """It holds what is on the page, and sends every widget's value with each rerun."""
 
-    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
+    def __init__(self, socket: ClientConnection, page: str, query: str, browser: str) -> None:
+        self.browser = browser
         self.widgets: dict[str, Any] = {}  # By label.
         self.player: dict[str, Any] = {}  # What the page tells the player.
         self.polling: tuple[str, float] | None = None  # A fragment, and its interval.
@@ -46,10 +54,12 @@ class Tab:
     @classmethod
     @asynccontextmanager
     async def opened(cls, site: str, page: str = "", query: str = "") -> AsyncIterator[Self]:
-        protocols = [Subprotocol("streamlit")]
-        async with socket_to(f"{site}/_stcore/stream", subprotocols=protocols) as socket:
-            tab = cls(socket, page, query)
+        browser, protocols = uuid4().hex, [Subprotocol("streamlit")]
+        async with socket_to(f"{site}/_stcore/stream", browser, subprotocols=protocols) as socket:
+            tab = cls(socket, page, query, browser)
             await tab.rerun()
+            if asker := tab.player.get("asker"):  # The page waits to hear its address.
+                await tab.tell(asker=asker, query=query)
             yield tab
 
     def enter(self, label: str, **value: Any) -> None:
@@ -59,9 +69,10 @@ class Tab:
     async def press(self, label: str) -> None:
         await self.rerun(WidgetState(id=self.widgets[label].id, trigger_value=True))
 
-    async def rerun_for_the_player(self) -> None:
-        message = json.dumps({"message": {"seen": self.player["awaited"]}})
-        self._states[self._player_id] = WidgetState(id=self._player_id, json_value=message)
+    async def tell(self, **message: Any) -> None:
+        """What the player, or whichever component the page has, would send."""
+        sent = json.dumps({"message": message})
+        self._states[self._player_id] = WidgetState(id=self._player_id, json_value=sent)
         await self.rerun()
 
     async def poll_until_settled(self) -> None:
@@ -140,17 +151,17 @@ class Player:
 
     async def refresh_page(self) -> None:
         """The reruns that the real player asks for, so that the sliders follow the run."""
-        if self.answer.get("stale"):
-            await self._tab.rerun_for_the_player()
-        while self._tab.player["awaited"]:
-            await self._tab.rerun_for_the_player()
+        stale = self.answer.get("stale")
+        while stale or self._tab.player["awaited"]:
+            stale = False
+            await self._tab.tell(seen=self._tab.player["awaited"])
 
 
 @asynccontextmanager
 async def opened_lab(site: str, query: str, seat: int = 0) -> AsyncIterator[tuple[Tab, Player]]:
     async with (
         Tab.opened(site, query=query) as tab,
-        socket_to(site + tab.player["socket"]) as socket,
+        socket_to(urljoin(site, tab.player["socket"]), tab.browser) as socket,
     ):
         player = Player(tab, socket, ROOMS[seat % len(ROOMS)])
         await player.ask("frames")

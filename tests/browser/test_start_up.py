@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import CHECKOUT, QVIZ, STREAMLIT_RUN, serving, unused_port
 from benchmarks.student import Tally, study
+from benchmarks.tab import Tab
 from qviz import Run
 from tests.browser.pages import LabPage
 
@@ -41,10 +42,10 @@ def test_the_lab_starts_unasked_and_listens_to_this_machine_only(way, visit, tmp
 
 def test_the_classroom_benchmarks_students_speak_the_real_protocol(address):
     async def two_students():
-        tally = Tally()
-        visits = [
-            asyncio.create_task(study(address.replace("http", "ws"), n, tally)) for n in (0, 1)
-        ]
+        tally, site = Tally(), address.replace("http", "ws")
+        async with Tab.opened(site, "compare", "seeds=3&episodes=2") as tab:
+            assert tab.widgets["Seeds"].value == 3
+        visits = [asyncio.create_task(study(site, n, tally)) for n in (0, 1)]
         while not any(player.answer.get("changes") for player in tally.players):
             done, _ = await asyncio.wait(visits, timeout=0.1)
             assert [visit.exception() for visit in done] == []
