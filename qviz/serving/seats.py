@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
+from math import inf
 from queue import SimpleQueue
 from secrets import token_urlsafe
 from threading import Lock, Thread
@@ -19,6 +20,7 @@ from qviz.serving.processes import GONE, Helper
 from qviz.serving.room import Ask, Call, Enter, Leave, Message, Reply
 
 SEATS_BEFORE_ANOTHER_ROOM = 12
+SEATS_OF_ONE_PERSON = 2  # The Lab and a lesson. More may be a class, and a room is slow to start.
 MOST_ROOMS = min(CORES, 8)
 
 Given = ParamSpec("Given")
@@ -120,10 +122,12 @@ _doors_lock = Lock()
 
 def _emptiest_door() -> Door:
     _doors[:] = [door for door in _doors if door.is_open]
-    full = all(len(door.seats) >= SEATS_BEFORE_ANOTHER_ROOM for door in _doors)
-    if full and len(_doors) < MOST_ROOMS:
+    in_use = [door for door in _doors if door.is_used]
+    fewest = min((len(door.seats) for door in in_use), default=inf)
+    if fewest >= SEATS_OF_ONE_PERSON and len(in_use) == len(_doors) < MOST_ROOMS:
         _doors.append(Door())
-    return min(_doors, key=lambda door: len(door.seats))
+    choices = _doors if fewest >= SEATS_BEFORE_ANOTHER_ROOM else in_use
+    return min(choices, key=lambda door: len(door.seats))
 
 
 def tidy_rooms() -> None:

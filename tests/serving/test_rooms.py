@@ -19,11 +19,15 @@ from tests.lab.viewer import VIEW, Viewer
 
 
 def test_a_class_is_spread_over_rooms_which_end_when_it_has_left(monkeypatch):
-    monkeypatch.setattr(seats, "SEATS_BEFORE_ANOTHER_ROOM", 2)
+    monkeypatch.setattr(seats, "SEATS_BEFORE_ANOTHER_ROOM", 3)
     monkeypatch.setattr(seats, "MOST_ROOMS", 2)
-    taken = [Seat(read_query(f"step=30&seed={seed}")) for seed in range(6)]
+    taken, rooms = [], []
+    for seed in range(6):
+        taken.append(Seat(read_query(f"step=30&seed={seed}")))
+        rooms.append(len(seats._doors))
+    assert rooms == [1, 1, 2, 2, 2, 2]  # The second starts before anyone needs it.
     pids = [seat.door.helper.pid for seat in taken]
-    assert sorted(map(pids.count, set(pids))) == [3, 3]
+    assert [pid == pids[0] for pid in pids] == [True] * 3 + [False] * 3
 
     request = Request.read({"id": 1, "command": "frames", "view": VIEW})
     for seed in range(6):
