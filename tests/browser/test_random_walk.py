@@ -41,7 +41,7 @@ def use(page, control, kind, rng):
         control.click()
         options = page.get_by_role("option")
         options.first.wait_for()
-        options.nth(rng.randrange(options.count())).click()
+        options.nth(rng.randrange(options.count() or 1)).click()
         page.keyboard.press("Escape")
     elif kind in ("text", "number", "textarea"):
         control.select_text()

@@ -13,6 +13,7 @@ from qviz.ui.visitor import kept, visitor
 class Bench:
     """An experiment that fails, or is refused or cancelled, leaves the last results on show."""
 
+    has_begun: bool = False
     shown: Job | None = None
     running: Job | None = None
     problem: str = ""
@@ -20,6 +21,7 @@ class Bench:
 
     def start(self, order: Order) -> None:
         self.cancel()
+        self.has_begun = True
         classic = next((name for name, each in CLASSICS.items() if each.order == order), None)
         try:
             self.running = (
@@ -35,7 +37,7 @@ class Bench:
         self.running, self.problem, self.command = None, "", ""
 
     def refuse(self, error: InputError, order: Order | None = None) -> None:
-        self.problem = str(error)
+        self.has_begun, self.problem = True, str(error)
         self.command = order.command_line() if order and isinstance(error, TooBigError) else ""
 
     def collect(self) -> None:

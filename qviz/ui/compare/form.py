@@ -68,18 +68,19 @@ def _fill(order: Order) -> None:
 
 
 def follow_link(query: str) -> None:
-    if _key("world") not in st.session_state:  # Or else another page has just chosen a world.
+    if not visitor_bench().has_begun:  # Or else another page has just chosen a world.
         _begin(read_order(query))
 
 
 def _begin(order: Order) -> None:
+    """A rerun can cut the filling short. The bench has then not begun, and it is done again."""
     _fill(order)
     visitor_bench().start(order)
 
 
 def choose_world(key: str) -> None:
     """Have the form ready for a world that another page has chosen, and run it on arrival."""
-    if _key("world") not in st.session_state:
+    if not visitor_bench().has_begun:
         _fill(CLASSICS[OPENING_CLASSIC].order)
     _put({"world": key, "sweeps": [], "seeds": 10, "episodes": 300})
     _suit_the_world({})
@@ -119,9 +120,11 @@ def _run(bench: Bench) -> None:
 
 def show(bench: Bench) -> None:
     worlds = (*visitor_seat().call(Lab.worlds), *LISTED)
-    if _key("world") not in st.session_state:
+    if not bench.has_begun:
         _begin(CLASSICS[OPENING_CLASSIC].order)
-    elif _get("world") not in worlds:  # Their own was in a Lab that has been lost.
+    elif (
+        st.session_state.get(_key("world")) not in worlds
+    ):  # Their own was in a Lab that has been lost.
         _fill(CLASSICS[OPENING_CLASSIC].order)
     # First, where nothing that grows or shrinks can move it from under a click.
     st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")

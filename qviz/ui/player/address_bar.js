@@ -8,6 +8,7 @@ import { sendRerunsThrough } from "./play/reruns.js";
  *   data: {address?: string, asker?: string}}} component
  */
 export function render({ parentElement, setStateValue, data: { address, asker } }) {
+  if (!parentElement.isConnected) return; // The visitor left while this file was loading.
   const tell = () => {
     const query = (location.search || location.hash || rememberedAddress()).slice(1);
     const message = { asker, query: query.includes("=") ? query : "", at: Date.now() };
