@@ -27,7 +27,15 @@ from qviz.saved.bookmark import (
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.packing import pack, unpack
 from qviz.settings import SETTINGS, Range, Settings, choose_settings, written
-from qviz.worlds import BUILT_IN, DEFAULT_WORLD, GridWorld, load_world, parse_world, world_text
+from qviz.worlds import (
+    BUILT_IN,
+    DEFAULT_WORLD,
+    GridWorld,
+    World,
+    load_world,
+    parse_world,
+    world_text,
+)
 from qviz.worlds.reader import LARGEST_FILE
 
 SPEED = Range("speed", 1, 10_000)
@@ -56,7 +64,7 @@ def write_query(bookmark: Bookmark) -> str:
     changes = pack(json.dumps(written_changes(recipe), separators=(",", ":")))
     packed = {
         "changes": changes if recipe.changes else "none",
-        "map": pack(world_text(recipe.world)),
+        "map": pack_world(recipe.world),
     }
     return urlencode(fields | written(recipe.settings._asdict()) | packed)
 
@@ -78,7 +86,7 @@ def query_to_type(bookmark: Bookmark) -> str | None:
 
 def world_query(world: GridWorld) -> str:
     """For the address of the Worlds page."""
-    return urlencode({WORLD_FILE: pack(world_text(world))})
+    return urlencode({WORLD_FILE: pack_world(world)})
 
 
 def address_for(query: str) -> str:
@@ -111,6 +119,15 @@ def _tidied(parameters: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(name, text) for name, text in given if not name.startswith(ADDED_BY_OTHER_SITES)]
 
 
+def check_one_world(given: Mapping[str, str]) -> None:
+    if "map" in given and "world" in given:
+        raise InputError("This link holds its own map, so it cannot also name a world.")
+
+
+def pack_world(world: World) -> str:
+    return pack(world_text(world))
+
+
 def unpack_world(packed: str) -> GridWorld:
     return parse_world(unpack(packed, LARGEST_FILE, "The world"))
 
@@ -118,9 +135,8 @@ def unpack_world(packed: str) -> GridWorld:
 def _shared(given: dict[str, str]) -> Link:
     check_format(Range("format").parse(given["format"]) if "format" in given else FORMAT)
     require(("format", "step", "algorithm", "changes", "map"), given)
+    check_one_world(given)
     world, algorithm, changes = (given.pop(name) for name in ("map", "algorithm", "changes"))
-    if "world" in given:
-        raise InputError("This link holds its own map, so it cannot also name a world.")
     numbers = {name: _number(name, text) for name, text in given.items() if name != "format"}
     listed = [] if changes == "none" else read_json(unpack(changes, LARGEST_RUN, "A change"))
     return _link(

@@ -7,10 +7,9 @@ from qviz.algorithms import find_algorithm
 from qviz.errors import InputError, unknown
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
-from qviz.saved.link import read_lists, unpack_world
-from qviz.saved.packing import pack
+from qviz.saved.link import check_one_world, pack_world, read_lists, unpack_world
 from qviz.settings import LARGEST_WHOLE, SETTINGS, Range
-from qviz.worlds import BUILT_IN, GridWorld, World, world_text
+from qviz.worlds import BUILT_IN, GridWorld, World
 from qviz.worlds.from_gymnasium import LISTED
 
 MOST_SWEEPS = 2
@@ -29,7 +28,7 @@ def write_order(order: Order) -> str:
         else:
             fields[name] = SETTINGS[name].written(value)
     if isinstance(order.world, GridWorld):  # Last, so that its checksum shows a link cut short.
-        fields["map"] = pack(world_text(order.world))
+        fields["map"] = pack_world(order.world)
     return urlencode(fields, safe=",:")
 
 
@@ -60,8 +59,7 @@ def read_order(query: str) -> Order:
 
 def _world(given: dict[str, str]) -> str | World | None:
     """A link must not open a file or import a module."""
-    if "map" in given and "world" in given:
-        raise InputError("This link holds its own map, so it cannot also name a world.")
+    check_one_world(given)
     if "map" in given:
         return unpack_world(given["map"])
     if "world" in given and given["world"].lower() not in _WORLDS:
