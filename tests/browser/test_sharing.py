@@ -11,6 +11,12 @@ from qviz import Run
 from qviz.figures.numbers import fixed
 from tests.browser.pages import LabPage
 
+# The player's own write can land after a link has been entered, but before the page is told of it.
+WRITE_BEFORE_HASHCHANGE = """() => {
+  const own = location.href;
+  addEventListener("popstate", () => history.replaceState(history.state, "", own));
+}"""
+
 
 def prepared(lab):
     """Steps, a slider and a move by hand. Gives the same run, made in Python."""
@@ -77,6 +83,7 @@ def test_a_run_too_long_for_a_link_survives_a_refresh_and_is_shared_as_a_file(op
     with lab.page.expect_download() as download:
         lab.press("Share")
     assert qviz.open_run(download.value.path()).recipe == run.recipe
+    lab.page.evaluate(WRITE_BEFORE_HASHCHANGE)
     lab.page.goto(lab.page.url.replace("step=699", "step=600"))  # Only what follows the # differs.
     lab.expect_to_show(run.seek(600))
 

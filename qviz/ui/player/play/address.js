@@ -10,7 +10,11 @@ const loadedAt = new URL(performance.getEntriesByType("navigation")[0].name);
 remember(loadedAt.pathname, loadedAt.search + loadedAt.hash);
 
 // Going to another long link changes only what follows the #, for which a browser loads nothing.
-addEventListener("hashchange", () => longAddress() && location.reload());
+addEventListener("hashchange", ({ newURL }) => {
+  if (!longAddress(new URL(newURL))) return;
+  history.replaceState(history.state, "", newURL); // This event comes late, maybe after a write.
+  location.reload();
+});
 
 /**
  * Writes at once or, if it just has, as soon as it may. It adds nothing to the browser's history.
@@ -59,7 +63,10 @@ export function isAsLoaded() {
   return location.href === loadedAt.href;
 }
 
-/** What was too long for a query, and so never reached the server. */
-export function longAddress() {
-  return location.hash.includes("map=") ? location.hash.slice(1) : "";
+/**
+ * What was too long for a query, and so never reached the server.
+ * @param {{hash: string}} [url]
+ */
+export function longAddress({ hash } = location) {
+  return hash.includes("map=") ? hash.slice(1) : "";
 }
