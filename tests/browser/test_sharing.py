@@ -9,12 +9,21 @@ from playwright.sync_api import expect
 import qviz
 from qviz import Run
 from qviz.figures.numbers import fixed
-from tests.browser.pages import LabPage
+from tests.browser.pages import LabPage, go_to_page
 
 # The player's own write can land after a link has been entered, but before the page is told of it.
 WRITE_BEFORE_HASHCHANGE = """() => {
   const own = location.href;
   addEventListener("popstate", () => history.replaceState(history.state, "", own));
+}"""
+# The second step comes too soon after the first for the address bar to be written again.
+STEP_TWICE_AND_LEAVE = """async () => {
+  for (const step of ["2", "3"]) {
+    document.querySelector("[data-do=step]").click();
+    while (document.querySelector("[data-part=step]").textContent !== step)
+      await new Promise(requestAnimationFrame);
+  }
+  document.querySelector("a[href$='/guide']").click();
 }"""
 
 
@@ -52,6 +61,20 @@ def test_a_refresh_or_a_shared_link_restores_the_very_step(open_lab, visit):
     for opened in (lab, LabPage(visit(link))):
         opened.expect_to_show(run)
         expect(opened.slider("α")).to_have_value(str(run.settings.alpha))
+
+
+def test_steps_made_just_before_leaving_outlast_a_refresh_on_another_page(open_lab):
+    lab = open_lab()
+    go_to_page(lab.page, "Guide")
+    go_to_page(lab.page, "Lab")
+    lab.press("Step")
+    lab.expect_to_replay()
+    lab.page.evaluate(STEP_TWICE_AND_LEAVE)
+    lab.page.wait_for_function("sessionStorage['qviz /'].includes('step=3&')")
+    lab.page.wait_for_url("**/guide")
+    lab.page.reload()
+    go_to_page(lab.page, "Lab")
+    lab.expect_to_show(Run().seek(3))
 
 
 def test_a_saved_run_opens_and_a_damaged_one_leaves_the_run_alone(open_lab, tmp_path):

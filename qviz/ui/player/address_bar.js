@@ -16,5 +16,5 @@ export function render({ parentElement, setStateValue, data: { address, asker } 
   };
   sendRerunsThrough(tell);
   if (asker) tell();
-  if (address) keepAddress(location.pathname, () => address);
+  if (address) keepAddress(location.pathname, address);
 }

@@ -59,8 +59,7 @@ export function render({ parentElement, setStateValue, data }) {
     held = { draft: data.draft, link: data.address.slice(1) };
     geometry = data.picture.geometry;
     draw(data.picture.figure);
-    if (data.address)
-      keepAddress(location.pathname, () => (root.isConnected ? data.address : null));
+    if (root.isConnected) keepAddress(location.pathname, data.address);
   }
   tell();
 }

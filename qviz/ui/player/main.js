@@ -103,7 +103,7 @@ function redrawIfViewChanged() {
 
 /** The link that was opened stays, as it was typed, until something happens. */
 function addressNow() {
-  if (!root.isConnected || stage || player.stage || player.progress !== null) return null;
+  if (stage || player.stage || player.progress !== null) return null;
   openedAt ||= player.address;
   return player.address === openedAt && isAsLoaded() ? null : player.address;
 }
@@ -128,7 +128,7 @@ function paint(now) {
     if (!player.running && !player.busy) speak(player.frame);
     root.dataset.busy = String(player.busy);
     input.follow();
-    keepAddress(path, addressNow);
+    keepAddress(path, addressNow());
   }
   if (player.playing) requestPaint();
 }

@@ -3,8 +3,8 @@
 /** Safari refuses more than about three changes a second. */
 const SOONEST_MS = 400;
 
-/** @type {(() => string | null) | null} */
-let due = null;
+/** @type {Map<string, string>} What is still to be written, by each page's path. */
+const due = new Map();
 let resting = false;
 const loadedAt = new URL(performance.getEntriesByType("navigation")[0].name);
 remember(loadedAt.pathname, loadedAt.search + loadedAt.hash);
@@ -18,22 +18,25 @@ addEventListener("hashchange", ({ newURL }) => {
 
 /**
  * Writes at once or, if it just has, as soon as it may. It adds nothing to the browser's history.
- * @param {string} path Of the page that it is for, which the visitor may just have left.
- * @param {() => string | null} compose Gives "?…" or "#…", or null to leave the address alone.
+ * @param {string} path Of the page that it is for. If they leave it first, it is still remembered.
+ * @param {string | null} address "?…" or "#…", or nothing to leave the address alone.
  */
-export function keepAddress(path, compose) {
-  due = () => (location.pathname === path ? compose() : null);
+export function keepAddress(path, address) {
+  if (address) due.set(path, address);
   if (!resting) write();
 }
 
 function write() {
-  const address = due?.();
-  due = null;
-  resting = Boolean(address) && address !== location.search + location.hash;
-  if (!resting) return;
-  history.replaceState(history.state, "", location.pathname + address);
-  remember(location.pathname, address);
-  setTimeout(write, SOONEST_MS);
+  resting = false;
+  for (const [path, address] of due) {
+    const isHere = path === location.pathname;
+    if (isHere && address === location.search + location.hash) continue;
+    if (isHere) history.replaceState(history.state, "", path + address);
+    remember(path, address);
+    resting = true;
+  }
+  due.clear();
+  if (resting) setTimeout(write, SOONEST_MS);
 }
 
 /**
