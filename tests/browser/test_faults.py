@@ -23,6 +23,16 @@ COUNT_MESSAGES = """() => {
   window.sent = 0;
   WebSocket.prototype.send = function (data) { sent++; send.call(this, data); };
 }"""
+# Repeats Streamlit's next request for a drawing, and hangs up before the server can finish it.
+PREPARE_TO_CUT = """() => {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) {
+    send.call(this, data);
+    if (!this.url.includes("_stcore")) return;
+    const copy = data.slice();
+    window.cut = () => { send.call(this, copy); this.close(); };
+  };
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -68,6 +78,23 @@ def test_play_goes_on_after_the_connection_drops_loudly_or_silently(wifi, visit)
     wifi.drop(silently=True)
     wifi.restore()
     plays_on(lab, run)
+
+
+def test_a_page_whose_drawing_was_cut_short_by_a_drop_is_drawn_again(open_lab):
+    lab = open_lab(outages=True)
+    lab.page.evaluate(PREPARE_TO_CUT)
+    alpha = lab.drag("α", to=0.2)
+    lab.press("Step")
+    lab.expect_to_show(run := Run(alpha=alpha).seek(1))
+    lab.page.evaluate(HIDE, True)  # So any redrawing that can wait does.
+    expect(lab.page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
+    with lab.page.expect_websocket(lambda socket: "_stcore" in socket.url):
+        lab.page.evaluate("cut()")
+    lab.page.wait_for_timeout(1000)  # The half-drawn page arrives.
+    lab.page.evaluate(HIDE, False)
+    lab.press("Step")
+    lab.expect_to_show(run.seek(2))
+    expect(lab.slider("α")).to_have_value(str(alpha))
 
 
 def test_play_goes_on_after_the_server_restarts_or_the_labs_process_dies(visit):

@@ -45,7 +45,8 @@ function flush() {
 document.addEventListener("visibilitychange", flush);
 
 // Streamlit reconnects to a restarted server, but keeps widgets and links that it does not know.
-new MutationObserver(() => pageIsConnected() && askForRerun()).observe(document.body, {
+// This cannot wait: a drawing that the drop cut short arrives next, and removes whatever would ask.
+new MutationObserver(() => pageIsConnected() && send()).observe(document.body, {
   subtree: true,
   attributeFilter: [CONNECTION],
 });
