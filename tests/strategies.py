@@ -8,6 +8,9 @@ TILES = """
 [tiles]
 E = { reward = 2, then = "exit" }
 R = { reward = 0.5 }
+N = { reward = -0.5 }
+X = { reward = -1, then = "exit" }
+P = { reward = -2, then = "end" }
 C = { reward = -5, then = "restart" }
 """
 chances = st.sampled_from([0, 0.1, 0.5, 0.9, 1])
@@ -24,8 +27,8 @@ def maps(draw, letters="....#GHCS"):
 
 
 @st.composite
-def worlds(draw):
-    rows = draw(maps(".....#GHCSER"))
+def worlds(draw, letters=".....#GHCSER"):
+    rows = draw(maps(letters))
     wind = [draw(st.sampled_from([0, 0, 0, 1, 2])) for _ in rows[0]]
     return parse_world(
         f"map = {rows}\nwind = {wind}\nslip = {draw(chances)}\n"

@@ -1,20 +1,12 @@
 """Policy evaluation: exactly what following a given policy is worth."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import spsolve
 
-from qviz.errors import InputError
-from qviz.exact.model import Matrix, hops, model_of
+from qviz.exact.model import model_of
 from qviz.mdp import Bools, Floats
 from qviz.worlds import World
 
 SHORTEST_HORIZON = 1000
-
-
-class UnboundedError(InputError):
-    """At γ = 1, rewards add up for ever, so there are no finite values."""
 
 
 def greedy_actions(q: Floats) -> Bools:
@@ -41,52 +33,23 @@ def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
     A stack of tables gives a value for each.
     """
     model, policy = model_of(world), evenly(greedy_actions(q))
-    if gamma < 1:
-        return evaluate(world, policy, gamma) @ model.start
-    # Each policy is followed only from the states that it leads to, which are often few.
-    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=-1).ravel()
-    led_to = np.isfinite(hops(chain, np.resize(model.start > 0, len(reward))))
-    chain, values = chain[led_to][:, led_to], np.zeros(len(reward))
-    reward = found = reward[led_to]
-    for _ in range(horizon(world) - 1):
-        found, before = reward + chain @ found, found
-        if np.array_equal(found, before):
-            break
-    values[led_to] = found
-    return values.reshape(q.shape[:-1]) @ model.start
+    return expected_total(world, policy, model.rewards(policy), gamma)
 
 
-def evaluate(world: World, policy: Floats, gamma: float) -> Floats:
-    """Each state's value under a policy, or under each of a stack, by solving V = r + γ P V."""
+def expected_total(world: World, policy: Floats, rewards: Floats, gamma: float) -> Floats:
+    """The same for any policy, and any reward for a step from each state."""
     model = model_of(world)
-    chain, reward = model.chain(policy), (policy * model.reward).sum(axis=-1).ravel()
-    solvable = np.ones(len(reward), dtype=np.bool_)
-    if gamma == 1:
-        # The equations say nothing about a loop that never ends. One that pays nothing is worth 0.
-        endless = _endless(chain, can_end=np.any((policy > 0) & model.can_end, axis=-1).ravel())
-        if np.any(reward[endless]):
-            raise _unbounded(world, reward, endless)
-        solvable = ~endless
-    values = np.zeros(len(reward))
-    if solvable.any():
-        system = sparse.eye_array(int(solvable.sum())) - gamma * chain[solvable][:, solvable]
-        values[solvable] = spsolve(system.tocsc(), reward[solvable])
-    return values.reshape(policy.shape[:-1])
-
-
-def _endless(chain: Matrix, can_end: Bools) -> Bools:
-    """The states of every loop that the chain can neither leave nor end in."""
-    _, group = connected_components(chain, connection="strong")
-    source, target = chain.nonzero()
-    leaky = np.concatenate([group[source[group[source] != group[target]]], group[can_end]])
-    return ~np.isin(group, leaky)
-
-
-def _unbounded(world: World, reward: Floats, endless: Bools) -> UnboundedError:
-    state = int(np.argmax(np.where(endless, reward, -np.inf)))
-    if reward[state] > 0:
-        why = f"a loop through {world.place(state)} collects reward for ever"
+    chain = model.chain(policy)
+    # A policy is followed only from the states that it leads to, which are often few.
+    led_to = chain.reached_from(np.resize(model.start > 0, chain.states))
+    chain, rewards, values = chain.among(led_to), rewards[led_to], np.zeros(chain.states)
+    if gamma < 1:
+        total = chain.totals(gamma)(rewards)
     else:
-        state = int(np.argmin(np.where(endless, reward, np.inf)))
-        why = f"from {world.place(state)} no ending can be reached, and steps keep costing"
-    return UnboundedError(f"At γ = 1 the values are unbounded: {why}. Use a γ below 1.")
+        total = rewards
+        for _ in range(horizon(world) - 1):
+            total, before = rewards + chain.expected_next(total), total
+            if np.array_equal(total, before):
+                break
+    values[led_to] = total
+    return values.reshape(policy.shape[:-1]) @ model.start

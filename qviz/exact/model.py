@@ -1,15 +1,12 @@
-"""A world's outcome table as matrices, for asking what happens on average."""
+"""What a world's outcome table says will happen on average."""
 
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
+from qviz.exact.chain import Chain
 from qviz.mdp import MDP, Bools, Floats
 from qviz.worlds import World
-
-Matrix = sparse.csr_array
 
 
 class Model:
@@ -20,49 +17,42 @@ class Model:
         self.reward: Floats = (mdp.probability * mdp.reward).sum(axis=2)
         self.can_end: Bools = np.any((mdp.probability > 0) & mdp.done, axis=2)
         self.states, self.actions = self.reward.shape
-
-        goes_on = (mdp.probability > 0) & ~mdp.done
-        state, action, _ = np.nonzero(goes_on)
-        # One row for each (state, action), one column for each next state.
-        self.onward: Matrix = sparse.csr_array(
-            (mdp.probability[goes_on], (state * self.actions + action, mdp.next_state[goes_on])),
-            shape=(self.reward.size, self.states),
-        )
+        # Indexed [outcome, state, action], because NumPy sums fastest over the first axis.
+        self._chance = np.moveaxis(mdp.probability * ~mdp.done, 2, 0).copy()
+        self._next_state = np.moveaxis(mdp.next_state, 2, 0).copy()
 
     def expected_next(self, values: Floats) -> Floats:
         """For each state and action, the mean value of where it leads. An ending is worth 0."""
-        expected: Floats = self.onward @ values
-        return expected.reshape(self.reward.shape)
+        expected: Floats = (self._chance * values[self._next_state]).sum(axis=0)
+        return expected
 
     def backup(self, values: Floats, gamma: float) -> Floats:
         """The Bellman backup: what each action is worth, if next states are worth `values`."""
         return self.reward + gamma * self.expected_next(values)
 
-    def chain(self, policy: Floats) -> Matrix:
-        """The chance of going from each state to each other, given each action's chance.
+    def chain(self, policy: Floats) -> Chain:
+        """Where a policy leads. For a stack of policies, each has its own copy of the states."""
+        outcome, state, action = link = np.nonzero(self._chance)
+        chances = policy.reshape(-1, *self.reward.shape)[:, state, action] * self._chance[link]
+        layer, used = np.nonzero(chances)
+        first, target = layer * self.states, self._next_state[outcome, state, action]
+        size = policy.size // self.actions
+        return Chain(size, first + state[used], first + target[used], chances[layer, used])
 
-        For a stack of policies, their chains lie along the diagonal of one matrix.
-        """
-        onward, size = self.onward.tocoo(), policy.size // self.actions
-        chances = policy.reshape(-1, self.reward.size)[:, onward.row] * onward.data
-        layer, link = np.nonzero(chances)
-        source, target = onward.row[link] // self.actions, onward.col[link]
-        first = layer * self.states
-        return sparse.csr_array(
-            (chances[layer, link], (first + source, first + target)), shape=(size, size)
-        )
+    def rewards(self, policy: Floats) -> Floats:
+        """The mean reward of a step from each state of a policy's chain."""
+        rewards: Floats = (policy * self.reward).sum(axis=-1).ravel()
+        return rewards
+
+    @cached_property
+    def distances(self) -> Floats:
+        """The fewest steps from a start to each state, with the best of luck."""
+        return self.chain(np.ones_like(self.reward)).distances(self.start > 0)
 
     @cached_property
     def reachable(self) -> Bools:
         """For each state, whether some way from a start leads to it."""
-        return np.isfinite(hops(self.chain(np.ones_like(self.reward)), self.start > 0))
-
-
-def hops(links: Matrix, sources: Bools) -> Floats:
-    """The fewest links from any source to each state: infinite where there is no way."""
-    if not sources.any():
-        return np.full(len(sources), np.inf)
-    return dijkstra(links, indices=np.flatnonzero(sources), unweighted=True, min_only=True)
+        return np.isfinite(self.distances)
 
 
 @lru_cache(maxsize=16)

@@ -1,38 +1,60 @@
 """Whether a world's goal can be reached, and how surely."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from qviz.exact.evaluation import horizon
-from qviz.exact.model import hops, model_of
-from qviz.mdp import Floats
-from qviz.worlds import World
+from qviz.exact.model import model_of
+from qviz.mdp import Bools, Floats
+from qviz.worlds import GridWorld, World
 
 
 class Outlook(NamedTuple):
-    goals: int
+    has_goal: bool
     fewest_steps: float  # To a goal, with the best of luck. Infinite if there is no way.
     best_chance: float  # Of reaching one in time, for a policy that cares about nothing else.
 
 
+@lru_cache(maxsize=16)
+def goal_outcomes(world: World) -> Bools:
+    """For each state, action and outcome, whether it ends the episode at a goal."""
+    mdp = world.mdp
+    possible = mdp.probability > 0
+    if isinstance(world, GridWorld):
+        goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
+        return possible & mdp.done & goals[mdp.next_state]
+    # As on a grid: an ending that pays or, where steps cost, the best if it costs no more than one.
+    possible &= model_of(world).reachable[:, None, None]
+    endings, step = possible & mdp.done, mdp.reward[possible & ~mdp.done].max(initial=-np.inf)
+    best = mdp.reward[endings].max(initial=step)
+    at_goal: Bools = endings & ((mdp.reward > 0) | ((mdp.reward == best) & (step < 0)))
+    return at_goal
+
+
 def arrivals(world: World) -> Floats:
     """The chance that each move ends the episode at a goal."""
-    mdp = world.mdp
-    goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
-    chances: Floats = (mdp.probability * (mdp.done & goals[mdp.next_state])).sum(axis=2)
+    chances: Floats = (world.mdp.probability * goal_outcomes(world)).sum(axis=2)
     return chances
 
 
-def outlook(world: World, max_steps: int) -> Outlook:
-    grid, mdp, model, arrives = world.grid, world.mdp, model_of(world), arrivals(world)
-    distances = hops(model.chain(np.ones_like(arrives)), mdp.start > 0)
-    fewest = distances[arrives.any(axis=1)].min(initial=np.inf) + 1
+def fewest_steps(world: World) -> float:
+    return float(model_of(world).distances[arrivals(world).any(axis=1)].min(initial=np.inf) + 1)
 
+
+def outlook(world: World, max_steps: int) -> Outlook:
+    model, arrives = model_of(world), arrivals(world)
     chances = np.zeros(model.states)
     for _ in range(min(max_steps, horizon(world))):
         chances, before = (arrives + model.expected_next(chances)).max(axis=1), chances
         if np.allclose(chances, before, rtol=1e-9, atol=0):
             break
-    goals = sum(map(grid.is_goal, range(model.states)))
-    return Outlook(goals, float(fewest), float(mdp.start @ chances))
+    return Outlook(has_goal(world), fewest_steps(world), float(model.start @ chances))
+
+
+def has_goal(world: World) -> bool:
+    """Even one that is walled off."""
+    if isinstance(world, GridWorld):
+        return any(map(world.grid.is_goal, range(len(world.grid.tiles))))
+    return bool(goal_outcomes(world).any())

@@ -1,19 +1,25 @@
 """A solved world, and how far a learned table is from it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from qviz.exact.evaluation import UnboundedError, evenly, greedy_actions
-from qviz.exact.iteration import improve, optimal_actions, optimal_q
-from qviz.exact.model import Model, hops, model_of
+from qviz.errors import InputError
+from qviz.exact.evaluation import evenly, greedy_actions
+from qviz.exact.iteration import Ranking, best_ranking, policy_iteration
+from qviz.exact.model import model_of
+from qviz.exact.undiscounted import LongRun
 from qviz.mdp import Bools, Floats
 from qviz.settings import SETTINGS, choose_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 
 NO_EXPLORATION = 1e-12  # A smaller ε is lost in the rounding of 1 − ε.
+
+
+class UnboundedError(InputError):
+    """At γ = 1, rewards from a start add up for ever, so it has no finite value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +28,20 @@ class Solution:
 
     world: World
     gamma: float
-    q: Floats  # Q*, states × actions; 0 where the agent cannot stand.
-    values: Floats  # V*; NaN where the agent cannot stand.
+    q: Floats  # Q*, states × actions; 0 where the agent cannot stand, infinite without a bound.
+    values: Floats  # V*; NaN where the agent cannot stand, or there is no bound.
     start_value: float
     optimal: Bools  # Every action that ties for the best Q*.
-    policy: Bools  # Those of them to follow; at γ = 1 it leaves out the ones that only dawdle.
-    reachable: Bools  # The states that a start can lead to.
+    policy: Bools  # Those of them to follow: at γ = 1, the ones that are paid soonest.
+    reachable: Bools  # The states that a start can lead to, and that have a value.
 
     def error(self, q: Floats) -> Any:
         """The largest difference from Q* over the reachable states, for a table or a stack."""
-        return np.abs(q - self.q).compress(self.reachable, axis=-2).max(axis=(-2, -1))
+        return np.abs(q - self.q)[..., self._measured].max(axis=-1)
+
+    @cached_property
+    def _measured(self) -> Bools:
+        return self.reachable[:, None] & np.isfinite(self.q)
 
     def optimal_arrows(self, q: Floats) -> Any:
         """The mean share of a reachable state's greedy actions that are optimal."""
@@ -54,7 +64,8 @@ class Solution:
 def _soft_q(solution: Solution, epsilon: float) -> Floats:
     if epsilon < NO_EXPLORATION:
         return solution.q
-    q = improve(solution.world, solution.policy.argmax(axis=1), solution.gamma, epsilon)
+    model, choice = model_of(solution.world), solution.policy.argmax(axis=1)
+    q = policy_iteration(model, choice, solution.gamma, epsilon).q
     q.flags.writeable = False
     return q
 
@@ -62,7 +73,7 @@ def _soft_q(solution: Solution, epsilon: float) -> Floats:
 def solve(world: WorldLike = DEFAULT_WORLD, gamma: float | None = None) -> Solution:
     """Solve a world exactly, at the γ it suggests unless one is given.
 
-    Raises UnboundedError if γ is 1 and rewards can add up for ever.
+    Raises UnboundedError if γ is 1 and rewards from a start add up for ever.
     """
     world = load_world(world)
     given = {} if gamma is None else {"gamma": gamma}
@@ -74,21 +85,24 @@ def truth(world: World, gamma: float) -> tuple[Solution | None, str]:
     """The exact solution, or None and the reason why there is none."""
     try:
         return solve(world, gamma), ""
-    except UnboundedError as error:
+    except InputError as error:
         return None, str(error)
 
 
 @lru_cache(maxsize=64)
 def _solve(world: World, gamma: float) -> Solution:
     model = model_of(world)
-    q = optimal_q(world, gamma)
-    values = np.where(world.standable, q.max(axis=1), np.nan)
-    optimal = optimal_actions(model, q, gamma)
-    policy = _heading_for_an_ending(model, optimal) if gamma == 1 else optimal
-    for array in (q, values, optimal, policy, model.reachable):
+    q, optimal, policy = ranking = best_ranking(world, gamma)
+    best, starts = q.max(axis=1), model.start > 0
+    bounded = np.isfinite(best)
+    if not bounded[starts].all():
+        raise _unbounded(world, ranking, starts & ~bounded)
+    values, reachable = np.where(world.standable & bounded, best, np.nan), model.reachable & bounded
+    optimal, policy = optimal | ~bounded[:, None], policy | ~bounded[:, None]  # So, no arrows.
+    for array in (q, values, optimal, policy, reachable):
         array.flags.writeable = False
-    best = float(start_value(world, q))
-    return Solution(world, gamma, q, values, best, optimal, policy, model.reachable)
+    start = float(best[starts] @ model.start[starts])
+    return Solution(world, gamma, q, values, start, optimal, policy, reachable)
 
 
 def start_value(world: World, q: Floats) -> Floats:
@@ -97,12 +111,17 @@ def start_value(world: World, q: Floats) -> Floats:
     return value
 
 
-def _heading_for_an_ending(model: Model, optimal: Bools) -> Bools:
-    """With no discount, a free detour ties with the way to the goal. Keep only the way."""
-    ends = optimal & model.can_end
-    distance = hops(model.chain(evenly(optimal)).T.tocsr(), np.any(ends, axis=1))
-    pair, next_state = model.onward.nonzero()
-    nearer = np.zeros(optimal.size, dtype=np.bool_)
-    nearer[pair[distance[next_state] < distance[pair // model.actions]]] = True
-    heading = ends | (optimal & nearer.reshape(optimal.shape))
-    return np.where(heading.any(axis=1, keepdims=True), heading, optimal)
+def _unbounded(world: World, ranking: Ranking, starts: Bools) -> UnboundedError:
+    model, policy = model_of(world), evenly(ranking.policy)
+    long_run, rewards = LongRun(model, policy), model.rewards(policy)
+    gain = long_run.gain(rewards)
+    if (ranking.q[starts] == np.inf).any():
+        loops = np.isin(range(model.states), long_run.loop_states)
+        paying = model.chain(policy).reached_from(loops & model.reachable & (gain > 0))
+        state = int(np.argmax(np.where(paying, rewards, -np.inf)))
+        why = f"a loop through {world.place(state)} collects reward for ever"
+    else:
+        # Any way to an ending would make a state's gain better than the worst.
+        state = int(np.argmin(np.where(model.reachable, gain, np.inf)))
+        why = f"from {world.place(state)} no ending can be reached, and steps keep costing"
+    return UnboundedError(f"At γ = 1 the values are unbounded: {why}. Use a γ below 1.")

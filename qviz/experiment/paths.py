@@ -5,15 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.algorithms.policy import greedy
+from qviz.exact.path import Move
 from qviz.mdp import MDP, Floats, draw
 
 LONGEST_WALK = 500
-
-
-class Move(NamedTuple):
-    state: int
-    action: int
-    outcome: int
 
 
 class Path(NamedTuple):
@@ -21,7 +16,7 @@ class Path(NamedTuple):
     ends: bool  # False if it was still going round when the walk stopped.
 
 
-def greedy_path(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
+def greedy_walk(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
     """One walk along the arrows, slips included, with its loops cut out."""
     state = draw(mdp.start, rng)
     moves: dict[int, Move] = {}
@@ -39,7 +34,7 @@ def greedy_path(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
 def typical_path(mdp: MDP, tables: Floats) -> Path:
     """Of one walk for each table, the one that has the most cells in common with the others."""
     rng = np.random.Generator(np.random.PCG64(0))
-    paths = [greedy_path(mdp, q, rng) for q in tables]
+    paths = [greedy_walk(mdp, q, rng) for q in tables]
     cells = [{move.state for move in path.moves} for path in paths]
     likeness = [sum(len(one & other) / len(one | other) for other in cells) for one in cells]
     return paths[int(np.argmax(likeness))]

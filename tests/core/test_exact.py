@@ -1,15 +1,17 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qviz
 from qviz.exact import greedy_value
 from qviz.exact.evaluation import horizon
 from qviz.worlds import BUILT_IN
+from qviz.worlds.generate import random_maze
 from tests.strategies import worlds
 
 # From independent solvers. They agree with Russell and Norvig's figure 17.3, Berkeley's
@@ -48,13 +50,67 @@ def test_no_policy_beats_the_best_and_the_best_is_worth_the_start_value(world, s
     assert greedy_value(world, solution.q, 0.9) == pytest.approx(solution.start_value, abs=1e-9)
 
 
-@given(worlds())
-def test_at_gamma_one_a_world_is_solved_or_said_to_be_unbounded(world):
-    try:
-        outcome = np.isfinite(qviz.solve(world, 1).q).all()
-    except qviz.UnboundedError as error:
-        outcome = "row" in str(error)
-    assert outcome
+def value_of(world, actions, gamma):
+    """By one dense solve, which shares no code with qviz's own."""
+    mdp, policy = world.mdp, actions / actions.sum(axis=1, keepdims=True)
+    onward = np.zeros((len(policy), len(policy)))
+    chances = policy[..., None] * mdp.probability
+    np.add.at(onward, (np.arange(len(policy))[:, None, None], mdp.next_state), chances * ~mdp.done)
+    rewards = (chances * mdp.reward).sum(axis=(1, 2))
+    return np.linalg.solve(np.eye(len(policy)) - gamma * onward, rewards)
+
+
+@settings(max_examples=400)
+@given(worlds("....###GHCSERNXP"))
+def test_at_gamma_one_values_are_the_limit_and_the_policy_shown_earns_them(world):
+    almost_one, huge = 1 - 1e-9, 1000
+    near = qviz.solve(world, almost_one).values
+    if (np.abs(near[world.grid.starts]) > huge).any():
+        with pytest.raises(qviz.UnboundedError, match="row"):
+            qviz.solve(world, 1)
+        return
+    solution = qviz.solve(world, 1)
+    limit = np.where(np.abs(near) > huge, np.nan, near)
+    np.testing.assert_allclose(solution.values, limit, atol=1e-3)
+    earned, bounded = value_of(world, solution.policy, almost_one), np.isfinite(limit)
+    np.testing.assert_allclose(earned[bounded], solution.values[bounded], atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        # The only way out of A is to be blown into a pit, so it is best to wait.
+        ('map = ["PPP", "PPP", "SAP"]\nwind = [0, 2, 0]', 0),
+        # 0.8 to pass between the exits and 0.2 to slip into one.
+        ('map = ["#S#", "#.#", "X.X", "#G#"]\nslip = 0.2', 0.6),
+    ],
+)
+def test_at_gamma_one_a_reward_is_not_counted_without_the_cost_that_must_follow(text, value):
+    tiles = '[tiles]\nA = { reward = 1 }\nP = { reward = -2, then = "end" }\n'
+    tiles += 'X = { reward = -1, then = "exit" }'
+    world = qviz.parse_world(f"{text}\n{tiles}")
+    assert qviz.solve(world, 1).start_value == pytest.approx(value, abs=1e-12)
+
+
+def test_a_sealed_cell_alone_has_no_value():
+    solution = qviz.solve(qviz.parse_world('map = [".#G", "#..", "S.."]\nstep_reward = -1'), 1)
+    assert solution.start_value == -2
+    assert np.isnan(solution.values[solution.world.standable]).tolist() == [True, *[False] * 5]
+
+
+def test_a_move_into_a_costly_trap_is_worth_minus_infinity_and_is_not_measured():
+    world = qviz.parse_world('map = ["#.#", "S.#", "G##"]\nwind = [0, 2, 0]\nstep_reward = -1')
+    solution = qviz.solve(world, 1)
+    assert solution.q[3].tolist() == [0, -np.inf, 1, 0]
+    assert solution.error(np.zeros((9, 4))) == 1
+
+
+def test_a_long_slippery_maze_is_solved_at_gamma_one():
+    maze = random_maze(41, 41, np.random.default_rng(0))
+    world = replace(maze, grid=replace(maze.grid, slip=0.2))
+    solution = qviz.solve(world, 1)
+    assert solution.start_value == pytest.approx(value_of(world, solution.policy, 1)[0])
+    assert solution.start_value == pytest.approx(qviz.solve(world, 1 - 1e-9).start_value, abs=1e-3)
 
 
 @given(worlds(), st.sampled_from([0.5, 0.99]), st.sampled_from([0, 0.01, 0.3, 1]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from qviz.exact import Solution, truth
-from qviz.experiment.paths import Path, greedy_path
+from qviz.experiment.paths import Path, greedy_walk
 from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.large_boards import LargeValueBoard, both_boards
 from qviz.figures.boards.views import Q_VALUES
@@ -39,7 +39,7 @@ def _best_way(solution: Solution) -> Path:
     """One walk along the best arrows: one that gets to a goal, if any of a few does."""
     world, rng = solution.world, np.random.default_rng(0)
     for _ in range(WALKS):
-        path = greedy_path(world.mdp, solution.policy.astype(float), rng)
+        path = greedy_walk(world.mdp, solution.policy.astype(float), rng)
         if not path.ends or world.grid.is_goal(int(world.mdp.next_state[path.moves[-1]])):
             break
     return path

@@ -16,7 +16,7 @@ def network_trouble(world: World, settings: Settings, q: Floats) -> str:
     """Empty if the network that gives these values is healthy."""
     if not (solution := truth(world, settings.gamma)[0]):
         return ""
-    q, best = q[world.standable], float(np.abs(solution.q).max())
+    q, best = q[world.standable], float(np.abs(solution.q[np.isfinite(solution.q)]).max())
     lasting = 1 / max(1 - settings.gamma, 1 / horizon(world))
     worst = max(best, float(np.abs(world.mdp.reward).max()) * lasting)
     # A step of Adam can overshoot a tiny reward many times over, and that soon passes.

@@ -1,14 +1,14 @@
-"""What the editor says about a world."""
+"""What the editor and `qviz solve` say about a world."""
 
 from functools import lru_cache
 from math import isinf
 from typing import NamedTuple
 
 from qviz.exact import truth
-from qviz.exact.outlook import outlook
+from qviz.exact.outlook import Outlook, outlook
 from qviz.figures.numbers import exactly, plain
 from qviz.settings import choose_settings
-from qviz.worlds import GridWorld
+from qviz.worlds import GridWorld, World
 
 ALMOST_NEVER = 0.1
 
@@ -20,26 +20,42 @@ class Verdict(NamedTuple):
 
 @lru_cache(maxsize=16)
 def verdict(world: GridWorld, gamma: float) -> Verdict:
-    limit = choose_settings(world.suggested, {}).max_steps
-    (solution, unbounded), (goals, steps, chance) = truth(world, gamma), outlook(world, limit)
-    facts, warnings = [], [unbounded] if unbounded else []
+    solution, unbounded = truth(world, gamma)
+    facts, warnings = [f"The map is {size_of(world)}."], [unbounded] if unbounded else []
     if solution:
         worth = exactly(solution.start_value)
         facts.append(f"This is the best policy at γ {plain(gamma)}, worth {worth} from the start.")
-
-    if not goals:
-        warnings.append("There is no goal.")
-    elif isinf(steps):
-        warnings.append("The goal cannot be reached from the start.")
-    elif steps > limit:
-        warnings.append(f"The goal is {steps:,.0f} steps away, past the time limit of {limit:,}.")
-    elif chance < ALMOST_NEVER:
-        often = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
-        warnings.append(
-            f"The goal is almost never reached: at best, in {often} of episodes. If holes or pits "
-            "stand for walls, paint walls: a slip into one of those is harmless."
-        )
+    limit = choose_settings(world.suggested, {}).max_steps
+    view = outlook(world, limit)
+    if warning := goal_warning(view, limit):
+        warnings.append(warning)
     else:
+        steps, chance = view.fewest_steps, view.best_chance
         surely = "" if chance > 0.995 else f", and is reached at best {chance:.0%} of the time"
         facts.append(f"The nearest goal is {steps:,.0f} step{'s' * (steps > 1)} away{surely}.")
     return Verdict(" ".join(facts), tuple(warnings))
+
+
+def size_of(world: World) -> str:
+    """So that people can see if their map was read as they meant."""
+    if isinstance(world, GridWorld):
+        return f"{world.grid.height} × {world.grid.width}"
+    return f"{len(world.standable):,} states"
+
+
+def goal_warning(view: Outlook, time_limit: int) -> str:
+    """Empty if an agent has a fair chance of reaching a goal."""
+    has_goal, steps, chance = view
+    if not has_goal:
+        return "There is no goal."
+    if isinf(steps):
+        return "The goal cannot be reached from the start."
+    if steps > time_limit:
+        return f"The goal is {steps:,.0f} steps away, past the time limit of {time_limit:,}."
+    if chance >= ALMOST_NEVER:
+        return ""
+    often = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+    return (
+        f"The goal is almost never reached: at best, in {often} of episodes. If holes or pits "
+        "stand for walls, use walls: a slip into one of those is harmless."
+    )
