@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from qviz.serving.processes import KeepsDyingError
 from qviz.serving.seats import RoomLostError
 from qviz.ui import server
-from qviz.ui.page import dress_page
+from qviz.ui.page import dress_page, show_problem
 from qviz.ui.server.lifespan import lifespan
 
 
@@ -22,6 +23,8 @@ def main() -> None:
         st.navigation(pages, position="top").run()
     except RoomLostError:
         st.rerun()  # The page then takes a seat in another room.
+    except KeepsDyingError as error:
+        show_problem("qviz cannot run this page.", str(error))
 
 
 app = st.App(main, lifespan=lifespan, routes=server.routes(), middleware=server.middleware())

@@ -11,7 +11,7 @@ from typing import Any
 from qviz.errors import InputError
 from qviz.experiment.runner import CORES
 from qviz.serving import worker
-from qviz.serving.processes import GONE, Helper
+from qviz.serving.processes import GONE, Helper, KeepsDyingError
 from qviz.serving.worker import Drop, Piece, Task, Work
 
 SECONDS_PER_TURN = 3.0
@@ -130,6 +130,8 @@ class Line:
     def _advance(self, errand: Errand) -> None:
         try:
             piece = self._ask(Task(errand.number, errand.take_work()))
+        except KeepsDyingError as error:
+            errand.end(error.with_traceback(None))
         except GONE:
             self._worker = None
             with self._lock:

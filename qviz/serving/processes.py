@@ -8,10 +8,12 @@ import os
 import pickle
 import signal
 import sys
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
-from io import StringIO
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, TimeoutExpired
+from time import monotonic
 from traceback import print_exception
 from typing import IO, Any
 
@@ -19,8 +21,26 @@ from qviz.errors import InputError
 
 GONE = (EOFError, OSError, pickle.UnpicklingError)  # What a pipe raises once the other end is.
 _START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _run; _run(sys.argv[1])"
+MOST_DEATHS, MINUTES_REMEMBERED = 3, 2
 
 preparations: list[Callable[[], object]] = []  # What each must do first, to be like the server.
+_deaths: defaultdict[str, list[float]] = defaultdict(list)  # When each module's helpers died.
+
+
+class KeepsDyingError(InputError):
+    """So many helpers have died lately that another would only do the same."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"A helper process has died {MOST_DEATHS} times in {MINUTES_REMEMBERED} minutes, so it "
+            "has not been started again. If qviz was started with --agent, that code may be ending "
+            f"it. Restart qviz, or reload the page in {MINUTES_REMEMBERED} minutes."
+        )
+
+
+def keeps_dying(module: str) -> bool:
+    lately = monotonic() - 60 * MINUTES_REMEMBERED
+    return sum(when > lately for when in _deaths[module]) >= MOST_DEATHS
 
 
 class Pipe:
@@ -39,6 +59,9 @@ class Helper(Pipe):
     """A process that runs a module's `serve(pipe)`."""
 
     def __init__(self, module: str) -> None:
+        if keeps_dying(module):
+            raise KeepsDyingError
+        self._module, self._is_stopped = module, False
         command = [sys.executable, "-c", _START, module, *sys.path]
         self._process = Popen(command, stdin=PIPE, stdout=PIPE)
         assert self._process.stdout
@@ -54,7 +77,26 @@ class Helper(Pipe):
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
+    def receive(self) -> Any:
+        try:
+            return super().receive()
+        except GONE:
+            if not self._is_stopped:
+                self._report_death()
+            raise
+
+    def _report_death(self) -> None:
+        with suppress(TimeoutExpired):
+            self._process.wait(1)  # Its pipe closes a moment before it has an exit status.
+        self.stop()
+        _deaths[self._module].append(monotonic())
+        status = self._process.returncode
+        print(f"qviz: A helper process died, with exit status {status}.", file=sys.stderr)
+        if keeps_dying(self._module):
+            print(f"qviz: {KeepsDyingError()}", file=sys.stderr)
+
     def stop(self) -> None:
+        self._is_stopped = True
         self._process.kill()
         self._process.wait()
 
@@ -69,8 +111,10 @@ def sendable(error: Exception) -> Exception:
 
 def _run(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server.
-    pipe = Pipe(sys.stdin.buffer, sys.stdout.buffer)
-    sys.stdin, sys.stdout = StringIO(), sys.stderr  # A student's code must not touch the pipe.
+    # The pipe moves off the standard streams, which a student's code and its subprocesses use.
+    pipe = Pipe(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     try:
         for prepare in pipe.receive():
             prepare()

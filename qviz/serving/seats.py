@@ -16,7 +16,7 @@ from qviz.lab.request import Request
 from qviz.lab.session import Lab
 from qviz.saved.link import Link
 from qviz.serving import room
-from qviz.serving.processes import GONE, Helper
+from qviz.serving.processes import GONE, Helper, KeepsDyingError
 from qviz.serving.room import Ask, Call, Enter, Leave, Message, Reply
 
 SEATS_BEFORE_ANOTHER_ROOM = 12
@@ -125,7 +125,9 @@ def _emptiest_door() -> Door:
     in_use = [door for door in _doors if door.is_used]
     fewest = min((len(door.seats) for door in in_use), default=inf)
     if fewest >= SEATS_OF_ONE_PERSON and len(in_use) == len(_doors) < MOST_ROOMS:
-        _doors.append(Door())
+        _open_a_door()
+    if not _doors:
+        raise KeepsDyingError
     choices = _doors if fewest >= SEATS_BEFORE_ANOTHER_ROOM else in_use
     return min(choices, key=lambda door: len(door.seats))
 
@@ -137,4 +139,9 @@ def tidy_rooms() -> None:
             _doors.remove(door)
             door.helper.stop()
         if not _doors:
-            _doors.append(Door())
+            _open_a_door()
+
+
+def _open_a_door() -> None:
+    with suppress(KeepsDyingError):
+        _doors.append(Door())
