@@ -1,5 +1,6 @@
 """qviz: watch Q-learning run, one explained update at a time."""
 
+from qviz.agent.check import check
 from qviz.errors import InputError
 from qviz.exact import Solution, UnboundedError, solve
 from qviz.experiment import compare
@@ -14,6 +15,7 @@ __all__ = [
     "Step",
     "UnboundedError",
     "World",
+    "check",
     "compare",
     "link_to",
     "load_world",

@@ -1,1 +1,1 @@
-"""A student's own Q-learning, loaded from a file that is named on the command line."""
+"""A student's own Q-learning, given on the command line or in Python, and never by a browser."""

@@ -1,5 +1,6 @@
 """A student's code as an algorithm like the others."""
 
+import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 
-from qviz.agent.code import AgentError, StudentCode, load_code
+from qviz.agent.binding import UPDATE_Q
+from qviz.agent.code import StudentCode, load_code
+from qviz.agent.errors import AgentError
+from qviz.agent.functions import ChooseAction, Move, UpdateQ
 from qviz.algorithms import AGENT, add_algorithm, q_learning
 from qviz.algorithms.algorithm import Algorithm, Detail
 from qviz.algorithms.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
@@ -40,7 +44,16 @@ class SpareRow:
 
 class Marking(NamedTuple):
     visits: Ints
-    latest: Floats  # What the student's code gave, and what Q-learning gives.
+    # The student's new value and Q-learning's, whether they differ, and whether others changed.
+    latest: Floats
+
+
+@dataclass
+class Tally:
+    """Of every update that the code has made, in any run."""
+
+    updates: int = 0
+    disagreements: int = 0
 
 
 def _begin(world: World, settings: Settings, rng: Generator) -> SpareRow:
@@ -50,7 +63,8 @@ def _begin(world: World, settings: Settings, rng: Generator) -> SpareRow:
 
 
 def _update(
-    code: StudentCode,
+    update_q: UpdateQ,
+    tally: Tally,
     Q: SpareRow,
     memory: Marking,
     move: Transition,
@@ -59,60 +73,71 @@ def _update(
 ) -> Update:
     """The working shown is Q-learning's, but the new value is the student's."""
     entry = state, action = int(move.state), int(move.action)
-    right = q_learning.update(Q.rows, memory, move, settings, rng)
-    Q.rows[entry] = right.old
+    expected = Q.rows.copy()
+    right = q_learning.update(expected, memory, move, settings, rng)
 
     following = len(Q.rows) - 1 if move.done else int(move.next_state)
-    given = state, action, float(move.reward), following, right.alpha, settings.gamma
-    code.update_q(pick(SEEDS, rng), Q.rows, *given)
+    told = Move(
+        state, action, float(move.reward), following, float(right.alpha), settings.gamma,
+        bool(move.done), bool(move.timed_out),
+    )  # fmt: skip
+    update_q(pick(SEEDS, rng), Q.rows, told)
     Q.rows[-1] = 0
     if not np.all(np.abs(Q.rows) < 1e300):
         raise AgentError(f"update_q made a value infinite or NaN, in state {state}.")
-    memory.latest[:] = Q.rows[entry], right.new
-    return right._replace(new=Q.rows[entry])
+
+    # Another way of writing the update rounds differently, in proportion to its largest term.
+    rounding = 1e-9 * max(abs(right.old), abs(move.reward), abs(right.next_value), 1e-300)
+    theirs = expected[entry] = Q.rows[entry]
+    gives_another = abs(theirs - right.new) > rounding
+    changes_others = not np.array_equal(Q.rows, expected)
+    memory.latest[:] = theirs, right.new, gives_another, changes_others
+    tally.updates += 1
+    tally.disagreements += bool(gives_another or changes_others)
+    return right._replace(new=theirs)
 
 
 def _choose(
-    code: StudentCode, Q: SpareRow, state: int, epsilon: float, rng: Generator
+    choose_action: ChooseAction, Q: SpareRow, state: int, epsilon: float, rng: Generator
 ) -> tuple[int, int]:
-    action = code.choose_action(pick(SEEDS, rng), Q.rows, int(state), epsilon)
+    action = choose_action(pick(SEEDS, rng), Q.rows, int(state), epsilon)
     return action, EXPLOITED if Q[state, action] == Q[state].max() else EXPLORED
 
 
 def _explain(memory: Marking, move: Transition) -> Detail:
-    theirs, right = memory.latest
-    if np.isclose(theirs, right, rtol=1e-9, atol=1e-12):
-        return Detail("your code agrees with Q-learning")
-    return Detail(
-        f"your code gives {theirs:.4g}, but *Q-learning gives {right:.4g}*".replace(" -", " −")
-    )
+    theirs, right, gives_another, changes_others = memory.latest
+    if gives_another:
+        digits = next(n for n in range(4, 18) if f"{theirs:.{n}g}" != f"{right:.{n}g}")
+        words = f"your code gives {theirs:.{digits}g}, but *Q-learning gives {right:.{digits}g}*"
+        return Detail(words.replace(" -", " −"))
+    if changes_others:
+        return Detail("your code changes another value too, but *Q-learning changes only this one*")
+    return Detail("your code agrees with Q-learning")
 
 
-def as_algorithm(code: StudentCode) -> Algorithm:
+def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
+    update_q, choose_action = code.update_q(), code.choose_action()
     return Algorithm(
         name=AGENT,
         title="Your code",
         summary="The update_q that qviz was started with.",
         order=0,
-        update=partial(_update, code),
-        choose=partial(_choose, code) if code.chooses else epsilon_greedy,
+        update=partial(_update, update_q, tally or Tally()),
+        choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
         begin=_begin,
-        remember=lambda Q: Marking(counters(Q[:]), np.zeros(2)),
+        remember=lambda Q: Marking(counters(Q[:]), np.zeros(4)),
         cost=lambda settings, entries: 5,
         compiles=False,
         step_limit=200_000,
         explain=_explain,
-        source=code.source,
+        source=code.source(UPDATE_Q.name) or f"# {code.title}",
     )
-
-
-def add_agent(path: Path) -> None:
-    add_algorithm(as_algorithm(load_code(path)))
 
 
 def add_agent_as_it_was(path: Path, source: bytes) -> None:
     """For a helper process, which may start after the student has edited their file."""
+    sys.path.append(str(path.parent))  # A copy must still find the files beside the original.
     with TemporaryDirectory() as folder:
         if not path.is_file() or path.read_bytes() != source:
             (path := Path(folder, path.name)).write_bytes(source)
-        add_agent(path)
+        add_algorithm(as_algorithm(load_code(path)))

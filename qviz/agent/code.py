@@ -1,97 +1,112 @@
-"""Loads a student's file, and calls it so that it is repeatable and its faults are readable."""
+"""Finds a student's functions, in a file or as they were handed over."""
 
 import inspect
-import random
+import os
 import runpy
 import sys
-import traceback
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from numbers import Integral
+from functools import partial
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
-import numpy as np
-
+from qviz.agent.binding import CHOOSE_ACTION, UPDATE_Q
+from qviz.agent.errors import AgentError, describe, locate
+from qviz.agent.functions import ChooseAction, UpdateQ
+from qviz.agent.imports import import_advice
+from qviz.agent.isolation import run_isolated
+from qviz.agent.names import meanings
+from qviz.agent.time_limit import OutOfTime
 from qviz.errors import InputError, quoted
 
-_global_generators = Lock()  # They belong to the whole process, and visitors take turns.
+SECONDS_TO_LOAD = 15.0  # Its imports may be slow.
+MODULE_NAME = "agent"
 
-
-class AgentError(InputError):
-    """The student's code raised an exception, or gave something unusable."""
-
-
-class Table(np.ndarray):
-    """Tutorials treat a row as a list or as an array. This is both."""
-
-    def index(self, value: float) -> int:
-        return list(self).index(value)
-
-    def count(self, value: float) -> int:
-        return list(self).count(value)
+AgentLike = Callable[..., Any] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class StudentCode:
-    path: Path
-    _update_q: Callable[..., Any]
-    _choose_action: Callable[..., Any] | None
+    title: str  # The name of the file, or of the lone function.
+    functions: Mapping[str, Callable[..., Any]]
+    is_file: bool
 
-    @property
-    def chooses(self) -> bool:
-        return self._choose_action is not None
-
-    @property
-    def source(self) -> str:
-        return inspect.getsource(self._update_q)
-
-    def update_q(self, seed: int, Q: np.ndarray, *rest: float) -> Any:
-        """The rest is state, action, reward, next_state, alpha and gamma."""
-        return self._call(self._update_q, seed, Q.view(Table), *rest)
-
-    def choose_action(self, seed: int, Q: np.ndarray, state: int, epsilon: float) -> int:
-        assert self._choose_action
-        actions = Q.shape[1]
-        action = self._call(self._choose_action, seed, Q.view(Table), state, actions, epsilon)
-        if not isinstance(action, Integral) or not 0 <= int(action) < actions:
+    def update_q(self) -> UpdateQ:
+        if UPDATE_Q.name not in self.functions:
             raise AgentError(
-                f"choose_action must give an action from 0 to {actions - 1}, not {quoted(action)}."
+                f"No update_q was found.{self._rename('reward')} Write it as:\n  def {UPDATE_Q}:"
             )
-        return int(action)
+        return UpdateQ(self.functions[UPDATE_Q.name], self.title)
 
-    def _call(self, function: Callable[..., Any], seed: int, *arguments: Any) -> Any:
-        # What it prints goes to stderr, so that it cannot spoil JSON or CSV.
-        with _global_generators, redirect_stdout(sys.stderr):
-            random.seed(seed)
-            np.random.seed(seed)  # noqa: NPY002 - tutorials use this one.
-            try:
-                return function(*arguments)
-            except (Exception, SystemExit) as error:
-                raise _readable(error, self.path) from None
+    def choose_action(self) -> ChooseAction | None:
+        function = self.functions.get(CHOOSE_ACTION.name)
+        return ChooseAction(function, self.title) if function else None
 
-
-def load_code(path: Path) -> StudentCode:
-    if not path.is_file():
-        raise InputError(f"There is no file {quoted(str(path), 200)}.")
-    try:
-        with redirect_stdout(sys.stderr):
-            defined = runpy.run_path(str(path), run_name="agent")
-    except (Exception, SystemExit) as error:
-        raise _readable(error, path) from None
-    if not callable(defined.get("update_q")):
-        raise AgentError(
-            f"{path.name} must define update_q(Q, state, action, reward, next_state, alpha, gamma)."
+    @property
+    def no_chooser_note(self) -> str:
+        return (
+            f"No choose_action was found, so qviz's own ε-greedy chooses.{self._rename('epsilon')}"
         )
-    return StudentCode(path, defined["update_q"], defined.get("choose_action"))
+
+    @property
+    def may_have_misnamed_chooser(self) -> bool:
+        return CHOOSE_ACTION.name not in self.functions and bool(self._rename("epsilon"))
+
+    def source(self, name: str) -> str:
+        """Empty if Python has not kept it, as for a function typed at the prompt."""
+        try:
+            return inspect.getsource(self.functions[name])
+        except (KeyError, OSError, TypeError):
+            return ""
+
+    def _rename(self, argument: str) -> str:
+        """Advice about any function of another name that takes this argument."""
+        alike = [
+            name
+            for name, function in self.functions.items()
+            if inspect.isfunction(function)
+            and function.__module__ == MODULE_NAME
+            and name not in (UPDATE_Q.name, CHOOSE_ACTION.name)
+            and argument in meanings(list(inspect.signature(function).parameters)).values()
+        ]
+        return f" If {' or '.join(alike)} is meant for that, rename it." if alike else ""
 
 
-def _readable(error: BaseException, path: Path) -> AgentError:
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    what = str(error)
-    if isinstance(error, SyntaxError):
-        lines, what = [error.lineno], error.msg
-    where = f"{path.name}, line {lines[-1]}" if lines else path.name
-    return AgentError(f"{where}: {type(error).__name__}: {what}")
+def load_code(agent: AgentLike) -> StudentCode:
+    """A lone function is taken for update_q, unless it is called choose_action."""
+    if callable(agent):
+        title = getattr(agent, "__name__", UPDATE_Q.name)
+        name = title if title == CHOOSE_ACTION.name else UPDATE_Q.name
+        return StudentCode(title, {name: agent}, is_file=False)
+    if not isinstance(agent, str | os.PathLike):
+        raise InputError(f"An agent must be a function or a file's path, not {quoted(agent)}.")
+    if not os.path.isfile(agent):  # noqa: PTH113 - Path.is_file raises for too long a name.
+        raise InputError(f"There is no file {quoted(os.fspath(agent), 200)}.")
+    path = Path(agent)
+    functions = {name: each for name, each in _run_file(path).items() if callable(each)}
+    return StudentCode(path.name, functions, is_file=True)
+
+
+def _run_file(path: Path) -> dict[str, Any]:
+    sys.path.append(folder := str(path.resolve().parent))  # It may import a file beside it.
+    run = partial(runpy.run_path, str(path), run_name=MODULE_NAME)
+    try:
+        return run_isolated(run, 0, SECONDS_TO_LOAD)
+    except (Exception, SystemExit, OutOfTime) as error:
+        where = locate(error, str(path), path.name)
+        raise AgentError(f"{where}: {_why_it_did_not_load(error, path)}") from None
+    finally:
+        if folder in sys.path:
+            del sys.path[-1 - sys.path[::-1].index(folder)]
+
+
+def _why_it_did_not_load(error: BaseException, path: Path) -> str:
+    if isinstance(error, OutOfTime):
+        return (
+            f"the file was stopped, because it took over {SECONDS_TO_LOAD:g} seconds to load. Is "
+            "there a loop that never ends? Put any training of your own under "
+            '`if __name__ == "__main__":`.'
+        )
+    if isinstance(error, ModuleNotFoundError):
+        return f"{error.name} is not installed.\n{import_advice(path.read_bytes(), error)}"
+    return describe(error)

@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.errors import unknown
+from qviz.errors import InputError, unknown
 
 DEFAULT_ALGORITHM = "q-learning"
 AGENT = "agent"  # A student's code, if the command line has loaded any.
@@ -23,6 +23,11 @@ def usual_algorithm() -> str:
 
 
 def find_algorithm(name: str) -> Algorithm:
+    if name == AGENT and name not in ALGORITHMS:
+        raise InputError(
+            "This run uses a student's own code, which links and saved runs never hold. It can be "
+            "saved, linked or opened only in a Lab that was started with qviz --agent FILE."
+        )
     if name not in ALGORITHMS:
         raise unknown("algorithm", name, ALGORITHMS)
     return ALGORITHMS[name]

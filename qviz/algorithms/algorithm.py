@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
 
 from qviz.algorithms.policy import epsilon_greedy
 from qviz.algorithms.rule import Transition, Update, Visits, counters
+from qviz.errors import InputError
 from qviz.mdp import Floats, Ints
 from qviz.settings import SETTINGS, Settings
 from qviz.worlds import World
@@ -79,10 +80,15 @@ class Algorithm:
         suits = self.tabular or not declared.tabular
         return suits and (declared.shared or setting in self.own_settings)
 
-    def __reduce__(self) -> tuple[Callable[[str], "Algorithm"], tuple[str]]:
-        """A copied or pickled run refers to its algorithm by name."""
-        from qviz.algorithms import find_algorithm
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
+    def __reduce__(self) -> tuple[Callable[[str], "Algorithm"], tuple[str]]:
+        """A pickled run refers to its algorithm by name."""
+        from qviz.algorithms import ALGORITHMS, find_algorithm
+
+        if ALGORITHMS.get(self.name) is not self:
+            raise InputError("A run of your own code cannot be pickled. Keep run.q instead.")
         return find_algorithm, (self.name,)
 
 

@@ -24,11 +24,12 @@ class Working(NamedTuple):
 
 
 def likely_slip(working: Working, answer: float, tolerance: float) -> str:
-    near = (why for value, why in _slips(working) if abs(value - answer) <= tolerance)
+    near = (why for value, why in slips(working) if abs(value - answer) <= tolerance)
     return next(near, UNKNOWN)
 
 
-def _slips(right: Working) -> Iterator[tuple[float, str]]:
+def slips(right: Working) -> Iterator[tuple[float, str]]:
+    """The new value that each mistake gives, and what to say about it."""
     old, alpha, reward, gamma, following = right[:5]
     target = reward + gamma * following
 

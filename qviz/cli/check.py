@@ -1,24 +1,48 @@
 """`qviz check`, and the --agent flag."""
 
+import sys
+from contextlib import redirect_stderr
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 import click
 
 from qviz.agent import check as checker
-from qviz.agent.algorithm import add_agent, add_agent_as_it_was
-from qviz.agent.code import AgentError, load_code
+from qviz.agent.algorithm import Tally, add_agent_as_it_was, as_algorithm
+from qviz.agent.code import StudentCode, load_code
+from qviz.algorithms import add_algorithm
 from qviz.serving.processes import preparations
 
 FAILED = 1
 
 
 def _load_agent(context: click.Context, parameter: click.Parameter, path: Path | None) -> bool:
-    """The only way in for a student's code. Nothing from a browser leads here."""
+    """A server's only way in for a student's code. Nothing from a browser leads here."""
     if path:
-        add_agent(path)
+        code, tally = load_code(path), Tally()
+        add_algorithm(as_algorithm(code, tally))
         preparations[:] = [partial(add_agent_as_it_was, path.resolve(), path.read_bytes())]
+        if code.may_have_misnamed_chooser:
+            click.echo(f"qviz: {code.no_chooser_note}", err=True)
+        context.call_on_close(partial(_say_if_it_disagrees, code, tally))
     return path is not None
+
+
+def _say_if_it_disagrees(code: StudentCode, tally: Tally) -> None:
+    """After training. A run can show a fault that the check misses, and the other way round."""
+    if not tally.updates or sys.exception():
+        return
+    if tally.disagreements:
+        click.echo(
+            f"qviz: Your code disagrees with Q-learning in {tally.disagreements:,} of its "
+            f"{tally.updates:,} updates.",
+            err=True,
+        )
+    with redirect_stderr(StringIO()):  # What the code prints has been seen already.
+        failures = [report.text for report in checker.report_on(code) if not report.passed]
+    for failure in failures:
+        click.echo(f"qviz: Checked against Q-learning, {failure}", err=True)
 
 
 agent_flag = click.option(
@@ -34,9 +58,4 @@ agent_flag = click.option(
 @click.argument("file", type=click.Path(path_type=Path))
 def check(file: Path) -> int:
     """Try your own update_q and choose_action on cases that can be worked by hand."""
-    try:
-        passed, lines = checker.check(load_code(file))
-    except AgentError as error:
-        passed, lines = False, [str(error)]
-    click.echo("\n".join(lines))
-    return 0 if passed else FAILED
+    return 0 if checker.check(file) else FAILED

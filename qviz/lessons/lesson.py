@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from qviz.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
+from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.errors import InputError, quoted, unknown
 from qviz.lessons.challenge import FACTS, Challenge, Need
 from qviz.run import Recipe, Run
-from qviz.settings import SETTINGS, Range, check_settings
+from qviz.settings import SETTINGS, Range, choose_settings
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, parse_world
 from qviz.worlds.reader import built_in
 
@@ -115,19 +115,22 @@ def parse_lesson(text: str, key: str) -> Lesson:
         built_in(_known("world", written, BUILT_IN)) if is_name else parse_world(written, "Lesson")
     )
     algorithms = fields.some_of("algorithms", ALGORITHMS, []) or (DEFAULT_ALGORITHM,)
-    settings = check_settings(fields.take("settings", dict, {}))
+    extra = fields.one_of("extra", EXTRAS, "")
+    if extra == "starter file" and AGENT in ALGORITHMS:  # The student has written it.
+        algorithms = tuple(dict.fromkeys((AGENT, *algorithms)))
+    settings = choose_settings(world.suggested, fields.take("settings", dict, {}))
     if ("check" in table) == ("challenge" in table):
         raise InputError("A lesson must end with either a [check] or a [challenge].")
 
     lesson = Lesson(
         key=key,
         title=fields.take("title", str),
-        recipe=Run(world, algorithms[0], **settings).recipe,
+        recipe=Run.from_recipe(Recipe(world, algorithms[0], settings)).recipe,
         algorithms=algorithms,
         controls=fields.some_of("controls", SETTINGS, []),
         buttons=fields.some_of("buttons", BUTTONS, list(BUTTONS[:6])),
         view=fields.one_of("view", VIEWS, VIEWS[0]),
-        extra=fields.one_of("extra", EXTRAS, ""),
+        extra=extra,
         intro=prose[0],
         predict=_question(Fields(fields.take("predict", dict), "[predict]")),
         try_it=prose[1],

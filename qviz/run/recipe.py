@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from qviz.algorithms.algorithm import Algorithm
 from qviz.settings import Settings
 from qviz.worlds import World
 
@@ -25,6 +26,7 @@ class Recipe:
     algorithm: str
     settings: Settings
     changes: tuple[Change, ...] = ()
+    agent: Algorithm | None = None  # Code given in Python, which no name can find again.
 
     @property
     def last_settings(self) -> Settings:

@@ -1,11 +1,14 @@
 """The run that users hold."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.agent.algorithm import as_algorithm
+from qviz.agent.code import load_code
+from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.errors import InputError, unknown
+from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
 from qviz.mdp import Floats, Ints
 from qviz.run.episodes import episode_table, logged
@@ -32,10 +35,19 @@ class Run:
         self,
         world: WorldLike = DEFAULT_WORLD,
         algorithm: str = DEFAULT_ALGORITHM,
+        *,
+        agent: Any = None,
         **settings: float,
     ) -> None:
+        """`agent` is your own update_q, or the path of a file that defines it."""
         world = load_world(world)
-        self._begin(Recipe(world, algorithm, choose_settings(world.suggested, settings)))
+        recipe = Recipe(world, algorithm, choose_settings(world.suggested, settings))
+        if agent is not None:
+            if algorithm not in (DEFAULT_ALGORITHM, AGENT):
+                raise InputError(f"An agent is its own algorithm. Leave out {quoted(algorithm)}.")
+            recipe = replace(recipe, algorithm=AGENT, agent=as_algorithm(load_code(agent)))
+        self._begin(recipe)
+        _refuse_unused(self.algorithm, settings)
 
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self:
@@ -228,3 +240,11 @@ class Run:
         from qviz.figures.boards.still import still
 
         return still(self)
+
+
+def _refuse_unused(algorithm: Algorithm, given: Collection[str]) -> None:
+    """Giving every setting, as when copying another run's, is no claim that each is used."""
+    if "learning_rate" in given and algorithm.tabular and len(given) < len(SETTINGS):
+        raise InputError(
+            "learning_rate is a network's step size, and does nothing for a table. Use alpha."
+        )

@@ -25,7 +25,7 @@ class Timeline:
             recipe, settings=choose_settings({}, recipe.settings._asdict())
         )
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
-        algorithm = find_algorithm(recipe.algorithm)
+        algorithm = recipe.agent or find_algorithm(recipe.algorithm)
         self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))
 
     def change_at(self, step: int) -> Change:

@@ -131,6 +131,7 @@ def test_a_longer_run_keeps_no_more_checkpoints(monkeypatch):
         (lambda: Run().step(4), "action must be a whole number from 0 to 3"),
         (lambda: Run().seek(-1), "step must be a whole number"),
         (lambda: Run().set(seed=1), "starts a new run"),
+        (lambda: Run(learning_rate=0.7), "Use alpha"),
     ],
 )
 def test_bad_input_names_the_setting_and_its_range(attempt, message):
@@ -149,3 +150,9 @@ def test_a_refused_change_loses_nothing():
 def test_importing_qviz_loads_neither_streamlit_nor_numba():
     check = "import qviz, sys; print({'streamlit', 'numba'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("algorithm", ["q-learning", "dqn"])
+def test_another_runs_whole_settings_are_accepted_though_some_go_unused(algorithm):
+    settings = Run(alpha=0.1).settings
+    assert Run(algorithm=algorithm, **settings._asdict()).settings == settings

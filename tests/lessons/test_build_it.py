@@ -1,5 +1,4 @@
 import json
-from importlib.resources import files
 
 import pytest
 
@@ -8,6 +7,8 @@ from qviz.agent.algorithm import as_algorithm
 from qviz.agent.code import load_code
 from qviz.algorithms import AGENT, ALGORITHMS, add_algorithm
 from qviz.cli import main
+from qviz.lessons.library import read_library
+from qviz.serving.processes import preparations
 from tests.lab.viewer import Viewer
 
 RIGHT = "q + alpha * (reward + gamma * max(Q[next_state]) - q)"
@@ -40,6 +41,7 @@ def write(tmp_path):
 
     yield written
     ALGORITHMS.pop(AGENT, None)
+    preparations.clear()
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def write(tmp_path):
             1,
             "all negative",
         ),
-        ({"update": "q"}, 1, "never assigns"),
+        ({"update": "q"}, 1, "leaves the Q that it was given as it was"),
         ({"update": "q / zero"}, 1, "mine.py, line 6: NameError"),
         ({"update": "q +"}, 1, "mine.py, line 6: SyntaxError"),
         ({"explore": "random.randint(0, n_actions)"}, 1, "from 0 to 3, not 4"),
@@ -78,8 +80,8 @@ def test_check_passes_tutorial_code_and_names_mistakes(write, capsys, parts, sta
     assert words in capsys.readouterr().out
 
 
-def test_a_failure_shows_the_case_and_both_values(capsys):
-    assert main(["check", str(files("qviz.agent") / "starter.py.txt")]) == 1
+def test_a_failure_shows_the_case_and_both_values(write, capsys):
+    assert main(["check", str(write(update="q"))]) == 1
     out = " ".join(capsys.readouterr().out.split())
     assert "expected Q[0][1] = 3 + 0.5 × (1.0 + 0.9 × 8 − 3) = 5.6 actual Q[0][1] = 3" in out
 
@@ -92,15 +94,13 @@ def test_train_runs_a_students_code_to_q_star_and_keeps_its_prints_out_of_the_js
 
 
 def test_the_global_generators_are_seeded_so_that_going_back_holds(write):
-    add_algorithm(as_algorithm(load_code(write(explore="np.random.randint(n_actions)"))))
-    run = Run(algorithm=AGENT)
+    run = Run(agent=write(explore="np.random.randint(n_actions)"))
     first = run.seek(400).q
     assert (run.seek(100).seek(400).q == first).all()
 
 
 def test_a_time_limit_is_not_sent_to_the_spare_row(write):
-    add_algorithm(as_algorithm(load_code(write())))
-    assert Run("cliff", AGENT, initial_q=5, alpha=1, max_steps=1).step("up").new == 4
+    assert Run("cliff", agent=write(), initial_q=5, alpha=1, max_steps=1).step("up").new == 4
 
 
 def test_the_lab_starts_with_the_code_and_plays_up_to_its_exception(write):
@@ -117,3 +117,47 @@ def test_a_link_to_a_step_past_an_exception_opens_at_the_start(write):
     viewer = Viewer(step=50)
     assert "ZeroDivisionError" in viewer.answer["problem"]
     assert viewer.ask("frames", run="").answer["show"] == 0
+
+
+@pytest.mark.parametrize(
+    ("parts", "counted", "checked"),
+    [
+        ({}, False, False),
+        ({"update": RIGHT.replace("gamma * ", "")}, True, True),
+        ({"update": f"{RIGHT} + (state == 8)"}, True, False),
+        ({"update": RIGHT.replace("(reward", "(max(reward, -1)")}, False, True),
+        ({"exploit": "np.argmin(Q[state])"}, False, True),
+    ],
+)
+def test_train_says_on_stderr_when_the_code_disagrees(write, capsys, parts, counted, checked):
+    assert main(f"train starter --agent {write(**parts)} --episodes 3 --json".split()) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["runs"]
+    assert ("disagrees with Q-learning in" in err) == counted
+    assert ("Checked against Q-learning" in err) == checked
+
+
+def test_what_the_code_writes_to_the_real_stdout_goes_to_stderr(write, capfd):
+    noisy = f"(__import__('os').write(1, b'written'), {RIGHT})[1]"
+    path = write(update=noisy)
+    path.write_text(f"import os\nos.system('echo echoed')\n{path.read_text()}")
+    assert main(f"train starter --agent {path} --episodes 1 --json".split()) == 0
+    out, err = capfd.readouterr()
+    assert json.loads(out)["runs"]
+    assert "echoed" in err
+    assert "written" in err
+
+
+def test_the_last_lessons_board_runs_the_students_code_if_there_is_any(write):
+    assert read_library().lessons["build"].algorithms == ("q-learning",)
+    add_algorithm(as_algorithm(load_code(write(update="q + 7"))))
+    lessons = read_library().lessons
+    build = lessons.pop("build")
+    assert build.algorithms == (AGENT, "q-learning")
+    assert Run.from_recipe(build.recipe).step().new == 7
+    assert not any(AGENT in lesson.algorithms for lesson in lessons.values())
+
+
+def test_the_lab_does_not_approve_code_that_also_changes_another_value(write):
+    run = Run(agent=write(update=f"{RIGHT}; Q[0][action - 1] += 1"))
+    assert "changes another value too" in run.seek(1).detail.effect

@@ -1,0 +1,24 @@
+"""What went wrong in a student's code, said so that they can find it."""
+
+import traceback
+
+from qviz.agent.table import WHAT_Q_IS, is_about_the_table
+from qviz.errors import InputError
+
+
+class AgentError(InputError):
+    """The student's code raised an exception, or gave something unusable."""
+
+
+def locate(error: BaseException, filename: str, title: str) -> str:
+    """Such as "mine.py, line 6": the innermost of the student's own lines."""
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
+    if isinstance(error, SyntaxError) and error.filename == filename:
+        lines = [error.lineno]
+    return f"{title}, line {lines[-1]}" if lines and lines[-1] else title
+
+
+def describe(error: BaseException) -> str:
+    what = error.msg if isinstance(error, SyntaxError) else str(error)
+    words = f"{type(error).__name__}: {what}" if what else type(error).__name__
+    return f"{words}\n{WHAT_Q_IS}" if is_about_the_table(error) else words

@@ -1,0 +1,68 @@
+"""Stops code that does not finish.
+
+A watching thread raises an exception in the thread that is stuck. A signal would be simpler, but
+reaches only the main thread, and Windows has no alarm.
+"""
+
+import ctypes
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Lock, Thread, get_ident
+from traceback import walk_stack
+from typing import TypeVar
+
+SECONDS_PER_TICK = 0.1
+DEBUGGERS = ("bdb", "pydevd")
+
+Result = TypeVar("Result")
+
+
+class OutOfTime(BaseException):
+    """It is not an Exception, so that a student's `except Exception` lets it through."""
+
+
+@dataclass
+class Call:
+    thread: int
+    seconds_left: float
+
+
+_current: Call | None = None
+_interrupting = Lock()
+_watcher: Thread | None = None
+
+
+def within(seconds: float, work: Callable[[], Result]) -> Result:
+    """What the work gives, or OutOfTime. Calls may nest, but threads must take turns."""
+    global _current, _watcher
+    if not _watcher or not _watcher.is_alive():
+        _watcher = Thread(target=_watch, daemon=True)
+        _watcher.start()
+    outer = _current
+    try:
+        _current = Call(get_ident(), seconds)
+        return work()
+    finally:
+        _current = outer
+        with _interrupting:  # An interruption that is already on its way must land here.
+            pass
+
+
+def _watch() -> None:
+    """It counts its own ticks, so a laptop that was asleep has used none of the time."""
+    while True:
+        time.sleep(SECONDS_PER_TICK)
+        with _interrupting:
+            if (call := _current) and not _is_in_a_debugger(call.thread):
+                if call.seconds_left <= 0 and call is _current:
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        ctypes.c_ulong(call.thread), ctypes.py_object(OutOfTime)
+                    )
+                call.seconds_left -= SECONDS_PER_TICK
+
+
+def _is_in_a_debugger(thread: int) -> bool:
+    stack = walk_stack(sys._current_frames().get(thread))
+    return any(frame.f_globals.get("__name__") in DEBUGGERS for frame, _ in stack)
