@@ -1,6 +1,7 @@
 """Every setting's range, default and help, declared once for sliders, flags, links and Python."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -42,6 +43,9 @@ class Range:
 
     def parse(self, text: str) -> Any:
         """The number that someone typed in a flag or a link."""
+        if self.whole and re.fullmatch(r"[1-9]\d{0,2}\.000", text):  # In much of Europe, thousands.
+            one, other = text.replace(".", ""), text.removesuffix(".000")
+            raise InputError(f"{self.name} {text} could be {one} or {other}. Write one of those.")
         try:
             return self.check(float(text.replace("−", "-")))
         except ValueError:
@@ -196,6 +200,29 @@ _DECLARED = (
 
 SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _DECLARED}
 
+# What tutorials and other libraries call things. These get a hint, and are not accepted.
+OTHER_NAMES: Mapping[str, str] = {
+    other: name
+    for name, others in {
+        "alpha": "α lr step_size learn_rate",
+        "gamma": "γ discount discount_factor discount_rate",
+        "epsilon": "ε eps exploration exploration_rate max_exploration_rate max_epsilon "
+        "epsilon_max start_epsilon epsilon_start eps_start initial_epsilon",
+        "epsilon_decay": "decay decay_rate decay_factor eps_decay epsilon_decay_rate "
+        "exploration_decay exploration_decay_rate",
+        "epsilon_min": "min_epsilon min_eps eps_min min_exploration_rate final_epsilon "
+        "epsilon_final end_epsilon epsilon_end eps_end",
+        "trace_decay": "λ lambda lam lmbda",
+        "planning_steps": "planning n_planning",
+        "alpha_power": "alpha_decay lr_decay learning_rate_decay",
+        "max_steps": "time_limit max_episode_steps max_steps_per_episode",
+        "initial_q": "q0 q_init initial_value",
+        "seed": "random_seed random_state",
+        "episodes": "n_episodes num_episodes total_episodes max_episodes n_training_episodes",
+    }.items()
+    for other in others.split()
+}
+
 
 class Settings(NamedTuple):
     """A value for every setting. `epsilon` is the one last set, before any decay."""
@@ -219,7 +246,7 @@ class Settings(NamedTuple):
 
 def find_setting(name: str) -> Setting:
     if name not in SETTINGS:
-        raise unknown("setting", name, SETTINGS)
+        raise unknown("setting", name, SETTINGS, OTHER_NAMES)
     return SETTINGS[name]
 
 

@@ -1,19 +1,21 @@
 """Reads a map in the ways that people write one: typed, pasted from code, or from a spreadsheet."""
 
-import ast
 import csv
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from unicodedata import normalize
 
 from qviz.errors import InputError, quoted
 from qviz.settings import Range
+from qviz.worlds.blanks import Lines, without_empty_ends, without_margins, without_padding
 from qviz.worlds.grid import Tile
+from qviz.worlds.pasted import MARKS, is_code, pasted_map
 
 LONGEST_SIDE = 100
 SIDE = Range("A side of the map", 1, LONGEST_SIDE, whole=True)
 SEPARATORS = ",;\t"
 DEFAULT_TILES: Mapping[str, Tile] = {
-    **dict.fromkeys(".F ", Tile("floor")),
+    **dict.fromkeys(".F_ ", Tile("floor")),
     **dict.fromkeys("#W", Tile("wall")),
     "S": Tile("start"),
     "G": Tile("end", 1.0),
@@ -22,34 +24,29 @@ DEFAULT_TILES: Mapping[str, Tile] = {
 }
 AMBIGUOUS = {"X": "a wall or a goal", "T": "a target or a trap", "O": "floor or a hole"}
 
-Lines = dict[int, str]  # By line number, which messages quote.
-
 
 def read_map(written: object, defined: Mapping[str, Tile]) -> list[list[Tile]]:
     """The rows of tiles in a map. `defined` adds to the default letters or overrides them."""
     legend = _legend(defined)
-    separators = "".join(mark for mark in SEPARATORS if mark not in legend)
-    lines = _without_margins(_lines(written), separators)
-    rows = _split_cells(lines, separators) or _align(lines)
+    if isinstance(written, str) and is_code(written) and not defined.keys() & set(MARKS):
+        written = pasted_map(written)
+    lines = {number: _plain(line, legend) for number, line in _lines(written).items()}
+    cells = _split_cells(lines, [mark for mark in SEPARATORS if mark not in legend])
+    rows = cells or lines
+    letters = _letters(rows, lines, legend)
 
-    width = len(next(iter(rows.values())))
-    if max(len(rows), *map(len, rows.values())) > LONGEST_SIDE:
-        raise InputError(f"A map can have at most {LONGEST_SIDE} rows and {LONGEST_SIDE} columns.")
-    for number, row in rows.items():
-        for letter in row:
-            if letter not in legend:
-                raise _unknown_letter(letter, number, lines)
-        if len(row) != width:
-            raise InputError(
-                f"Line {number} of the map has {len(row)} cells, but line {min(rows)} has {width}. "
-                "Rows must all be the same length."
-            )
-    tiles = [[legend[letter] for letter in row] for row in rows.values()]
-    if not any(tile.kind == "start" for row in tiles for tile in row):
+    if " " not in defined and any(legend[letter].kind == "floor" for letter in letters):
+        rows = without_padding(rows, lines)
+    elif isinstance(written, str) and not cells:
+        rows = without_margins(rows)
+    else:
+        rows = without_empty_ends(rows)
+    _check_shape(rows)
+    if not any(legend[letter].kind == "start" for letter in letters):
         raise InputError(
             f"The map has no start. Put an S somewhere in lines {min(rows)} to {max(rows)}."
         )
-    return tiles
+    return [[legend.get(letter, legend[" "]) for letter in row] for row in rows.values()]
 
 
 def _legend(defined: Mapping[str, Tile]) -> dict[str, Tile]:
@@ -61,79 +58,96 @@ def _legend(defined: Mapping[str, Tile]) -> dict[str, Tile]:
 
 
 def _lines(written: object) -> Lines:
-    if isinstance(written, str) and written.lstrip().startswith("["):
-        written = _pasted_list(written)
     if isinstance(written, str):
         return dict(enumerate(written.splitlines(), 1))
-    if not isinstance(written, list):
+    if not isinstance(written, Iterable) or isinstance(written, bytes | Mapping):
         raise InputError(f"The map must be text or a list of rows, not {quoted(written)}.")
-    lines = {}
-    for number, row in enumerate(written, 1):
-        if not isinstance(row, str | list) or not all(isinstance(cell, str) for cell in row):
-            raise InputError(
-                f"Line {number} of the map is {quoted(row)}. Write cells as letters: "
-                "a number is a wall, floor or the goal, depending on who wrote it."
-            )
-        lines[number] = "".join(cell or " " for cell in row)
-    return lines
+    return {number: _line(row, number) for number, row in enumerate(written, 1)}
 
 
-def _pasted_list(text: str) -> object:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(text.strip())  # Reads literals only; it runs nothing.
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+def _line(row: object, number: int) -> str:
+    """A row from a list, which is text or a list of cells."""
+    if isinstance(row, str | bytes):
+        return _text(row).rstrip("\r\n")
+    if not isinstance(row, Iterable) or isinstance(row, Mapping):
         raise InputError(
-            'The map starts with "[" but is not a list of rows such as ["S.#", "..G"].'
-        ) from None
+            f"Line {number} of the map is {quoted(row)}. A row must be text or a list of cells."
+        )
+    cells = list(row)
+    if len(cells) == 1 and isinstance(cells[0], str | bytes):
+        return _text(cells[0]) or " "
+    return "".join(_cell(cell, number) for cell in cells)
 
 
-def _without_margins(lines: Lines, separators: str) -> Lines:
-    filled = [number for number, line in lines.items() if line.strip(separators + ' "').strip()]
-    if not filled:
+def _text(text: str | bytes) -> str:
+    """Gymnasium keeps its maps as bytes."""
+    return text.decode(errors="replace") if isinstance(text, bytes) else str(text)
+
+
+def _cell(cell: object, number: int) -> str:
+    if isinstance(cell, str | bytes):
+        text = _text(cell).strip()
+    else:
+        text = str(cell).removesuffix(".0") if isinstance(cell, Real) else quoted(cell)
+    if len(text) > 1:
+        raise InputError(
+            f"Line {number} of the map has {quoted(text)} in one cell. A cell holds one letter, "
+            "or one digit that [tiles] defines; remove any title or header above the map."
+        )
+    return text or " "
+
+
+def _plain(line: str, legend: Mapping[str, Tile]) -> str:
+    """Web pages put in no-break spaces, and word processors turn three dots into one character."""
+    return "".join(letter if letter in legend else normalize("NFKC", letter) for letter in line)
+
+
+def _split_cells(lines: Lines, separators: list[str]) -> Lines | None:
+    """The rows, with a space for each empty cell, if commas, semicolons or tabs divide them."""
+    separator = next((mark for mark in separators if _divides(mark, lines.values())), None)
+    if not separator:
+        return None
+    rows = {}
+    for number, line in lines.items():
+        try:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise InputError(f"Line {number} of the map cannot be read: {error}.") from None
+        if separator in line or line.strip():
+            rows[number] = "".join(_cell(cell, number) for cell in cells)
+    return rows
+
+
+def _divides(separator: str, lines: Iterable[str]) -> bool:
+    """A tab before or after a whole row is only a margin. One beside a lone cell is not."""
+    marked = [line.strip() for line in lines if separator in line]
+    lone_cells = any(marked) and all(len(line) <= 1 for line in marked)
+    return lone_cells or any(separator in line for line in marked)
+
+
+def _letters(rows: Lines, lines: Lines, legend: Mapping[str, Tile]) -> set[str]:
+    """All that the map uses besides blanks, each of which must be a tile."""
+    letters = set()
+    for number, row in rows.items():
+        for letter in "".join(row.split()):
+            if letter not in legend:
+                raise _unknown_letter(letter, number, lines)
+            letters.add(letter)
+    if not letters:
         raise InputError("The map is empty.")
-    return {number: lines[number] for number in range(filled[0], filled[-1] + 1)}
+    return letters
 
 
-def _split_cells(lines: Lines, separators: str) -> Lines | None:
-    """The rows, if commas, semicolons or tabs divide the cells."""
-    for separator in separators:
-        if not any(separator in line.strip() for line in lines.values()):
-            continue
-        rows = {}
-        for number, line in lines.items():
-            try:
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            except csv.Error as error:
-                raise InputError(f"Line {number} of the map cannot be read: {error}.") from None
-            for cell in cells:
-                if len(cell.strip()) > 1:
-                    raise InputError(
-                        f"Line {number} of the map has {quoted(cell)} in one cell. A cell holds "
-                        "one letter; remove any title or header above the map."
-                    )
-            rows[number] = "".join(cell.strip() or " " for cell in cells)
-        return _without_closing_separator(rows)
-    return None
-
-
-def _without_closing_separator(rows: Lines) -> Lines:
-    """Where floor is always written out, a separator after each row does not add a column."""
-    trimmed = {number: row[:-1] for number, row in rows.items()}
-    cells = set("".join(trimmed.values()).upper())
-    closed = all(row.endswith(" ") for row in rows.values())
-    return trimmed if closed and " " not in cells and cells & set(".F") else rows
-
-
-def _align(lines: Lines) -> Lines:
-    """The rows, less a shared indent, the spaces after them and any spaces between cells."""
-    filled = [line for line in lines.values() if line.strip()]
-    indent = min(len(line) - len(line.lstrip()) for line in filled)
-    end = max(len(line.rstrip()) for line in filled)
-    rows = {number: line[indent:end] for number, line in lines.items()}
-    if any(row[1::2].strip() for row in rows.values()):
-        return rows
-    return {number: row[::2] for number, row in rows.items()}
+def _check_shape(rows: Lines) -> None:
+    if max(len(rows), *map(len, rows.values())) > LONGEST_SIDE:
+        raise InputError(f"A map can have at most {LONGEST_SIDE} rows and {LONGEST_SIDE} columns.")
+    width = len(rows[min(rows)])
+    for number, row in rows.items():
+        if len(row) != width:
+            raise InputError(
+                f"Line {number} of the map has {len(row)} cells, but line {min(rows)} has {width}. "
+                "Rows must all be the same length."
+            )
 
 
 def _unknown_letter(letter: str, number: int, lines: Lines) -> InputError:
@@ -144,7 +158,9 @@ def _unknown_letter(letter: str, number: int, lines: Lines) -> InputError:
         found += f", which could be {AMBIGUOUS[letter.upper()]}"
     else:
         found += ", which is not a tile"
-    title = " If that line is a title, remove it." if number == min(lines) else ""
+    is_first = not any(line.strip(SEPARATORS + " ") for n, line in lines.items() if n < number)
+    could_be_title = is_first and any(map(str.isalpha, lines[number]))
+    title = " If that line is a title, remove it." if could_be_title else ""
     return InputError(
         f"{found}. Use . for floor, # wall, S start, G goal, H hole and C cliff, "
         f"or define it under [tiles].{title}"

@@ -3,18 +3,20 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 from unicodedata import category
 
 from qviz.errors import InputError, quoted, unknown
-from qviz.settings import LARGEST_WHOLE, Range, check_settings
+from qviz.settings import LARGEST_WHOLE, OTHER_NAMES, SETTINGS, Range, check_settings
 from qviz.text_files import check_size, decode, read_bytes
 from qviz.worlds.from_gymnasium import PREFIX, gym_world
 from qviz.worlds.grid import Grid, Tile
 from qviz.worlds.maps import LONGEST_SIDE, read_map
+from qviz.worlds.pasted import is_code, pasted_map
 from qviz.worlds.world import GridWorld, World
 
 FORMAT = 1
@@ -40,7 +42,15 @@ _KEYS = (
     *("format", "name", "description", "map", "wind", "tiles", "suggested"),
     *(number.name for number in NUMBERS),
 )
-_TOML_ASSIGNMENT = re.compile(r"""^[ \t]*[\w"'.-]+[ \t]*=""", re.MULTILINE)
+_OTHER_KEYS = {
+    **dict.fromkeys(("maze", "grid", "desc", "layout", "board", "rows"), "map"),
+    **dict.fromkeys(("living_reward", "step_cost", "step_penalty"), "step_reward"),
+    **dict.fromkeys(("noise", "is_slippery"), "slip"),
+    **{"title": "name", "settings": "suggested", "legend": "tiles"},
+}
+# Markdown's fences round a block, and the line that tells Excel a file's separator.
+_WRAPPING = re.compile(r"\A\s*(```[a-z]*|sep=[,;\t])(?=[\r\n])|(?<=\n)```\s*\Z")
+_TOML_KEY = re.compile(r"""^[ \t]*(?:([\w"'.-]+)[ \t]*=|\[(tiles|suggested)\])""", re.MULTILINE)
 
 WorldLike = World | str | os.PathLike[str]
 
@@ -76,17 +86,27 @@ def decode_world(data: bytes, name: str) -> GridWorld:
     return parse_world(decode(data, LARGEST_FILE, "A world"), name)
 
 
-def parse_world(text: str, name: str = UNTITLED) -> GridWorld:
-    """The world in some TOML or a bare map. `name` serves if the text gives none."""
-    check_size(text, LARGEST_FILE, "A world")
-    text = text.removeprefix("\ufeff")
-    if not _TOML_ASSIGNMENT.search(text):
+def parse_world(text: str | Iterable[object], name: str = UNTITLED) -> GridWorld:
+    """The world in some TOML, a bare map or a list of rows. `name` serves if it gives none."""
+    if not isinstance(text, str):
         return _world({"map": text}, name)
+    check_size(text, LARGEST_FILE, "A world")
+    return _world(_fields(_WRAPPING.sub("", text.removeprefix("\ufeff"))), name)
+
+
+def _fields(text: str) -> Mapping[str, Any]:
+    """Pasted code can look like TOML, but it has none of a world's keys, except perhaps `map`."""
+    keys = {key.strip("\"'") or table for key, table in _TOML_KEY.findall(text)}
+    ours = keys.intersection(_KEYS)
+    if not keys or (not ours and is_code(text)):
+        return {"map": text}
     try:
-        fields = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        if ours == {"map"}:
+            with suppress(InputError):
+                return {"map": pasted_map(text)}
         raise InputError(f"This is not valid TOML: {error}.") from None
-    return _world(fields, name)
 
 
 def _world(fields: Mapping[str, Any], name: str) -> GridWorld:
@@ -95,6 +115,9 @@ def _world(fields: Mapping[str, Any], name: str) -> GridWorld:
             f"This world has format {quoted(fields['format'])}, and this qviz reads format "
             f"{FORMAT}. A newer format needs a newer qviz."
         )
+    for key in fields:
+        if (setting := OTHER_NAMES.get(key, key)) in SETTINGS:
+            raise InputError(f"{key} is a setting. Write it as {setting}, under [suggested].")
     _check_keys("key", fields, _KEYS)
     defined = {letter: _tile(letter, spec) for letter, spec in _table(fields, "tiles").items()}
     suggested = check_settings(_table(fields, "suggested"))
@@ -115,7 +138,7 @@ def _world(fields: Mapping[str, Any], name: str) -> GridWorld:
 def _check_keys(kind: str, table: Mapping[str, Any], known: Collection[str]) -> None:
     for key in table:
         if key not in known:
-            raise unknown(kind, key, known)
+            raise unknown(kind, key, known, _OTHER_KEYS)
 
 
 def _table(fields: Mapping[str, Any], key: str) -> Mapping[str, Any]:

@@ -1,6 +1,11 @@
 import json
+import os
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,12 +36,53 @@ CLEAN = parse_world("S.#\n..G").grid
         "S;;#\n;;G",
         "S,.,#,\n.,.,G,",
         "S\t\t#\n\t\tG",
-        ",,\nS,,#\n,,G\n,,\n",
+        ",,\nS,.,#\n.,.,G\n,,\n",
+        ",,,,\n,S,.,#,\n,.,.,G,",
+        "S,,#\n\n,,G",
+        "sep=;\r\nS;.;#\r\n.;.;G",
+        "```text\nS.#\n..G\n```\n",
+        '```toml\nmap = ["S.#", "..G"]\n```',
+        "S  .  #\n.  .  G",
+        "  S    _    #\n\n  _    _    G  ",
+        "S\u00a0.\u00a0#\n.\u00a0.\u00a0G",
+        "S #\n  G",
+        "    S #\n      G\n    ",
+        "\tS #\n\t  G",
+        "S #  \n  G\n\n",
+        '"S",,"#"\n"",,"G"',
         '"S",".","#"\n".",".","G"',
         '["SF#", "FFG"]',
         "['SFW',\n 'FFG',]",
         '[["S", ".", "#"], [".", ".", "G"]]',
         'map = ["S.#", "..G"]',
+        'maze = [\n    "S.#",  # The start\'s row.\n    "..G",\n]\n',
+        'maze: list[str] = ["S #", "  G"]',
+        'desc=("SF#", "FFG")',
+        'map = ("SF#", "FFG")',
+        '"SF#",\n"FFG"',
+        "'SF#'\n'FFG'",
+        "“SF#”, “FFG”",
+        "'S', '.', '#',\n'.', '.', 'G'",
+        "['S', '.', '#']\n['.', '.', 'G']",
+        "# My maze\nimport numpy as np\n\nm = np.array(['S.#', '..G'],\n    dtype='c')",
+        "array([[b'S', b'F', b'#'],\n       [b'F', b'F', b'G']], dtype='|S1')",
+        "[[b'S' b'F' b'#']\n [b'F' b'F' b'G']]",
+        "['SF#' 'FFG']",
+        '[list("S.#"), list("..G")]',
+        'env = gym.make("FrozenLake-v1", desc=["SF#", "FFG"], is_slippery=False)',
+        'MAPS = {"2x3": ["SF#", "FFG"]}',
+        '"2x3": ["SF#", "FFG"],',
+        'String[] maze = {"S.#", "..G"};',
+        'maze = """\n    S.#\n    ..G\n"""',
+        'map = [[2, 0, 1], [0, 0, 3]]\n[tiles]\n0 = "floor"\n1 = "wall"\n2 = "start"\n'
+        '3 = { reward = 1, then = "end" }',
+        'map = """\nS o #\no o G\n"""\n[tiles]\no = "floor"',
+        'map = """\nS #\n..G\n"""\n[tiles]\n" " = "floor"',
+        ["S.#", "..G"],
+        ("S.#\n", "..G\n"),
+        [["S", "", "#"], ["", "", "G"]],
+        np.array(["SF#", "FFG"], dtype="c"),
+        np.array([list("SF#"), list("FFG")]),
         'format = 1\r\nmap = """\r\n  S.#\r\n  ..G\r\n  """\r\n',
     ],
 )
@@ -51,8 +97,9 @@ def test_a_file_reads_the_same_however_it_is_saved(tmp_path, encoding):
     assert load_world(file) == GridWorld("Étang", CLEAN)
 
 
-@given(maps(), st.sampled_from(["", " ", ",", ";", "\t"]), st.sampled_from(["\n", "\r\n"]))
-def test_separators_and_line_ends_never_change_a_map(rows, separator, line_end):
+@given(maps(), st.sampled_from(["", " ", "   ", ",", ";", "\t"]), st.sampled_from(["\n", "\r\n"]))
+def test_separators_and_line_ends_never_change_a_map_with_floor(rows, separator, line_end):
+    rows = [*rows, "." * len(rows[0])]
     text = line_end.join(separator.join(row) for row in rows)
     assert parse_world(text).grid == parse_world(json.dumps(rows)).grid
 
@@ -61,21 +108,71 @@ def test_an_empty_last_column_is_floor_where_other_floor_is_empty_too():
     assert parse_world("S,,\n,G,").grid == parse_world("S..\n.G.").grid
 
 
-def test_a_space_is_floor_unless_every_second_column_is_blank():
-    assert parse_world("S  #\n#. G").grid == parse_world("S..#\n#..G").grid
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("S   #\n# # #\n    G", "S...#/#.#.#/....G"),
+        ("S#G\n   \n", "S#G/..."),
+        (" S\n G", ".S/.G"),
+        ("     \n  S  \n  G  ", "...../..S../..G.."),
+        (",,\nS,#,G\n,,\n\n", ".../S#G/..."),
+        ("S\t\t\n\t\tG", "S../..G"),
+        (["   ", "  S", "  G"], ".../..S/..G"),
+    ],
+)
+def test_every_blank_is_floor_in_a_map_that_never_writes_its_floor_out(text, meant):
+    assert parse_world(text).grid == parse_world(meant.split("/")).grid
+
+
+def test_three_dots_that_a_word_processor_has_joined_are_three_cells():
+    assert parse_world("S…G").grid.width == 5
+
+
+def test_a_mark_that_tiles_defines_is_a_cell_and_not_code():
+    text = 'map = "(S_G"\n[tiles]\n"(" = "wall"\n_ = "wall"'
+    assert parse_world(text).grid == parse_world("#S#G").grid
+
+
+def test_a_world_from_another_process_is_found_among_equal_ones():
+    code = (
+        "import pickle, sys, qviz; world = qviz.load_world('cliff'); hash(world);"
+        "sys.stdout.buffer.write(pickle.dumps(world))"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": "12"}
+    sent = subprocess.check_output([sys.executable, "-c", code], env=environment)
+    assert pickle.loads(sent) in {load_world("cliff")}
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("S01\n002", "Line 1 .* a digit is a wall, floor or the goal"),
-        ("[[0, 1], [0, 2]]", "Line 1 .* a number is a wall"),
+        ("[[0, 1], [0, 2]]", "Line 1 .* a digit is a wall"),
         ("S..\n.X.", "Line 2 .* a wall or a goal"),
         ("S.T", "Line 1 .* a target or a trap"),
         ("SO.", "Line 1 .* floor or a hole"),
         ("S..\n.G", "Line 2 of the map has 2 cells, but line 1 has 3"),
         ("My maze\nS.#\n..G", "Line 1 .* If that line is a title"),
         ("a1,b1,c1\nS,.,G", "Line 1 .* remove any title or header"),
+        ("S  #\n#. G", "Line 2 .* has uneven blanks"),
+        ("S . #\n.   G", "Line 2 .* is not spaced like line 1"),
+        (" S.\n.G ", "Line 2 .* is not spaced like line 1"),
+        ("S,.,#\n.,,G", "Line 2 .* a blank is not floor"),
+        ("S..\n...\n\n..G", "Line 3 of the map is blank"),
+        ("S\n  G", "Line 2 of the map has 3 cells, but line 1 has 1"),
+        ("S# \n G   ", "Line 2 of the map has 5 cells, but line 1 has 3"),
+        ("S,.\n,\n.,.\n.,G", "Line 2 of the map is blank"),
+        ("Maze (easy)\nS.G", "Line 1 .* If that line is a title"),
+        ("[[0, -1], [0, 2]]", "Line 1 .* '-1' in one cell"),
+        ('maze = ["S.",\n "." * 2]', "cannot be read at line 2"),
+        ('# Mine\nmaze = ["S.G"]\nstart = (0, 0)', "cannot be read at line 3"),
+        ('np.array(["S.", ".G"]).T', "cannot be read at line 1"),
+        ('maze = ["S.G"]\nslip = 0.2', "Unknown key 'maze'. Did you mean map"),
+        ('map = ("S.", ".G")\nslip = 0.2', "not valid TOML"),
+        ('map = "SG"\ndiscount = 0.5', r"Write it as gamma, under \[suggested\]"),
+        (["S.", None], "Line 2 .* text or a list of cells"),
+        (7, "must be text or a list of rows"),
+        ([], "empty"),
         ("..G", "no start"),
         (" \n", "empty"),
         ("S" + "." * 100, "at most 100 rows and 100 columns"),
@@ -102,7 +199,7 @@ def test_tiles_can_define_a_doubtful_letter():
     assert parse_world('map = ["S.X", "..G"]\n[tiles]\nX = "wall"').grid == CLEAN
 
 
-@given(st.text() | st.text('SG.#X ,;\t\n[]"=map01'))
+@given(st.text() | st.text("SG.#X ,;\t\n[]()\"'=map01"))
 def test_any_text_gives_a_world_or_a_clear_error(text):
     try:
         outcome = parse_world(text).mdp.start.sum() == pytest.approx(1)
