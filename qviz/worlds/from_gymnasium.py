@@ -10,6 +10,7 @@ import numpy as np
 from qviz.errors import InputError, quoted
 from qviz.mdp import MDP, Bools, Floats, pack_outcomes
 from qviz.worlds.grid import Grid
+from qviz.worlds.real_steps import disagreement
 from qviz.worlds.world import World
 
 PREFIX = "gym:"
@@ -85,6 +86,17 @@ def gym_world(name: str) -> GymWorld:
         ]
         mdp = pack_outcomes(outcomes, _starts(env, states))
         _check(name, mdp)
+        listed = [
+            [bool(row and row[a]) for a in range(actions)] for row in map(table.get, range(states))
+        ]
+        env.render_mode = None  # A window would show every step, at a few a second.
+        with warnings.catch_warnings(action="ignore"):
+            fault = disagreement(made, mdp, np.array(listed))
+        if fault:
+            raise InputError(
+                f"{name} does not follow its transition table (P), so qviz would get it wrong: "
+                f"{fault}."
+            )
         names = ACTION_NAMES.get(type(env).__name__, tuple(map(str, range(actions))))
         return GymWorld(name, mdp, names, made.spec.max_episode_steps if made.spec else None)
 

@@ -4,11 +4,13 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers import FlattenObservation, StickyAction, TransformAction, TransformReward
 from hypothesis import given, settings
 
 import qviz
 from qviz.worlds import BUILT_IN
 from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds.real_steps import disagreement
 from tests.strategies import worlds
 
 
@@ -79,6 +81,59 @@ def test_anyones_environment_with_a_table_works_and_a_faulty_one_is_refused():
     assert qviz.solve("gym:tests/Coin-v0", 0.5).q.tolist() == [[1, 2], [0, 0]]
     with pytest.raises(qviz.InputError, match="next states from 0 to 1"):
         qviz.Run("gym:tests/FaultyCoin-v0")
+
+
+def registered(make):
+    name = f"tests/Made{len(gymnasium.registry)}-v0"
+    gymnasium.register(name, lambda: make(), disable_env_checker=True)
+    return f"gym:{name}"
+
+
+def lake(**options):
+    return gymnasium.make("FrozenLake8x8-v1", **options)
+
+
+class StartsElsewhere(gymnasium.Wrapper):
+    def reset(self, **options):
+        _, info = super().reset(**options)
+        self.unwrapped.s = 9
+        return 9, info
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: TransformReward(lake(), lambda r: r - 0.01), "paid -0.01 and led to state"),
+        (lambda: TransformReward(lake(), lambda r: 10 * r), "paid 10 and ended the episode"),
+        (lambda: gymnasium.make("Taxi-v4", fickle_passenger=True), "does not allow"),
+        (lambda: TransformAction(lake(), lambda a: 3 - a, None), "does not allow"),
+        (lambda: StickyAction(lake(is_slippery=False), 0.1), "does not allow"),
+        (lambda: StartsElsewhere(lake()), "began in state 9"),
+    ],
+)
+def test_an_environment_that_does_not_follow_its_table_is_refused(make, message):
+    with pytest.raises(qviz.InputError, match=f"does not follow its transition table.*{message}"):
+        qviz.solve(registered(make))
+
+
+def test_an_environment_with_the_tables_outcomes_but_other_chances_is_refused():
+    real = gymnasium.make("FrozenLake-v1", success_rate=0.8)
+    fault = disagreement(real, qviz.load_world("gym:FrozenLake-v1").mdp, np.ones((16, 4), bool))
+    assert "tries, and the table gives that a chance of" in fault
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gymnasium.make("Taxi-v4", is_rainy=True),
+        lambda: FlattenObservation(lake()),
+        lambda: TransformReward(lake(reward_schedule=(1, -1, -0.1)), np.float32),
+        lambda: qviz.to_gymnasium("noisy", max_steps=5),
+        lambda: qviz.to_gymnasium("exits"),
+    ],
+)
+def test_an_environment_that_follows_its_table_is_accepted_however_it_is_wrapped(make):
+    assert np.isfinite(qviz.solve(registered(make), 0.9).start_value)
 
 
 def assert_passes_the_checker(world):
