@@ -5,13 +5,34 @@ from typing import Any, TypeVar
 
 import click
 
-from qviz.settings import Choice, Range, Setting, hyphenated
+from qviz.errors import InputError, likeliest
+from qviz.settings import OTHER_NAMES, Choice, Range, Setting, hyphenated
 from qviz.worlds import BUILT_IN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 WORLD_HELP = f"WORLD is a file, gym:ID, or one of: {', '.join(BUILT_IN)}."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class CommandWithSettings(click.Command):
+    """Knows what tutorials call the settings, and keeps each flag's text in `context.meta`."""
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        try:
+            context.meta["typed"], *_ = self.make_parser(context).parse_args(list(args))
+        except click.NoSuchOption as error:
+            flags = [flag for each in self.params for flag in each.opts if flag.startswith("--")]
+            names = [flag.removeprefix("--").replace("-", "_") for flag in flags]
+            meant = likeliest(error.option_name.lstrip("-").replace("-", "_"), names, OTHER_NAMES)
+            hint = f" Did you mean --{hyphenated(meant)}?" if meant else ""
+            raise InputError(f"There is no flag {error.option_name}.{hint}") from None
+        return super().parse_args(context, args)
+
+
+def tell_doubts(doubts: Iterable[object]) -> None:
+    for doubt in doubts:
+        click.echo(f"qviz: {doubt}", err=True)
 
 
 def number_flag(

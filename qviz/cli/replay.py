@@ -1,11 +1,13 @@
 """`qviz replay`."""
 
 import json
+import warnings
 
 import click
 
-from qviz.cli.options import json_flag
+from qviz.cli.options import json_flag, tell_doubts
 from qviz.cli.summary import summarise_run
+from qviz.errors import InputWarning
 from qviz.saved import open_run
 
 
@@ -14,6 +16,8 @@ from qviz.saved import open_run
 @json_flag
 def replay(file_or_link: str, as_json: bool) -> None:
     """Make a saved run or a link again, up to its step. Put a link in quotes."""
-    run = open_run(file_or_link)
+    with warnings.catch_warnings(record=True, action="always", category=InputWarning) as heard:
+        run = open_run(file_or_link)
+    tell_doubts(warning.message for warning in heard)
     table = {"seed": run.settings.seed, "steps": run.steps, "q": run.q.tolist()}
     click.echo(json.dumps({"runs": [table]}) if as_json else summarise_run(run))

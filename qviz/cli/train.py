@@ -1,8 +1,6 @@
 """`qviz train`."""
 
 import json
-import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +8,15 @@ from tqdm import tqdm
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.cli.check import agent_flag
-from qviz.cli.options import WORLD_HELP, json_flag, number_flag, setting_flags
+from qviz.cli.csv_file import check_csv, is_screen, write_csv
+from qviz.cli.options import (
+    WORLD_HELP,
+    CommandWithSettings,
+    json_flag,
+    number_flag,
+    setting_flags,
+    tell_doubts,
+)
 from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
@@ -18,9 +24,10 @@ from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
 from qviz.settings import SETTINGS, hyphenated, written
+from qviz.worlds import BUILT_IN
 
 
-@click.command(epilog=WORLD_HELP)
+@click.command(cls=CommandWithSettings, epilog=WORLD_HELP)
 @click.argument("world")
 @click.option(
     "--algorithm",
@@ -41,7 +48,7 @@ from qviz.settings import SETTINGS, hyphenated, written
 @setting_flags(SETTINGS.values())
 @click.option(
     "--csv",
-    type=click.Path(dir_okay=False, writable=True, allow_dash=True),
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True),
     help="Write a row for each episode to this file, or to the screen with -.",
 )
 @click.option("--exact", is_flag=True, help="Add measures against the truth to some CSV rows.")
@@ -59,23 +66,25 @@ def train(
     **flags: Any,
 ) -> None:
     """Let agents learn, on every core, and report what they learned."""
-    if csv == "-" and as_json:
+    prints_csv = bool(csv and is_screen(csv))
+    if prints_csv and as_json:
         raise InputError("--json and --csv - would both print. Give --csv a file name.")
-    if csv and not Path(csv).parent.is_dir():
-        raise InputError(f"Cannot write {csv}: there is no folder {Path(csv).parent}.")
     if exact and not csv:
         raise InputError("--exact adds columns to the CSV. Give --csv too.")
     algorithms = (*[AGENT] * agent, *algorithms) or (DEFAULT_ALGORITHM,)
     given = _settings(flags, sweeps)
     experiment = plan(world, algorithms, seeds, episodes, **given)
+    if csv:
+        check_csv(csv, experiment.rows, _files_read(world, agent))
+    tell_doubts(experiment.doubts)
 
-    summary = not as_json and csv != "-"
+    summary = not as_json and not prints_csv
     samples = experiment.samples if exact else (episodes,) if summary else ()
     with tqdm(total=experiment.rows, unit=" episodes", disable=None, leave=False) as progress:
         results = run_experiment(experiment, samples, seeds if as_json else 1, progress.update)
 
     if csv:
-        _write_csv(results, exact, csv)
+        write_csv(results.table(exact), csv)
     if as_json:
         click.echo(json.dumps({"runs": _runs(results)}))
     elif summary:
@@ -83,6 +92,11 @@ def train(
         for name in given:
             if not any(algorithm.uses(name) for algorithm in experiment.algorithms):
                 click.echo(f"\n--{hyphenated(name)} had no effect: no algorithm here uses it.")
+
+
+def _files_read(world: str, agent: bool) -> list[str]:
+    agent_file = [click.get_current_context().meta["typed"]["agent"]] if agent else []
+    return agent_file if world in BUILT_IN else [world, *agent_file]
 
 
 def _settings(flags: dict[str, Any], sweeps: tuple[str, ...]) -> dict[str, Any]:
@@ -107,13 +121,3 @@ def _runs(results: Results) -> list[dict[str, Any]]:
             run = {"seed": seed, "steps": int(logged(log, "steps").sum()), "q": q.tolist()}
             runs.append(which | run if len(results.trials) > 1 else run)
     return runs
-
-
-def _write_csv(results: Results, exact: bool, path: str) -> None:
-    rows = results.table(exact)
-    try:
-        rows.to_csv(sys.stdout if path == "-" else path, index=False, lineterminator="\n")
-    except BrokenPipeError:
-        raise  # Whoever was reading has had enough; click ends quietly.
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

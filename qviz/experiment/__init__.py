@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.doubts import warn_of
 from qviz.experiment.plan import Contender, Experiment, plan
 from qviz.experiment.results import Results, Trials
 from qviz.experiment.runner import run_experiment
@@ -29,4 +30,5 @@ def compare(
     episodes are also measured against the truth.
     """
     experiment = plan(world, algorithms, seeds, episodes, **settings)
+    warn_of(experiment.doubts)
     return run_experiment(experiment, experiment.samples if exact else ()).table(exact)

@@ -11,7 +11,8 @@ import numpy as np
 
 from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import Algorithm
-from qviz.errors import InputError
+from qviz.doubts import NOT_FOR_A_TABLE, doubts
+from qviz.errors import InputError, quoted
 from qviz.run.run import EPISODES
 from qviz.settings import SETTINGS, Range, Settings, choose_settings, find_setting
 from qviz.worlds import World, WorldLike, load_world
@@ -20,6 +21,8 @@ SEEDS = Range("seeds", 1, 100_000, whole=True)
 MOST_CONTENDERS = 10_000
 MOST_ROWS = 100_000_000  # Each takes about 100 bytes on its way into a DataFrame.
 SAMPLES = 40
+_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_DECIMAL_COMMA = re.compile(r"[-−+]?\d+,\d+")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Experiment:
     seeds: range
     episodes: int
     sweeps: Mapping[str, list[float]] = field(hash=False)
+    doubts: tuple[str, ...] = ()  # About settings that are probably not what was meant.
 
     @property
     def algorithms(self) -> list[Algorithm]:
@@ -65,6 +69,9 @@ def plan(
     chosen = [find_algorithm(name) for name in names]
     if not chosen:
         raise InputError("Choose at least one algorithm.")
+    only_tables = all(algorithm.tabular for algorithm in chosen)
+    if only_tables and "learning_rate" in given:
+        raise InputError(NOT_FOR_A_TABLE)
     sweeps = {name: _sweep(name, value, chosen) for name, value in given.items() if _is_list(value)}
     fixed = choose_settings(world.suggested, {n: v for n, v in given.items() if n not in sweeps})
     SETTINGS["seed"].check(fixed.seed + seeds - 1)
@@ -78,7 +85,10 @@ def plan(
             swept: dict[str, Any] = dict(zip(used, values, strict=True))
             contenders.append(Contender(algorithm, fixed._replace(**swept), swept))
     seed_range = range(fixed.seed, fixed.seed + seeds)
-    experiment = Experiment(world, tuple(contenders), seed_range, episodes, sweeps)
+    # A sweep may take in an extreme on purpose, so it is doubted only if all its values are low.
+    highest = {name: max(sweeps.get(name, [getattr(fixed, name)])) for name in given}
+    doubted = tuple(doubts(world.suggested, highest, only_tables))
+    experiment = Experiment(world, tuple(contenders), seed_range, episodes, sweeps, doubted)
     if experiment.rows > MOST_ROWS:
         raise InputError(
             f"That is {experiment.rows:,} episodes in all, and an experiment can hold "
@@ -88,11 +98,23 @@ def plan(
 
 
 def read_sweep(name: str, text: str) -> list[float]:
-    """The values that someone typed for a setting, such as "0.1, 0.2, 0.5"."""
-    if not find_setting(name).whole and "." not in text and (doubt := re.search(r"\b0,\d+", text)):
-        one, two = doubt[0].replace(",", "."), doubt[0].replace(",", ".0,")
-        raise InputError(f"{doubt[0]} could be one number or two. Write {one} or {two}.")
-    return [find_setting(name).parse(word) for word in re.split(r"[,;\s]+", text) if word]
+    """The values that someone typed for a setting, such as "0.1, 0.2, 0.5" or "0,1,5"."""
+    setting = find_setting(name)
+    groups = [group for part in re.split(r"[;\s]", text) if (group := part.strip(","))]
+    for group in groups:
+        if re.search(r",0\d", group):
+            raise InputError(
+                f"{quoted(group)} has a comma inside a number. Write numbers like 1000 or 0.05."
+            )
+        # Commas are in doubt where something else divides the values too, or after a lone 0.
+        if len(groups) > 1 and _THOUSANDS.fullmatch(group):
+            one, more = group.replace(",", ""), group.replace(",", ", ")
+            raise InputError(f"{group} could be one number or more. Write {one} or {more}.")
+        may_be_decimal = not setting.whole and _DECIMAL_COMMA.fullmatch(group)
+        if may_be_decimal and (len(groups) > 1 or re.search(r"\b0,", group)):
+            one, two = group.replace(",", "."), group.replace(",", ".0,")
+            raise InputError(f"{group} could be one number or two. Write {one} or {two}.")
+    return [setting.parse(word) for group in groups for word in group.split(",") if word]
 
 
 def write_sweep(name: str, values: Iterable[float], between: str = ",") -> str:

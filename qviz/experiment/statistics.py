@@ -30,10 +30,15 @@ MEASURES: Mapping[str, Measure] = {
 
 def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
     """The mean over seeds, and half the width of its 95% interval (Student's t; 0 for one seed)."""
-    seeds, mean = len(values), values.mean(axis=0)
+    # Squares of huge values would overflow. Scaling by a power of two changes no digit.
+    _, power = np.frexp(np.abs(values).max(axis=0))
+    seeds, scaled = len(values), np.ldexp(values, -power)
+    mean = np.ldexp(scaled.mean(axis=0), power)
     if seeds == 1:
         return mean, np.zeros_like(mean)
-    return mean, stdtrit(seeds - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(seeds)
+    margin = stdtrit(seeds - 1, 0.975) * scaled.std(axis=0, ddof=1) / np.sqrt(seeds)
+    with np.errstate(over="ignore"):
+        return mean, np.ldexp(margin, power)
 
 
 def telling_measure(results: Results) -> str:

@@ -3,19 +3,21 @@
 import os
 from pathlib import Path
 
+from qviz.doubts import warn_of
 from qviz.errors import InputError
 from qviz.run import Run
 from qviz.saved.bookmark import Bookmark
 from qviz.saved.file import LARGEST_RUN, read_run_file, write_run_file
 from qviz.saved.link import address_for, read_query, write_query
-from qviz.text_files import read_bytes
+from qviz.text_files import read_bytes, replace_file
 
 __all__ = ["Bookmark", "address_of", "link_to", "open_run", "save_run"]
 
 
 def save_run(run: Run, path: str | os.PathLike[str]) -> None:
-    """Write a run, at this step, to a JSON file."""
-    Path(path).write_text(write_run_file(Bookmark(run.recipe, run.steps)), "utf-8")
+    """Write a run, at this step, to a JSON file. If that fails, any old file is as it was."""
+    text = write_run_file(Bookmark(run.recipe, run.steps))
+    replace_file(Path(path), lambda new: new.write_text(text, "utf-8"))
 
 
 def link_to(run: Run, site: str = "http://localhost:8501") -> str:
@@ -35,8 +37,9 @@ def open_run(source: str | os.PathLike[str]) -> Run:
         before, _, fragment = text.partition("#")
         query = before.partition("?")[2] or fragment
         link = read_query(query)
-        if link.problems or not query:
-            raise InputError(" ".join(link.problems[:3]) or "This link holds no run.")
+        if link.errors or not query:
+            raise InputError(" ".join(link.errors[:3]) or "This link holds no run.")
+        warn_of(link.doubts)
         run = link.bookmark.open()
         run.advance(run.algorithm.step_limit, link.episodes)
         return run

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from qviz.algorithms import find_algorithm, usual_algorithm
+from qviz.doubts import doubts
 from qviz.errors import InputError, unknown
 from qviz.run import Recipe
 from qviz.run.run import EPISODES
@@ -26,7 +27,7 @@ from qviz.saved.bookmark import (
 )
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.packing import pack, unpack
-from qviz.settings import SETTINGS, Range, Settings, choose_settings, written
+from qviz.settings import OTHER_NAMES, SETTINGS, Range, Settings, choose_settings, written
 from qviz.worlds import (
     BUILT_IN,
     DEFAULT_WORLD,
@@ -49,12 +50,17 @@ _NUMBERS = {limits.name: limits for limits in (*SETTINGS.values(), STEP, EPISODE
 
 @dataclass
 class Link:
-    """What a link asks for, and what was wrong with whatever had to be left out."""
+    """What a link asks for, and what its reader should be told."""
 
     bookmark: Bookmark
     episodes: int = 0  # To finish, if the step does not get that far.
     speed: float = USUAL_SPEED
-    problems: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # Why some of it had to be left out.
+    doubts: list[str] = field(default_factory=list)  # About what was used as it stands.
+
+    @property
+    def problems(self) -> list[str]:
+        return self.errors + self.doubts
 
 
 def write_query(bookmark: Bookmark) -> str:
@@ -81,6 +87,8 @@ def query_to_type(bookmark: Bookmark) -> str | None:
 
     usual = fields(DEFAULT_WORLD, usual_algorithm(), choose_settings(recipe.world.suggested, {}), 0)
     ours = fields(world, recipe.algorithm, recipe.settings, bookmark.step)
+    if find_algorithm(recipe.algorithm).tabular:
+        del ours["learning_rate"]  # Left over from a network, it would be taken for a mistake.
     return urlencode({name: value for name, value in ours.items() if value != usual[name]})
 
 
@@ -103,7 +111,7 @@ def read_link(parameters: Mapping[str, str]) -> Link:
     try:
         return _shared(given) if given.keys() & {"format", "map", "changes"} else _typed(given)
     except InputError as error:
-        return Link(_typed({}).bookmark, problems=[str(error)])
+        return Link(_typed({}).bookmark, errors=[str(error)])
 
 
 def read_lists(query: str) -> dict[str, str]:
@@ -145,7 +153,7 @@ def _shared(given: dict[str, str]) -> Link:
 
 
 def _typed(given: dict[str, str]) -> Link:
-    world, algorithm, numbers, problems = DEFAULT_WORLD, usual_algorithm(), {}, []
+    world, algorithm, numbers, errors = DEFAULT_WORLD, usual_algorithm(), {}, []
     for name, text in given.items():
         try:
             if name == "algorithm":
@@ -157,18 +165,17 @@ def _typed(given: dict[str, str]) -> Link:
             else:
                 raise unknown("world", text, BUILT_IN)
         except InputError as error:
-            problems.append(str(error))
-    loaded = load_world(world)
-    link = _link(
-        Recipe(loaded, algorithm, choose_settings(loaded.suggested, _settings(numbers))), numbers
-    )
-    link.problems = problems
+            errors.append(str(error))
+    loaded, settings = load_world(world), _settings(numbers)
+    link = _link(Recipe(loaded, algorithm, choose_settings(loaded.suggested, settings)), numbers)
+    link.errors = errors
+    link.doubts = doubts(loaded.suggested, settings, find_algorithm(algorithm).tabular)
     return link
 
 
 def _number(name: str, text: str) -> Any:
     if name not in _NUMBERS:
-        raise unknown("setting", name, ["world", "algorithm", *_NUMBERS])
+        raise unknown("setting", name, ["world", "algorithm", *_NUMBERS], OTHER_NAMES)
     return _NUMBERS[name].parse(text)
 
 

@@ -153,6 +153,9 @@ def test_train_still_reports_when_the_truth_is_unbounded(output, tmp_path, monke
         ("--lessons nowhere", "'nowhere' does not exist"),
         ("train cliff --exact", "Give --csv too"),
         ("train cliff --alfa 1", "--alpha"),
+        ("train cliff --sweep max-steps=100;1,500", "Write 1500 or 1, 500"),
+        ("train cliff --episodes 10.000", "could be 10000 or 10"),
+        ("train cliff --learning-rate 0.7", "Use alpha"),
         ("solve clif", "Did you mean cliff"),
         ("solve cliff --gamma nan", "gamma must be a number from 0 to 1"),
         ("solve", "WORLD"),
@@ -172,3 +175,8 @@ def test_a_busy_port_is_passed_over_unless_it_was_asked_for(capsys):
         assert free_port(LOOPBACK, range(port, port + 50)) > port
         assert main(["--port", str(port)]) == 2
     assert f"Port {port} is not free" in capsys.readouterr().err
+
+
+def test_the_largest_first_values_are_summed_up_over_seeds(output):
+    summary = output("train starter --initial-q 1e308 --seeds 3 --episodes 3")
+    assert "Largest error against Q* 1.0e308" in " ".join(summary.split())

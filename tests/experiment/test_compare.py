@@ -1,12 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.experiment import plan, run_experiment
+from qviz.experiment.plan import read_sweep, write_sweep
 from qviz.experiment.statistics import mean_and_margin, telling_measure
+from qviz.figures.comparison.table import with_margin
 
 
 def test_each_seed_of_each_algorithm_is_exactly_that_single_run():
@@ -61,6 +65,52 @@ def test_a_band_is_students_95_percent_interval():
     mean, margin = mean_and_margin(values)
     low, high = stats.ttest_1samp(values, 0).confidence_interval(0.95)
     assert (mean - margin, mean + margin) == (pytest.approx(low), pytest.approx(high))
+
+
+def test_the_mean_and_margin_of_huge_values_are_those_of_small_ones_scaled_up():
+    small = np.array([1.0, 1.1, 0.9, 1.7])
+    assert np.divide(mean_and_margin(small * 1e308), 1e308) == pytest.approx(mean_and_margin(small))
+    assert with_margin(np.array([1.7e308, -1.7e308])) == "0 ± inf"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "values"),
+    [
+        ("initial_q", "0,1,5", [0, 1, 5]),
+        ("initial_q", "−1, 0;5 ", [-1, 0, 5]),
+        ("alpha", "0,0.5, 1", [0, 0.5, 1]),
+        ("planning_steps", "0,5, 50", [0, 5, 50]),
+        ("max_steps", "100,1,500", [100, 1, 500]),
+    ],
+)
+def test_a_sweep_with_one_reading_is_read(name, text, values):
+    assert read_sweep(name, text) == values
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("max_steps", "100, 1,500", "Write 1500 or 1, 500"),
+        ("max_steps", "500,1,000", "comma inside a number"),
+        ("max_steps", "500, 1.000", "could be 1000 or 1"),
+        ("initial_q", "1,5; 2,5", "Write 1.5 or 1.0,5"),
+        ("alpha", "0,01,0,1", "comma inside a number"),
+        ("alpha", "0.5, 0,1", "Write 0.1 or 0.0,1"),
+    ],
+)
+def test_a_sweep_whose_commas_may_be_inside_a_number_is_refused(name, text, message):
+    with pytest.raises(qviz.InputError, match=message):
+        read_sweep(name, text)
+
+
+@given(
+    st.tuples(st.just("planning_steps"), st.lists(st.integers(0, 1000)))
+    | st.tuples(st.just("initial_q"), st.lists(st.floats(-1e300, 1e300) | st.integers(0, 999))),
+    st.sampled_from([",", ", "]),
+)
+def test_any_sweep_that_is_written_reads_back(sweep, between):
+    name, values = sweep
+    assert read_sweep(name, write_sweep(name, values, between)) == values
 
 
 def test_the_watcher_hears_of_every_episode_and_can_stop_the_work():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from math import floor, isnan, log10
+from math import floor, isfinite, log10
 from urllib.parse import quote
 
 import numpy as np
@@ -40,9 +40,9 @@ def _swatch(look: Style) -> str:
 def with_margin(values: Floats) -> str:
     """A mean over seeds, to the second digit of its margin."""
     mean, margin = map(float, mean_and_margin(values))
-    if isnan(mean):
+    if not isfinite(mean):
         return "unbounded"
     if margin <= abs(mean) * 1e-9:
         return exactly(mean)
-    decimals = min(max(1 - floor(log10(margin)), 0), 6)
+    decimals = min(max(1 - floor(log10(margin)), 0), 6) if isfinite(margin) else 0
     return f"{fixed(mean, decimals)} ± {fixed(margin, decimals)}"

@@ -8,7 +8,7 @@ from qviz.errors import InputError, unknown
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.saved.link import check_one_world, pack_world, read_lists, unpack_world
-from qviz.settings import LARGEST_WHOLE, SETTINGS, Range
+from qviz.settings import LARGEST_WHOLE, OTHER_NAMES, SETTINGS, Range
 from qviz.worlds import BUILT_IN, GridWorld, World
 from qviz.worlds.from_gymnasium import LISTED
 
@@ -37,7 +37,7 @@ def read_order(query: str) -> Order:
     given, usual = read_lists(query), CLASSICS[OPENING_CLASSIC].order
     for name in given:
         if name not in _NAMES:
-            raise unknown("setting", name, _NAMES)
+            raise unknown("setting", name, _NAMES, OTHER_NAMES)
     settings = {
         name: read_sweep(name, text) if "," in text else SETTINGS[name].parse(text)
         for name, text in given.items()

@@ -1,0 +1,34 @@
+"""Settings that are allowed, but are probably not what was meant."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+
+from qviz.errors import InputWarning
+
+LARGEST_DECAY_RATE = 0.1  # Tutorials give the share of ε that goes, and qviz the share that stays.
+SMALLEST_LIKELY_ALPHA = 0.05
+NOT_FOR_A_TABLE = "learning_rate is a network's step size, and does nothing for a table. Use alpha."
+
+
+def doubts(suggested: Mapping[str, float], given: Mapping[str, float], tabular: bool) -> list[str]:
+    """A sentence or two about each such setting, whether from the world or from the user."""
+    found, chosen = [], {**suggested, **given}
+    if 0 < (decay := chosen.get("epsilon_decay", 1)) <= LARGEST_DECAY_RATE:
+        kept = Decimal(f"{decay:g}")
+        found.append(
+            f"epsilon_decay multiplies ε after each episode, so {decay:g} keeps only "
+            f"{100 * decay:g}% of it. {1 - kept} is probably meant."
+        )
+    rate = suggested.get("learning_rate", 0)
+    if tabular and "learning_rate" in given:
+        found.append(NOT_FOR_A_TABLE)
+    elif tabular and "alpha" not in chosen and rate >= SMALLEST_LIKELY_ALPHA:
+        found.append(f"The world suggests learning_rate {rate:g}. {NOT_FOR_A_TABLE}")
+    return found
+
+
+def warn_of(found: Iterable[str]) -> None:
+    """Warn whoever called the function that calls this."""
+    for doubt in found:
+        warnings.warn(doubt, InputWarning, stacklevel=3)

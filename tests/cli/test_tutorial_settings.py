@@ -1,0 +1,90 @@
+"""Settings as tutorials name and mean them, by every way in."""
+
+import warnings
+
+import pytest
+
+import qviz
+from qviz.cli import main
+from qviz.errors import InputWarning
+from qviz.saved import Bookmark
+from qviz.saved.link import query_to_type, read_query
+from qviz.ui.compare.link import read_order
+
+DECAY = "0.001 keeps only 0.1% of it. 0.999 is probably meant"
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("min_epsilon", "epsilon_min"),
+        ("decay_rate", "epsilon_decay"),
+        ("lr", "alpha"),
+        ("discount", "gamma"),
+        ("discount_facter", "gamma"),
+        ("exploration_rate", "epsilon"),
+    ],
+)
+def test_a_tutorials_name_for_a_setting_gets_the_right_hint(name, meant, capsys):
+    hint = f"Did you mean {meant}?"
+    for attempt in (
+        lambda: qviz.Run(**{name: 0.5}),
+        lambda: qviz.Run().set(**{name: 0.5}),
+        lambda: qviz.compare(**{name: [0.5, 1]}),
+        lambda: qviz.open_run(f"?{name}=0.5"),
+        lambda: read_order(f"{name}=0.5"),
+        lambda: qviz.parse_world(f'map = "SG"\n[suggested]\n{name} = 0.5'),
+    ):
+        with pytest.raises(qviz.InputError) as refusal:
+            attempt()
+        assert hint in str(refusal.value)
+    assert main(["train", "cliff", "--sweep", f"{name}=0.5,1"]) == 2
+    assert hint in capsys.readouterr().err
+    assert main(["train", "cliff", f"--{name.replace('_', '-')}=0.5"]) == 2
+    assert f"Did you mean --{meant.replace('_', '-')}?" in capsys.readouterr().err
+
+
+def test_a_decay_rate_is_used_as_it_stands_with_word_of_what_was_probably_meant(capsys):
+    link = "?epsilon_decay=0.001&episodes=1"
+    with pytest.warns(InputWarning, match=DECAY):
+        assert qviz.open_run(link).epsilon == pytest.approx(qviz.Run().epsilon / 1000)
+    with pytest.warns(InputWarning, match=DECAY):
+        qviz.compare(seeds=1, episodes=1, epsilon_decay=0.001)
+    assert DECAY in read_query(link[1:]).problems[0]
+    for line in ("train starter --episodes 1 --epsilon-decay 0.001", f"replay {link}"):
+        assert main(line.split()) == 0
+        (said,) = capsys.readouterr().err.splitlines()
+        assert DECAY in said
+
+
+@pytest.mark.parametrize(
+    ("suggestion", "word"), [("epsilon_decay = 0.001", DECAY), ("learning_rate = 0.7", "Use alpha")]
+)
+def test_a_worlds_doubtful_suggestion_gets_word_but_its_shared_runs_open_quietly(suggestion, word):
+    world = qviz.parse_world(f'map = "SG"\n[suggested]\n{suggestion}')
+    with pytest.warns(InputWarning, match=word):
+        qviz.compare(world, seeds=1, episodes=1)
+    with warnings.catch_warnings(action="ignore"):
+        run = qviz.Run(world)
+    with warnings.catch_warnings(action="error"):
+        assert qviz.open_run(qviz.link_to(run)).recipe == run.recipe
+
+
+@pytest.mark.parametrize("decay", [0, 0.5, [0.001, 0.999]])
+def test_a_decay_that_is_likely_to_be_meant_gets_no_word(decay):
+    with warnings.catch_warnings(action="error"):
+        assert len(qviz.compare(seeds=1, episodes=1, epsilon_decay=decay))
+
+
+def test_a_networks_step_size_is_refused_where_there_are_only_tables():
+    for rate in (0.7, [0.1, 0.7]):
+        with pytest.raises(qviz.InputError, match="Use alpha"):
+            qviz.compare(algorithms=["sarsa", "q-learning"], learning_rate=rate)
+    assert read_order("algorithm=sarsa,dqn&learning_rate=0.01").plan().doubts == ()
+
+
+def test_a_typed_link_with_a_networks_step_size_for_a_table_opens_and_names_alpha():
+    link = read_query("learning_rate=0.7&step=3")
+    assert (link.errors, link.bookmark.step) == ([], 3)
+    assert "Use alpha" in link.problems[0]
+    assert query_to_type(Bookmark(link.bookmark.recipe, 3)) == "step=3"
