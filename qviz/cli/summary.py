@@ -1,24 +1,29 @@
 """What `qviz train` and `qviz replay` tell a person."""
 
 from collections.abc import Mapping
+from textwrap import fill
 
 import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.cli.text_map import text_map
+from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.exact import greedy_actions, truth
 from qviz.exact.evaluation import horizon
-from qviz.experiment import Results
+from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.runner import exact_measures
 from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
 from qviz.figures.numbers import describe_settings, exactly, percent
+from qviz.figures.words.verdict import size_of
 from qviz.mdp import Floats, Ints
-from qviz.run import Run
+from qviz.run import Recipe, Run
 from qviz.settings import Settings
 from qviz.worlds import World
 
 LAST_EPISODES = 100
+MOST_VERDICTS = 8  # Each can take a few seconds.
+LINE_WIDTH = 100
 
 
 def summarise(results: Results) -> str:
@@ -27,7 +32,7 @@ def summarise(results: Results) -> str:
     which = f"seed {seeds[0]}"
     if len(seeds) > 1:
         which = f"seeds {seeds[0]} to {seeds[-1]} (± is a 95% interval)"
-    blocks = [f"{experiment.world.name} after {experiment.episodes:,} episodes, {which}"]
+    blocks = [f"{_name(experiment.world)} after {experiment.episodes:,} episodes, {which}"]
     for trials in results.trials:
         contender = trials.contender
         blocks.append(
@@ -39,6 +44,8 @@ def summarise(results: Results) -> str:
         final = {name: values[:, -1] for name, values in trials.exact.items()}
         gamma = trials.contender.settings.gamma
         blocks.append(_measures(experiment.world, gamma, steps.sum(axis=1), returns, final))
+        if len(results.trials) == 1 or (len(seeds) == 1 and len(results.trials) <= MOST_VERDICTS):
+            blocks += _verdict(experiment, trials)
     return "\n\n".join(blocks)
 
 
@@ -47,12 +54,28 @@ def summarise_run(run: Run) -> str:
     world, gamma = run.world, run.settings.gamma
     final = exact_measures(world, run.q[None], gamma)
     blocks = (
-        f"{world.name} after {run.finished_episodes:,} episodes, seed {run.settings.seed}",
+        f"{_name(world)} after {run.finished_episodes:,} episodes, seed {run.settings.seed}",
         f"{run.algorithm.title}\n{_main(run.algorithm, run.settings)}",
         _learned_map(world, run.q, run.visits),
         _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
     )
     return "\n\n".join(blocks)
+
+
+def _name(world: World) -> str:
+    return f"{world.name} ({size_of(world)})"
+
+
+def _verdict(experiment: Experiment, trials: Trials) -> list[str]:
+    """Of the first seed's run, if it went wrong. Only then is that run made again."""
+    world, settings = experiment.world, trials.contender.settings
+    if Assessment(world, trials.q[0], settings.gamma, exploring=0).grade > Grade.FAILING:
+        return []
+    run = Run.from_recipe(Recipe(world, trials.contender.algorithm.name, settings)).branch()
+    verdict = run.train(experiment.episodes).diagnose()
+    if verdict.healthy:
+        return []
+    return [fill(f"Why isn't it learning? (Seed {settings.seed}.) {verdict.text}", LINE_WIDTH)]
 
 
 def _main(algorithm: Algorithm, settings: Settings) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from qviz.algorithms.algorithm import STEP_LIMIT
+from qviz.diagnosis import ANYTHING, Permitted
 from qviz.errors import InputError, unknown
 from qviz.saved.link import SPEED, WORLD_FILE
 from qviz.settings import LARGEST_WHOLE, Range
@@ -29,6 +30,7 @@ COMMANDS = (
     "export",
     "guess",
     "diagnose",
+    "follow",
 )
 EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation", "qr")
 EDITS = ("paint", "undo", "redo")
@@ -60,6 +62,13 @@ def _object(value: object) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise InputError("The player sent something that is not a request.")
     return value
+
+
+def _permitted(sent: object) -> Permitted:
+    if sent is None:
+        return ANYTHING
+    fields = _object(sent)
+    return Permitted(str(fields.get("settings")).split(), bool(fields.get("reset")))
 
 
 @dataclass(frozen=True)
@@ -117,6 +126,7 @@ class Request:
     file: bytes = b""
     text: str = ""  # For "guess", or the link for a QR code.
     holds: tuple[str, ...] = ()  # The stages whose runs the player has links to.
+    permitted: Permitted = ANYTHING  # For "diagnose".
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -138,6 +148,7 @@ class Request:
             kind=_choice(fields, "kind", EXPORTS) if "kind" in fields else "",
             text=str(fields.get("text", "")),
             holds=tuple(map(str, holds)) if isinstance(holds := fields.get("holds"), list) else (),
+            permitted=_permitted(fields.get("permitted")),
             link=str(fields.get("link", "")),
             file=_unpacked(str(fields.get("file", ""))),
         )

@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
+from qviz.diagnosis import Verdict, diagnose
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
-from qviz.figures.words.diagnosis import diagnose
 from qviz.figures.words.prediction import mark
 from qviz.lab.exports import export
 from qviz.lab.pace import ALONE, Batch, Crowd
@@ -61,6 +61,7 @@ class Lab:
         self._answered = -1, b""
         self._wanted: dict[str, Any] = {}
         self._only_lower_epsilon = False
+        self._verdict: Verdict | None = None
         self._load(link)
         self._on_page = self._controls()
 
@@ -228,7 +229,21 @@ class Lab:
         return {"mark": mark(Moment(self._take.on_screen(), [], hide=True), request.text)}
 
     def _diagnose(self, request: Request) -> Json:
-        return {"findings": diagnose(self._take.on_screen())}
+        verdict = self._verdict = diagnose(self._take.on_screen(), request.permitted)
+        said = {"finding": verdict.finding, "advice": verdict.advice}
+        return {"verdict": said | {"canFollow": verdict.episodes > 0}}
+
+    def _follow(self, request: Request) -> Json:
+        """Do what the latest verdict advised."""
+        verdict, run = self._verdict, self._take.on_screen()
+        if not verdict:
+            raise InputError("There is no advice to follow. Ask again.")
+        if verdict.reset:
+            settings = run.settings._replace(**verdict.settings)  # type: ignore[arg-type]
+            self._begin(self._again(settings), run.episode_column("return").copy())
+        else:
+            self._take.set(**verdict.settings)
+        return self._take.jump(request, Goal(self.run.finished_episodes + verdict.episodes))
 
     def _show(self, request: Request) -> Json:
         self._take.on_screen()

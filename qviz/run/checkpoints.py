@@ -13,9 +13,9 @@ NETWORK_BYTES = 16_000_000  # Its steps are slower to replay, so its checkpoints
 class Checkpoints:
     """`kept[i]` is the run after i × spacing steps, before any change made at that step."""
 
-    def __init__(self, first: Learner) -> None:
+    def __init__(self, first: Learner, spacing: int = FIRST_SPACING) -> None:
         self.kept = [first.copy()]
-        self.spacing = FIRST_SPACING
+        self.spacing = spacing
         # Where steps are slow, two more close behind the furthest, since that is where people look.
         self._latest: list[Learner] = []
 

@@ -1,6 +1,7 @@
 """The run that users hold."""
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,6 +11,7 @@ from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm, Detail
 from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
+from qviz.exact.path import greedy_path
 from qviz.mdp import Floats, Ints
 from qviz.run.episodes import episode_table, logged
 from qviz.run.history import Revision, Row, revisions, row_of
@@ -23,6 +25,8 @@ from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
+
+    from qviz.diagnosis import Verdict
 
 STEP = Range("step", 0, NO_LIMIT, whole=True)
 EPISODES = Range("episodes", 0, NO_LIMIT, whole=True)
@@ -119,6 +123,12 @@ class Run:
             self._learner.set(changed)
         return self
 
+    def branch(self) -> Self:
+        """A copy to try things on. It keeps no checkpoints, so it trains fast and seeks slowly."""
+        twin = copy(self)
+        twin._timeline, twin._learner = self._timeline.without_checkpoints(), self._learner.copy()
+        return twin
+
     def _rewind(self, step: int) -> None:
         self._learner = self._timeline.resume(self._timeline.checkpoints.nearest(step))
 
@@ -214,6 +224,16 @@ class Run:
     def greedy_value(self) -> float:
         """Exactly what following the greedy arrows from the start is worth."""
         return float(greedy_value(self.world, self.q, self.settings.gamma))
+
+    def greedy_path(self) -> list[int]:
+        """The states that its arrows lead through from the start, to an ending or a repeat."""
+        return greedy_path(self.world.mdp, self.q)
+
+    def diagnose(self) -> "Verdict":
+        """Why isn't it learning? Any advice has been tried on a copy of this run."""
+        from qviz.diagnosis import diagnose
+
+        return diagnose(self)
 
     def recent(self, most: int) -> list[Step]:
         """The latest steps, oldest first."""

@@ -2,8 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from operator import attrgetter
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +29,12 @@ class Timeline:
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
         algorithm = recipe.agent or find_algorithm(recipe.algorithm)
         self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))
+
+    def without_checkpoints(self) -> Self:
+        twin = copy(self)
+        twin.episode_log = self.episode_log.copy()
+        twin.checkpoints = Checkpoints(self.checkpoints.kept[0], spacing=NO_LIMIT)
+        return twin
 
     def change_at(self, step: int) -> Change:
         changes = self.recipe.changes

@@ -12,15 +12,20 @@ from qviz.ui.server.paths import player_socket_path
 
 
 def show(
-    seat: Seat, controls: Controls, buttons: Sequence[str] | None = None, view: str = "q"
+    seat: Seat,
+    controls: Controls,
+    buttons: Sequence[str] | None = None,
+    view: str = "q",
+    settings: Sequence[str] = (),
 ) -> None:
-    """A lesson names the only `buttons` to offer, and the `view` to begin with."""
+    """A lesson names the only `buttons` and `settings` to offer, and the `view` to begin with."""
     data = {
         "socket": player_socket_path(),
         "lab": seat.key,
         "classSite": os.environ.get(CLASS_SITE, ""),
         "stage": {"name": seat.stage, "speed": seat.speed, "view": view},
         "buttons": buttons,
+        "permitted": buttons and {"settings": " ".join(settings), "reset": "reset" in buttons},
         "changesWanted": controls.changes_wanted,
         # The player's only message asks for a rerun. Sending it back says that one has happened.
         "reran": message_from(PLAYER),

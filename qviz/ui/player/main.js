@@ -64,6 +64,7 @@ export function render({ parentElement, setStateValue, data }) {
   [stage, path] = [data.stage.name, location.pathname];
   if (!stage) player.recall(rememberedAddress());
   root.dataset.classSite = data.classSite;
+  root.dataset.permitted = JSON.stringify(data.permitted);
   input.setStage(data.stage);
   for (const control of root.querySelectorAll("[data-offer]")) {
     control.hidden = data.buttons?.includes(control.dataset.offer) === false;

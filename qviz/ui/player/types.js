@@ -37,7 +37,7 @@
  * @property {string} run
  * @property {string} stage The lesson that the run is for, if any.
  * @property {{right: boolean, words: string}} [mark]
- * @property {string[][]} [findings] Each has a kind, a fact and advice.
+ * @property {{finding: string, advice: string, canFollow: boolean}} [verdict]
  * @property {number} limit The last step that any run may reach.
  * @property {number[]} changes The steps at which a setting changed.
  * @property {string} [tape]

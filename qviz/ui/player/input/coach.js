@@ -1,6 +1,6 @@
 /** The two panels that take the place of the charts: Predict, and "Why isn't it learning?". */
 
-import { element, find, onChange, part, setText } from "../dom.js";
+import { find, onChange, part, setText } from "../dom.js";
 
 /**
  * @import { Player } from "../play/player.js"
@@ -21,6 +21,14 @@ export function listenToCoach(root, player, screen, choose) {
   const toggle = find(root, '[data-coach="predict"]');
   const reveal = () => choose({ revealed: player.step });
 
+  /** @param {{finding: string, advice: string, canFollow: boolean}} verdict */
+  function showVerdict({ finding, advice, canFollow }) {
+    setText(part(root, "finding"), finding);
+    setText(part(root, "advice"), advice);
+    find(root, '[data-coach="follow"]').hidden = !canFollow;
+    diagnosis.hidden = false;
+  }
+
   /** @type {Record<string, () => unknown>} */
   const actions = {
     predict() {
@@ -33,12 +41,15 @@ export function listenToCoach(root, player, screen, choose) {
     reveal,
     next: () => player.move(1),
     async diagnose() {
-      const findings = (await player.consult("diagnose"))?.findings ?? [];
-      const lines = findings.map((/** @type {string[]} */ [, fact, advice]) =>
-        element("p", "", `${fact} `, element("b", "", advice)),
-      );
-      part(root, "findings").replaceChildren(...lines);
-      diagnosis.hidden = false;
+      showVerdict({ finding: "Trying some remedies…", advice: "", canFollow: false });
+      const permitted = JSON.parse(root.dataset.permitted ?? "null");
+      const verdict = (await player.consult("diagnose", { permitted }))?.verdict;
+      if (verdict) showVerdict(verdict);
+      else diagnosis.hidden = true;
+    },
+    follow() {
+      diagnosis.hidden = true;
+      player.consult("follow");
     },
   };
   for (const [name, action] of Object.entries(actions)) {

@@ -1,0 +1,204 @@
+"""What can be said for certain about a run: where its arrows lead, and what stands in its way."""
+
+from collections.abc import Iterator
+from math import isinf
+
+import numpy as np
+
+from qviz.algorithms.rule import step_size
+from qviz.diagnosis.assessment import (
+    ALMOST_ONE,
+    ROUNDING,
+    Assessment,
+    best_goal_chance,
+    is_impatient,
+    moves_are_certain,
+)
+from qviz.exact import Solution, greedy_actions, truth
+from qviz.exact.evaluation import evenly
+from qviz.exact.model import model_of
+from qviz.exact.outlook import arrivals, fewest_steps, goal_outcomes, has_goal
+from qviz.exact.path import Move, likeliest_moves
+from qviz.figures.numbers import percent, plain
+from qviz.figures.words.health import network_trouble
+from qviz.mdp import Bools
+from qviz.run import Run
+from qviz.worlds import GridWorld, World
+from qviz.worlds.dynamics import travel
+
+OFTEN = 0.25  # Visits in an episode.
+TOO_EARLY = 100  # Steps.
+LITTLE_EXPLORATION, EPISODES_TO_EXPLORE = 0.1, 20
+VISITS_TO_SETTLE = 100
+SETTLED_STEP, FAR_OFF = 0.05, 0.2  # A step size, and an error as a share of the largest value.
+
+
+def no_way(world: World) -> str:
+    """Empty if a goal can be reached."""
+    if not has_goal(world):
+        return "This world has no goal, so there is none for the arrows to reach."
+    return "There is no path to a goal, so no setting can help." * isinf(fewest_steps(world))
+
+
+def _has_one_path(world: World) -> bool:
+    return moves_are_certain(world) and np.count_nonzero(world.mdp.start) == 1
+
+
+def steps(count: float) -> str:
+    return f"{count:,.0f} step{'s' * (count != 1)}"
+
+
+def where_arrows_lead(now: Assessment) -> str:
+    world = now.world
+    if greedy_actions(now.q)[world.standable].all():
+        return "It has no arrows: in every state, all moves tie."
+    if _has_one_path(world):
+        path = likeliest_moves(world.mdp, now.q)
+        if not now.reaches_a_goal:
+            return f"Its arrows reach no goal: {_dead_end(now, path)}."
+        reach = f"in {steps(len(path))}"
+    else:
+        chance = now.goal_chance
+        if not chance:
+            return "Its arrows reach no goal."
+        reach = f"{percent(round(chance, 6)) if chance >= 0.01 else 'under 1%'} of the time"
+    if not now.solution:
+        return f"Its arrows reach a goal {reach}."
+    return f"Its arrows reach a goal {reach}, and earn {earnings(now)}."
+
+
+def earnings(now: Assessment) -> str:
+    assert now.solution
+    value, best = plain(now.value), plain(now.solution.start_value)
+    if now.shortfall <= ROUNDING:
+        return f"{value}, the best possible"
+    return (
+        f"{value}, nearly the best possible" if value == best else f"{value} (the best is {best})"
+    )
+
+
+def _dead_end(now: Assessment, path: list[Move]) -> str:
+    world, last = now.world, path[-1]
+    for move in path:
+        if greedy_actions(now.q[move.state]).all() and not world.mdp.done[move.state].all():
+            return f"they stop at {world.place(move.state)}, where every move ties"
+    landing, hazard = int(world.mdp.next_state[last]), "ending"
+    if isinstance(world, GridWorld):
+        landing = travel(world.grid, *last)[1]
+        hazard = world.grid.name(landing)
+    if world.mdp.done[last] or not world.standable[landing]:
+        return f"they lead to the {hazard} at {world.place(landing)}"
+    if landing != last.state:
+        return f"they go round in a loop through {world.place(landing)}"
+    is_calm = isinstance(world, GridWorld) and not world.grid.wind[landing % world.grid.width]
+    return f"they {'lead into a wall' if is_calm else 'stay put'} at {world.place(landing)}"
+
+
+def prize(now: Assessment) -> float | None:
+    """What the goal at the end of its path pays, if that path is certain and ends at one."""
+    mdp = now.world.mdp
+    last = likeliest_moves(mdp, now.q)[-1]
+    is_sure = _has_one_path(now.world) and now.reaches_a_goal
+    return float(mdp.reward[last]) if is_sure and goal_outcomes(now.world)[last] else None
+
+
+def why_not_the_best(run: Run, now: Assessment) -> str:
+    """For a run that has learned just what its settings ask for."""
+    assert now.solution
+    if now.is_near_the_best:
+        return f"At γ {plain(now.gamma)} it is right to be impatient: far rewards count for little."
+    ours, bold = (now.value_while_exploring(q) for q in (now.q, now.solution.policy))
+    return (
+        f"{run.algorithm.title} is on-policy: it allows for its own exploring. At ε "
+        f"{plain(now.exploring)} its way earns {plain(ours)}, and the best way only {plain(bold)}."
+    )
+
+
+def obstacles(run: Run, now: Assessment) -> Iterator[str]:
+    """The most serious first."""
+    settings, algorithm, solution = run.settings, run.algorithm, now.solution
+    if (needed := fewest_steps(run.world)) > settings.max_steps:
+        yield f"The goal is {steps(needed)} away, but episodes stop after {settings.max_steps:,}."
+    if not (settings.alpha if algorithm.tabular else settings.learning_rate):
+        yield "The step size is 0, so no value ever changes."
+    if not solution:
+        yield truth(run.world, settings.gamma)[1].removesuffix(" Use a γ below 1.")
+        return
+    if not algorithm.tabular and (trouble := network_trouble(run.world, settings, run.q)):
+        yield trouble
+    if not best_goal_chance(solution):
+        yield f"At γ {plain(settings.gamma)}, even the best policy goes to no goal."
+    elif is_impatient(solution):
+        yield f"At γ {plain(settings.gamma)}, far rewards count for too little."
+    elif _detours_are_free(solution):
+        yield "At γ 1 a detour costs nothing, so it ties with the way to the goal."
+    if run.steps < TOO_EARLY:
+        yield "It has only just begun."
+    elif not _has_found_a_goal(run):
+        yield f"In {steps(run.steps)} it has not found a goal."
+    else:
+        yield from _learning(run, now, solution)
+    if run.steps >= algorithm.step_limit:
+        yield f"A run in the Lab stops at {steps(algorithm.step_limit)}."
+
+
+def _learning(run: Run, now: Assessment, solution: Solution) -> Iterator[str]:
+    if now.exploring > 0.01:
+        yield (
+            f"{run.algorithm.title} is on-policy: it learns what moves are worth while exploring "
+            f"at ε {plain(now.exploring)}."
+        )
+    untried = _on_the_best_way(solution) & ~(solution.optimal & (run.visits > 0)).any(axis=1)
+    if untried.any():
+        settled = run.epsilon <= LITTLE_EXPLORATION and run.finished_episodes >= EPISODES_TO_EXPLORE
+        opening = f"ε is {plain(run.epsilon)}, and part" if settled else "Part"
+        yield f"{opening} of the best path has never been tried."
+    yield from jumpy_values(run, solution)
+
+
+def jumpy_values(run: Run, solution: Solution) -> Iterator[str]:
+    """Where outcomes are random, a value that is tried again and again never stops jumping."""
+    visits, is_random = run.visits, (run.world.mdp.probability > 0).sum(axis=2) > 1
+    on_the_way = solution.policy & _on_the_best_way(solution)[:, None]
+    well_tried = is_random & on_the_way & (visits >= VISITS_TO_SETTLE)
+    if run.algorithm.tabular and well_tried.any():
+        alpha = step_size(int(np.median(visits[well_tried])), run.settings)
+        error = np.abs(run.q - solution.q)[well_tried].max()
+        if alpha > SETTLED_STEP and error > FAR_OFF * np.abs(solution.q[well_tried]).max():
+            yield (
+                f"Outcomes here are random, and a step size of {plain(alpha)} keeps chasing the "
+                f"latest. Well-tried values are up to {plain(error)} from Q*."
+            )
+
+
+def untried_moves(run: Run, solution: Solution) -> Iterator[str]:
+    count = np.count_nonzero(run.visits[solution.reachable] == 0)
+    if count and run.algorithm.tabular:
+        has = "move has" if count == 1 else "moves have"
+        yield f"{count:,} {has} never been tried, so not every value has been learned."
+
+
+def _detours_are_free(solution: Solution) -> bool:
+    """Whether a move that is sure to stay put, for nothing, ties with the best at the start."""
+    mdp, start = solution.world.mdp, int(solution.world.mdp.start.argmax())
+    stays = (mdp.next_state[start] == start) & (mdp.reward[start] == 0) & ~mdp.done[start]
+    return solution.gamma == 1 and bool((stays | (mdp.probability[start] == 0)).all(axis=1).any())
+
+
+def _has_found_a_goal(run: Run) -> bool:
+    """False only if it surely has not: that takes a move that can arrive, and an ending."""
+    mdp, tried = run.world.mdp, run.visits > 0
+    ended = run.episode_column("timed_out") == 0
+    if not ended.any() or not (tried & (arrivals(run.world) > 0)).any():
+        return False
+    # If nothing but a goal pays or costs, the returns tell for sure.
+    others = mdp.reward[(mdp.probability > 0) & ~mdp.done]
+    return bool(others.any() or run.episode_column("return").max() > 0)
+
+
+def _on_the_best_way(solution: Solution) -> Bools:
+    """The states that the best policy often passes, and not those that only a freak slip finds."""
+    model = model_of(solution.world)
+    visits = model.chain(evenly(solution.policy)).reversed.totals(ALMOST_ONE)(model.start)
+    often: Bools = visits >= OFTEN * model.start.max()
+    return often

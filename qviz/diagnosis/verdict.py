@@ -1,0 +1,106 @@
+"""The answer to "Why isn't it learning?", in words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from qviz.diagnosis import facts
+from qviz.diagnosis.assessment import Assessment, Grade
+from qviz.diagnosis.remedies import Cure, Permitted, Search
+from qviz.exact.path import likeliest_moves
+from qviz.figures.numbers import setting_text
+from qviz.run import Run
+from qviz.settings import SETTINGS
+
+MOST_REASONS = 2
+ANYTHING = Permitted()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """To follow its advice, apply `settings`, to a new run if `reset`, and train `episodes` more.
+
+    With no advice, `episodes` is 0.
+    """
+
+    healthy: bool
+    finding: str
+    advice: str = ""
+    settings: Mapping[str, float] = field(default_factory=dict)
+    reset: bool = False
+    episodes: int = 0
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding} {self.advice}".strip()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def diagnose(run: Run, permitted: Permitted = ANYTHING) -> Verdict:
+    return next(filter(None, diagnosing(run, permitted)))
+
+
+def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | None]:
+    """The same in short pieces of work: None after each, and at last the verdict."""
+    if no_way := facts.no_way(run.world):
+        yield Verdict(False, no_way)
+        return
+    run, now = run.branch(), Assessment.of(run)
+    healthy, finding = now.grade > Grade.FAILING, _finding(run, now)
+    if now.grade == Grade.BEST:
+        yield Verdict(healthy, finding)
+        return
+
+    search = Search(run, now, permitted)
+    if cure := (yield from search.find()):
+        settings, reset = cure.remedy.settings, cure.remedy.reset
+        yield Verdict(healthy, finding, _advice(now, cure), settings, reset, cure.episodes)
+    elif healthy:
+        yield Verdict(healthy, finding)
+    else:
+        yield Verdict(healthy, finding, _nothing_worked(search.tried, permitted))
+
+
+def _finding(run: Run, now: Assessment) -> str:
+    arrows = facts.where_arrows_lead(now)
+    if now.grade == Grade.FAILING:
+        return " ".join([arrows, *islice(facts.obstacles(run, now), MOST_REASONS)])
+    if now.grade == Grade.EXPLAINED:
+        return f"It is learning as it should. {arrows} {facts.why_not_the_best(run, now)}"
+    assert now.solution
+    notes = chain(facts.jumpy_values(run, now.solution), facts.untried_moves(run, now.solution))
+    return " ".join(["It has learned the way.", arrows, *islice(notes, 1)])
+
+
+def _advice(now: Assessment, cure: Cure) -> str:
+    remedy, episodes, then = cure
+    changes = [f"{_name(name)} {setting_text(name, v)}" for name, v in remedy.settings.items()]
+    listed = " and ".join(filter(None, [", ".join(changes[:-1]), *changes[-1:]]))
+    opening = f"After a reset with {listed}," if remedy.reset else f"At {listed}"
+    count = f"{episodes:,} {'more ' * (not changes)}episode{'s' * (episodes > 1)}"
+    return f"{opening if changes else 'Left as it is,'} it {_gain(now, then, count)}."
+
+
+def _name(name: str) -> str:
+    """As on its control, so that it can be found there."""
+    label, symbol = SETTINGS[name].label, SETTINGS[name].symbol
+    short = {"epsilon_decay": "decay", "max_steps": "time limit"}
+    return symbol if label.startswith(symbol) else short.get(name, label[0].lower() + label[1:])
+
+
+def _gain(now: Assessment, then: Assessment, episodes: str) -> str:
+    before, after = facts.prize(now), facts.prize(then)
+    if after is None:
+        return f"learns within {episodes} to earn {facts.earnings(then)}"
+    if before is not None and after > before:
+        return f"finds the larger prize within {episodes}"
+    length = len(likeliest_moves(then.world.mdp, then.q))
+    return f"finds a way of {facts.steps(length)} within {episodes}"
+
+
+def _nothing_worked(changes: int, permitted: Permitted) -> str:
+    which = "settings" if permitted == ANYTHING else "the settings on this page"
+    others = f", nor with any of {changes} changes to {which}" if changes > 1 else ""
+    return f"In short trials, it did not learn the way with more episodes{others}."
