@@ -48,7 +48,6 @@ changeable_settings = st.fixed_dictionaries(
         "alpha_power": chances,
         "trace_decay": chances,
         "planning_steps": st.integers(0, 3),
-        "learning_rate": st.sampled_from([0, 0.001, 1]),
         "replay": st.booleans(),
         "target_network": st.booleans(),
         "max_steps": st.integers(1, 40),

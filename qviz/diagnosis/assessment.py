@@ -118,7 +118,7 @@ def moves_are_certain(world: World) -> bool:
 def goal_chance(world: World, q: np.ndarray) -> float:
     """Of ever reaching one along the arrows. A walk stops where every move ties, with no arrow."""
     model, arrives = model_of(world), arrivals(world)
-    has_no_arrow = greedy_actions(q).all(axis=1) & (arrives < 1 - ROUNDING).any(axis=1)
+    has_no_arrow = np.all(greedy_actions(q), axis=1) & np.any(arrives < 1 - ROUNDING, axis=1)
     policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]
     return float(expected_total(world, policy, (policy * arrives).sum(axis=1), ALMOST_ONE))
 

@@ -56,7 +56,8 @@ def _nearly_best(model: Model, most_sweeps: int) -> Ints:
     and leave out the cost that must follow it.
     """
     tables = islice(sweeps(model, ALMOST_ONE), 0, most_sweeps, SWEEPS_BETWEEN_CHECKS)
-    for before, best in pairwise(_rank(model, q.max(axis=1), ALMOST_ONE).optimal for q in tables):
+    arrows = (_rank(model, q.max(axis=1), ALMOST_ONE).optimal for q in tables)
+    for before, best in pairwise(arrows):
         if np.array_equal(before, best):
             break
     choice: Ints = policy_iteration(model, best.argmax(axis=1), ALMOST_ONE).policy.argmax(axis=1)
@@ -65,7 +66,7 @@ def _nearly_best(model: Model, most_sweeps: int) -> Ints:
 
 def policy_iteration(model: Model, choice: Ints, gamma: float, epsilon: float = 0) -> Ranking:
     """Improve on one chosen action for each state, among ε-greedy policies, until none can be."""
-    tried = set()
+    tried: set[bytes] = set()
     # Rounding can make two policies each seem better than the other.
     while choice.tobytes() not in tried and len(tried) < MOST_IMPROVEMENTS:
         tried.add(choice.tobytes())

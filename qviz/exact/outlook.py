@@ -24,7 +24,8 @@ def goal_outcomes(world: World) -> Bools:
     possible = mdp.probability > 0
     if isinstance(world, GridWorld):
         goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
-        return possible & mdp.done & goals[mdp.next_state]
+        on_goal: Bools = goals[mdp.next_state]
+        return possible & mdp.done & on_goal
     # As on a grid: an ending that pays or, where steps cost, the best if it costs no more than one.
     possible &= model_of(world).reachable[:, None, None]
     endings, step = possible & mdp.done, mdp.reward[possible & ~mdp.done].max(initial=-np.inf)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
+from qviz.algorithms import find_algorithm
 from qviz.diagnosis import Verdict, diagnose
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
@@ -253,6 +254,8 @@ class Lab:
         wanted, self._wanted, run = self._wanted, {}, self._take.on_screen()
         world = wanted.pop("world", self._world)
         algorithm = wanted.pop("algorithm", run.algorithm.name)
+        if find_algorithm(algorithm).tabular:
+            wanted.pop("learning_rate", None)
         if "epsilon" in wanted and self._only_lower_epsilon:
             # ε may have decayed past the slider, and dragging down must not raise it.
             wanted["epsilon"] = min(wanted["epsilon"], run.epsilon)

@@ -111,6 +111,7 @@ class Run:
         """Change settings from this step on, dropping any later steps. What was learned stays."""
         now = self.settings_now._asdict()
         changed = {name: new for name, new in check_settings(settings).items() if new != now[name]}
+        _refuse_unused(self.algorithm, settings)
         for name in changed:
             if SETTINGS[name].restarts:
                 raise InputError(f"Changing {name} starts a new run: pass it to Run instead.")

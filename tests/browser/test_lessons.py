@@ -46,7 +46,7 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
 def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):
     lab, run = open_lab("gamma=0&step=150"), Run(gamma=0).seek(151)
     lab.press("Why isn't it learning?")
-    expect(lab.page.get_by_test_id("diagnosis")).to_contain_text("Raise γ")
+    expect(lab.page.get_by_test_id("diagnosis")).to_contain_text("At γ 0.9 it finds a way")
     lab.press("Predict")
     quiz = lab.page.get_by_test_id("quiz")
     expect(lab.page.get_by_test_id("equation")).to_contain_text("?")

@@ -132,6 +132,7 @@ def test_a_longer_run_keeps_no_more_checkpoints(monkeypatch):
         (lambda: Run().seek(-1), "step must be a whole number"),
         (lambda: Run().set(seed=1), "starts a new run"),
         (lambda: Run(learning_rate=0.7), "Use alpha"),
+        (lambda: Run(algorithm="sarsa").set(learning_rate=0.001), "Use alpha"),
     ],
 )
 def test_bad_input_names_the_setting_and_its_range(attempt, message):
