@@ -23,7 +23,7 @@ if progress := classroom.progress:
             border=False,
         ):
             for problem in classroom.library.problems:
-                show_problem("A lesson was left out.", problem)
+                show_problem("Left out of the lessons:", problem)
             if classroom.link_problem:
                 show_problem("This link could not be used:", classroom.link_problem)
             controls = text.show(classroom, progress, lesson, seat)

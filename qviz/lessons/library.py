@@ -1,4 +1,4 @@
-"""The lessons on offer: qviz's own, then a teacher's. A faulty file costs only itself."""
+"""The lessons on offer: qviz's own, then a teacher's. A faulty file or folder costs only itself."""
 
 import re
 from pathlib import Path
@@ -22,7 +22,11 @@ class Library(NamedTuple):
 def read_library() -> Library:
     library = Library({}, [])
     for folder in (BUILT_IN, *teachers_folders):
-        files = (file for file in folder.iterdir() if file.suffix.lower() == ".md")
+        try:
+            files = [file for file in folder.iterdir() if file.suffix.lower() == ".md"]
+        except OSError as error:
+            library.problems.append(f"{folder.name}: Cannot read this folder: {error.strerror}.")
+            continue
         for file in sorted(files, key=_in_natural_order):
             # Without its number, so that qviz's own can be reordered and progress still holds.
             key = file.stem.partition("-")[2] if folder == BUILT_IN else f"teacher/{file.stem}"

@@ -4,6 +4,9 @@ from qviz import Run
 from qviz.lessons.library import read_library
 from tests.browser.pages import LabPage
 
+# A tab hears of another's changes by this event, which a sleeping one may not get.
+MISS_CHANGES = "addEventListener('storage', (event) => event.stopImmediatePropagation())"
+
 
 def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page):
     other = LabPage(open_page("lessons"))
@@ -41,6 +44,36 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(page.get_by_test_id("sentence")).to_contain_text("Begin with Lessons")
     lesson.press("Step")
     lesson.expect_to_show(Run().seek(1))
+
+
+def test_two_tabs_share_their_progress_and_forget_it_only_when_that_is_confirmed(
+    open_page, address
+):
+    def answer(page, text):
+        page.get_by_test_id("stRadio").get_by_text(text, exact=True).click()
+
+    asleep = open_page("_stcore/health")
+    asleep.evaluate("localStorage['qviz progress'] = JSON.stringify({answers: {damaged: 1}})")
+    asleep.add_init_script(MISS_CHANGES)
+    asleep.goto(f"{address}/lessons?lesson=update")
+    late, first = LabPage(asleep), LabPage(page := open_page("lessons?lesson=update"))
+    answer(page, "0.5")
+    page.get_by_text("I have tried it").click()
+    answer(page, "0.55")
+    page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
+
+    answer(asleep, "1")
+    asleep.get_by_text("1 of 10").click()
+    expect(asleep.get_by_text("You predict: “0.5”")).to_be_visible()
+    assert "The Bellman update: done" in late.download("Download my answers").read_text("utf-8")
+    late.press("Forget my answers")
+    late.press("Keep them")
+    late.press("Forget my answers")
+    expect(first.button("1 of 10")).to_be_visible()
+    late.press("Yes, forget them")
+    expect(first.button("0 of 10")).to_be_visible()
+    expect(page.get_by_text("You predict:")).to_be_hidden()
+    assert page.evaluate("JSON.parse(localStorage['qviz progress']).answers") == {}
 
 
 def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):

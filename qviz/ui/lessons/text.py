@@ -30,10 +30,18 @@ def menu(classroom: Classroom, progress: Progress) -> None:
             "Lesson", titles, number, filter_mode=None, label_visibility="collapsed",
             **bound("lesson", list(titles)[number], choose),
         )  # fmt: skip
-        with st.popover(f"{done} of {len(lessons)}"):
+        keep = partial(setattr, classroom, "is_asked_to_confirm", False)
+        with st.popover(f"{done} of {len(lessons)}", key="my answers", on_change=keep):
             report = partial(progress.report, lessons.values())
             download_button("Download my answers", "qviz-answers.txt", report)
-            st.button("Forget my answers", on_click=classroom.start_over)
+            if classroom.is_asked_to_confirm:
+                st.write("Forget your answers to every lesson? This cannot be undone.")
+                with st.container(horizontal=True):
+                    st.button("Keep them", type="primary", on_click=keep)
+                    st.button("Yes, forget them", on_click=classroom.start_over)
+            else:
+                ask = partial(setattr, classroom, "is_asked_to_confirm", True)
+                st.button("Forget my answers", on_click=ask)
 
 
 def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -> Any:
