@@ -4,7 +4,6 @@ import streamlit as st
 
 from qviz.ui.editor import board, files, tools
 from qviz.ui.editor.desk import visitor_desk
-from qviz.ui.page import show_problem
 
 desk = visitor_desk()
 with st.sidebar:
@@ -18,6 +17,5 @@ with left:
     board.show(desk)
 with right:
     with st.container():  # It holds the place, so that the text below is never made afresh.
-        if desk.problem:
-            show_problem("Not changed:", desk.problem)
+        files.problems(desk)
     files.text(desk)

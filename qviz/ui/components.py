@@ -9,7 +9,7 @@ from streamlit.components.v2.types import ComponentRenderer
 from qviz.ui.server.paths import asset_path
 
 # Modules in ui/player/.
-PLAYER, EDITOR, STORE, ADDRESS_BAR = "main", "editor", "store", "address_bar"
+PLAYER, EDITOR, STORE, ADDRESS_BAR, PRESSES = "main", "editor", "store", "address_bar", "presses"
 
 # Streamlit sends a component's code with every rerun, so this only points to the real thing.
 _LOADER = """
@@ -32,7 +32,7 @@ def mount(module: str, data: dict[str, Any]) -> None:
 
 
 def mount_unseen(module: str, data: dict[str, Any]) -> None:
-    with st.container(key="takes-no-room"):
+    with st.container(key=f"takes-no-room-{module}"):
         mount(module, data)
 
 

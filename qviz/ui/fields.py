@@ -16,22 +16,20 @@ from qviz.ui.visitor import kept
 
 @dataclass
 class Field:
-    stands_for: Any
-    holds: Any  # It differs when what was entered has been refused, and stays to be mended.
+    holds: Any
     key: str = field(default_factory=lambda: uuid4().hex)
 
 
 def bound(name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Options for a widget that is made with `value`. `change` gives False to refuse an entry."""
+    """Options for a widget made with `value`. It drops an entry that `change` does not adopt."""
     fields: dict[str, Field] = kept("fields", dict)
     widget = fields.get(name)
-    if not widget or widget.stands_for != value or widget.key not in st.session_state:
-        widget = fields[name] = Field(value, value)
+    if not widget or widget.holds != value or widget.key not in st.session_state:
+        widget = fields[name] = Field(value)
 
     def changed() -> None:
         if (entered := st.session_state[widget.key]) != widget.holds:
             widget.holds = entered
-            if change(entered) is not False:
-                widget.stands_for = entered
+            change(entered)
 
     return {"key": widget.key, "on_change": changed}

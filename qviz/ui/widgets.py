@@ -11,6 +11,8 @@ from qviz.worlds.shelf import title_of
 
 
 def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
+    """It lists the world in use, even if that has since made way for newer ones."""
+    keys = keys if value in keys else (*keys, value)
     st.selectbox("World", keys, keys.index(value), title_of, filter_mode=None, **options)
 
 
@@ -37,7 +39,7 @@ def _choice(setting: Choice, value: int, key: str, **options: Any) -> None:
         places = range(len(setting.words))
         st.selectbox(setting.label, places, value, setting.written, key=key, **options)
         return
-    if not isinstance(st.session_state[key], bool):
+    if not isinstance(st.session_state.get(key, False), bool):
         st.session_state[key] = bool(value)
     st.toggle(setting.label, bool(value), key=key, **options)
 

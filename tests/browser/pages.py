@@ -81,9 +81,17 @@ class WorldsPage(Page):
             self.board.hover(position={"x": box["width"] * across, "y": box["height"] * down})
             then()
 
+    def field(self, label):
+        return self.page.locator("input").and_(self.page.get_by_label(label, exact=True)).first
+
     def enter(self, label, text):
-        self.page.locator("input").and_(self.page.get_by_label(label, exact=True)).first.fill(text)
+        self.field(label).fill(text)
         self.page.keyboard.press("Enter")
+
+    def upload(self, path):
+        expect(self.page.get_by_test_id("stPopoverBody")).to_be_hidden()
+        self.press("Upload")
+        self.page.locator("input[type=file]").set_input_files(path)
 
     def type(self, text):
         self.text.fill(text)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import qviz
-from tests.browser.pages import ComparePage, LabPage
+from tests.browser.pages import ComparePage, LabPage, go_to_page
 
 
 @pytest.fixture
@@ -51,6 +51,26 @@ def test_a_sweep_of_two_settings_is_a_heatmap_that_survives_a_visit_to_the_lab(c
     compare.page.get_by_role("link", name="Compare").click()
     expect(compare.chart.locator(".heatmaplayer image")).to_be_visible()
     expect(compare.page.get_by_role("spinbutton", name="Seeds")).to_have_value("3")
+
+
+def test_chosen_settings_stay_when_the_world_changes_and_the_rest_follow_it(open_page):
+    compare = ComparePage(page := open_page("compare?world=cliff&seeds=2&episodes=3&epsilon=0.37"))
+    alpha, gamma, epsilon = (
+        page.get_by_role("slider", name=name).first for name in ("α", "γ", "ε")
+    )
+    page.get_by_text("Settings", exact=True).click()
+    alpha.press("ArrowRight")
+    compare.choose("World", qviz.load_world("maze").name)
+    expect(gamma).to_have_value("0.95")
+    compare.press("Run")
+    page.wait_for_url("**world=maze*&alpha=0.51&epsilon=0.37")
+
+    go_to_page(page, "Worlds")
+    compare.press("Open in Compare")
+    page.wait_for_url("**world=starter*&seeds=2&episodes=3&alpha=0.51&epsilon=0.37")
+    page.get_by_text("Settings", exact=True).click()
+    compare.press("Use the world's settings")
+    expect(epsilon).to_have_value(f"{qviz.Run().settings.epsilon:g}")
 
 
 def test_too_much_work_is_refused_with_its_command_and_the_results_stay(compare):

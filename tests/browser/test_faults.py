@@ -80,6 +80,15 @@ def test_play_goes_on_after_the_connection_drops_loudly_or_silently(wifi, visit)
     plays_on(lab, run)
 
 
+def test_run_pressed_during_a_silent_drop_runs_once_the_page_reconnects(wifi, visit):
+    compare = ComparePage(visit(f"{wifi.address}/compare?seeds=2&episodes=3", outages=True))
+    wifi.drop(silently=True)
+    compare.run(seeds=4, episodes=3)
+    wifi.drop()  # As the server does when its ping has gone unanswered.
+    wifi.restore()
+    expect(compare.chart).to_contain_text("4 seeds")
+
+
 def test_a_page_whose_drawing_was_cut_short_by_a_drop_is_drawn_again(open_lab):
     lab = open_lab(outages=True)
     lab.page.evaluate(PREPARE_TO_CUT)

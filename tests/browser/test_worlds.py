@@ -5,7 +5,10 @@ from playwright.sync_api import expect
 
 import qviz
 from qviz.saved.link import world_query
-from tests.browser.pages import ComparePage, LabPage, WorldsPage
+from tests.browser.pages import ComparePage, LabPage, WorldsPage, go_to_page
+
+# As a tap does on a phone, it leaves the focus where it is.
+TAP = "(target) => target.click()"
 
 
 @pytest.fixture
@@ -68,16 +71,81 @@ def test_a_failed_paste_or_upload_is_explained_and_loses_nothing(editor, tmp_pat
     expect(editor.page.get_by_role("alert")).to_contain_text("a wall or a goal")
     expect(editor.text).to_have_value("S.X")
 
-    editor.press("Upload")
-    (tmp_path / "bad.toml").write_text('map = "SG"\nslip = nan')
-    editor.page.locator("input[type=file]").set_input_files(tmp_path / "bad.toml")
-    expect(editor.page.get_by_role("alert")).to_contain_text("slip must be a number from 0 to 1")
-    expect(editor.page.get_by_text("worth 0.8100")).to_be_visible()
-    (tmp_path / "good.txt").write_text("S..G", "utf-16")
-    editor.page.locator("input[type=file]").set_input_files(tmp_path / "good.txt")
+    upload = tmp_path / "mine.txt"
+    upload.write_text('map = "SG"\nslip = nan')
+    editor.upload(upload)
+    expect(editor.page.get_by_role("alert")).to_contain_text("mine.txt was not opened: slip must")
+    expect(editor.page.get_by_test_id("stPopoverBody")).to_be_hidden()
+    expect(editor.text).to_have_value("S.X")
+    upload.write_text("S..G", "utf-16")
+    editor.upload(upload)
     editor.expect_map("S..G")
-    editor.page.keyboard.press("Escape")
-    assert qviz.load_world(editor.download("Download")) == qviz.load_world(tmp_path / "good.txt")
+
+    editor.press("Upload")
+    expect(editor.page.get_by_test_id("stPopoverBody")).to_be_visible()
+    editor.paint((1, 2), (1, 2), rows=1, columns=4)  # This click only closes the panel.
+    editor.enter("Wind", "0 1")
+    expect(editor.page.get_by_role("alert")).to_contain_text("'0 1': wind must be a list of 4")
+    expect(editor.field("Wind")).to_have_value("")
+    assert qviz.load_world(editor.download("Download")) == qviz.load_world(upload)
+
+
+def test_text_with_a_mistake_outlasts_a_click_a_refresh_and_another_page(editor):
+    page, typed = editor.page, "S..\n.#\n..G"
+    editor.text.fill(typed)
+    editor.paint((1, 1), (1, 1))
+    expect(page.get_by_role("alert")).to_contain_text("Not a world yet")
+    editor.paint((1, 1), (1, 1))
+    expect(page.get_by_role("alert")).to_contain_text("Not painted: Mend or discard the text")
+    for button in ("Open in the Lab", "Open in Compare"):
+        editor.press(button)
+        expect(page.get_by_role("alert")).to_contain_text("Not opened")
+    expect(editor.text).to_have_value(typed)
+
+    editor.text.fill(typed := f"{typed}\n...")
+    go_to_page(page, "Guide")
+    go_to_page(page, "Worlds")
+    expect(editor.text).to_have_value(typed)
+    editor.text.fill(typed := f"{typed}\n#..")
+    page.reload()
+    expect(editor.text).to_have_value(typed)
+    editor.press("Discard the text")
+    editor.expect_map("....G", ".##.H", ".....", "S.#..")
+    expect(editor.board).to_have_css("opacity", "1")
+    page.reload()
+    editor.paint((1, 1), (1, 1))
+    editor.expect_map("#...G", ".##.H", ".....", "S.#..")
+
+
+def test_what_has_just_been_typed_is_what_is_downloaded_or_opened(editor):
+    editor.text.fill(text := 'name = "Mine"\nmap = "S..G"')
+    with editor.page.expect_download() as download:
+        editor.page.get_by_role("link", name="Download").evaluate(TAP)
+    assert download.value.suggested_filename == "mine.toml"
+    assert download.value.path().read_text("utf-8") == text
+
+    editor.text.fill("S....G")
+    editor.button("Open in the Lab").evaluate(TAP)
+    assert LabPage(editor.page).expect_to_replay().world == qviz.parse_world("S....G")
+
+
+def test_each_of_a_visitors_worlds_keeps_its_own_name_in_the_menus(editor):
+    page, name = editor.page, "*A* :red[b]"
+    first, second = (f'name = "{name}"\nmap = "{row}"' for row in ("S.G", "S...G"))
+    menu = page.get_by_role("combobox", name="World")
+    editor.type(first)
+    editor.press("Open in the Lab")
+    lab = LabPage(page)
+    go_to_page(page, "Worlds")
+    editor.type(second)
+    editor.press("Open in Compare")
+    expect(menu).to_have_value(f"{name} (2)")
+    go_to_page(page, "Lab")
+    expect(menu).to_have_value(name)
+    assert lab.expect_to_replay().world == qviz.parse_world(first)
+    lab.choose("World", f"{name} (2)")
+    lab.press("Episode")
+    lab.expect_to_show(qviz.Run(qviz.parse_world(second)).train(1))
 
 
 def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(editor):

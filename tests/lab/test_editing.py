@@ -14,6 +14,7 @@ from qviz.worlds.draft import Draft
 from qviz.worlds.editing import FLOOR, START, WALL, resized
 from qviz.worlds.generate import random_lake, random_maze
 from qviz.worlds.grid import Tile
+from qviz.worlds.shelf import MOST_OWN, Shelf, title_of
 from tests.strategies import worlds
 
 tiles = st.sampled_from([FLOOR, WALL, START, Tile("end", -1.0), Tile("reward", 0.5)])
@@ -51,12 +52,74 @@ def test_the_last_start_is_never_lost():
     assert resized(draft.world.grid, 1, 3).tiles == (FLOOR, START, FLOOR)
 
 
-def test_typed_text_is_kept_as_typed_and_bad_text_changes_nothing():
+def test_text_with_a_mistake_stays_until_it_is_mended_discarded_or_replaced():
     draft, typed = Draft(load_world("cliff")), '# mine\nmap = "S.G"'
     draft.type(typed)
-    with pytest.raises(InputError, match="no start"):
-        draft.type("..G")
-    assert (draft.text, draft.world.grid.width) == (typed, 3)
+    draft.type(".G")
+    draft.type("..G")
+    for change in (
+        lambda: draft.paint([1], WALL),
+        lambda: draft.paint([1], FLOOR),
+        lambda: draft.rename("Mine"),
+        lambda: draft.suggest(gamma=0.5),
+        lambda: draft.adjust(slip=0.5),
+    ):
+        with pytest.raises(InputError, match=r"Mend or discard the text first.*no start"):
+            change()
+    assert (draft.text, draft.world) == ("..G", parse_world(typed))
+
+    draft.discard_text()
+    assert (draft.text, draft.mistake) == (typed, "")
+    draft.undo()
+    draft.become(load_world("maze"))
+    draft.undo()
+    assert draft.text == "..G"
+    draft.type("S..G")
+    assert (draft.world.grid.width, draft.mistake) == (4, "")
+
+
+@pytest.mark.parametrize("pasted", ["S.G", 'map = "S.G"', '["S.", ".G"]'])
+def test_a_pasted_map_takes_nothing_from_the_world_before(pasted):
+    draft = Draft(load_world("cliff"))
+    draft.type(pasted)
+    assert draft.world == parse_world(pasted)
+
+
+def test_a_built_in_world_is_renamed_when_its_map_is_typed_over_and_comments_stay():
+    draft = Draft(load_world("starter"))
+    name = draft.world.name
+    draft.type(f"# mine\n{draft.text}")
+    assert draft.world.name == name
+    draft.type(draft.text.replace("S.#..", "S...."))
+    assert (draft.world.name, draft.world.description) == (f"{name}, edited", "")
+    assert draft.text.startswith("# mine")
+    assert parse_world(draft.text) == draft.world
+
+
+def test_a_visitors_worlds_are_listed_by_name_and_told_apart():
+    shelf, long = Shelf(), "A name that is too long for a menu"
+    names = ["Mine", "Mine", "Mine (2)", "Cliff walk", "gym:Taxi-v4", "cliff", long, long]
+    own = [parse_world("S" + "." * length + "G", name) for length, name in enumerate(names)]
+    keys = list(map(shelf.put, own))
+    assert list(map(title_of, keys)) == [
+        *("Mine", "Mine (2)", "Mine (2) (2)", "Cliff walk (2)", "gym:Taxi-v4 (2)", "cliff"),
+        *(long, "A name that is too lon… (2)"),
+    ]
+    assert list(map(shelf.take, keys)) == own
+    assert list(map(shelf.put, own)) == keys
+    assert shelf.put(load_world("cliff")) == "cliff"
+
+
+def test_the_world_unused_for_longest_makes_way_and_its_key_is_never_given_to_another():
+    shelf, favourite = Shelf(), parse_world("S#G")
+    keys = []
+    for length in range(3 * MOST_OWN):
+        keys.append(shelf.put(parse_world("S" + "." * length + "G")))
+        kept = shelf.put(favourite)
+    assert len(set(keys)) == len(keys)
+    assert shelf.keys[len(Shelf().keys) :] == (*keys[1 - MOST_OWN :], kept)
+    with pytest.raises(InputError, match="Unknown world"):
+        shelf.take(keys[0])
 
 
 def test_an_edited_built_in_world_no_longer_claims_to_be_the_original():

@@ -162,7 +162,8 @@ def test_an_opened_link_keeps_the_changes_that_lie_ahead_of_its_step():
 def test_the_visitors_own_world_stays_on_the_menu_and_nothing_else_can_be_chosen(tmp_path):
     viewer, mine = Viewer(), parse_world("S.G")
     viewer.lab.open_world(mine)
-    assert viewer.ask("report").slide("world", "cliff").slide("world", "own").lab.run.world == mine
+    viewer.ask("report").slide("world", "cliff")
+    assert viewer.slide("world", "own:Untitled").lab.run.world == mine
     (tmp_path / "private").write_text("SG")
     for key in (str(tmp_path / "private"), "gym:this:Env-v0"):
         assert "Unknown world" in viewer.slide("world", key).answer["problem"]

@@ -1,5 +1,6 @@
 """Where an experiment is chosen: a classic in one click, or one's own in the sidebar."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,13 +15,16 @@ from qviz.settings import SETTINGS, choose_settings
 from qviz.ui.compare.bench import Bench, visitor_bench
 from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_order
 from qviz.ui.fields import bound
-from qviz.ui.visitor import visitor_seat
+from qviz.ui.visitor import kept, visitor_seat
 from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
 from qviz.worlds.from_gymnasium import LISTED
-from qviz.worlds.shelf import OWN, Shelf
+from qviz.worlds.shelf import Shelf, is_own
 
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
+WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
+# For a world from another page, in place of what a classic has put in the form.
+FIRST_LOOK = {"sweeps": [], "seeds": 10, "episodes": 300}
 # Values to start from when a setting is first swept.
 SWEEPS = {
     "alpha": "0.1, 0.3, 0.5, 0.7, 0.9",
@@ -56,6 +60,11 @@ def _put(fields: dict[str, Any]) -> None:
     st.session_state.update({_key(name): value for name, value in fields.items()})
 
 
+def _chosen() -> dict[str, Any]:
+    """The settings that stay when the world changes. The rest are as each world suggests."""
+    return kept("chosen settings", dict)
+
+
 def _fill(order: Order) -> None:
     sweeps = {name: values for name, values in order.settings.items() if isinstance(values, list)}
     typed = SWEEPS | {name: write_sweep(name, values, ", ") for name, values in sweeps.items()}
@@ -63,8 +72,10 @@ def _fill(order: Order) -> None:
     key = world if isinstance(world, str) else visitor_seat().call(Lab.shelve, world)
     _put({"world": key, "algorithms": list(order.algorithms), "sweeps": list(sweeps)})
     _put({"seeds": order.seeds, "episodes": order.episodes})
+    _put({"as filled": {name: _get(name) for name in FIRST_LOOK}})
     _put({f"{name} values": text for name, text in typed.items()})
-    _suit_the_world({name: value for name, value in order.settings.items() if name not in sweeps})
+    _chosen().clear()
+    _chosen().update({name: value for name, value in order.settings.items() if name not in sweeps})
 
 
 def follow_link(query: str) -> None:
@@ -80,20 +91,19 @@ def _begin(order: Order) -> None:
 
 def choose_world(key: str) -> None:
     """Have the form ready for a world that another page has chosen, and run it on arrival."""
-    if not visitor_bench().has_begun:
+    bench = visitor_bench()
+    if not bench.has_begun:
         _fill(CLASSICS[OPENING_CLASSIC].order)
-    _put({"world": key, "sweeps": [], "seeds": 10, "episodes": 300})
-    _suit_the_world({})
-    _run(visitor_bench())
+    if bench.classic or not bench.has_begun:
+        untouched = [name for name, value in _get("as filled").items() if _get(name) == value]
+        _put({name: FIRST_LOOK[name] for name in untouched})
+    _put({"world": key})
+    run(bench)
 
 
 def _world() -> World:
     key = _get("world")
-    return visitor_seat().call(Lab.shelved, OWN) if key == OWN else Shelf().take(key)
-
-
-def _suit_the_world(given: dict[str, Any]) -> None:
-    _put(choose_settings(_world().suggested, given)._asdict())
+    return visitor_seat().call(Lab.shelved, key) if is_own(key) else Shelf().take(key)
 
 
 def _settings_in_use() -> list[str]:
@@ -103,15 +113,17 @@ def _settings_in_use() -> list[str]:
 
 def _order() -> Order:
     """It names only the settings that differ from the world's own."""
-    usual = choose_settings(_world().suggested, {})._asdict()
-    settings = {name: _get(name) for name in _settings_in_use() if _get(name) != usual[name]}
+    world = _world()
+    usual = choose_settings(world.suggested, {})._asdict()
+    now = usual | _chosen()
+    settings = {name: now[name] for name in _settings_in_use() if now[name] != usual[name]}
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
     settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
-    world = _world() if _get("world") == OWN else _get("world")
-    return Order(world, tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings)
+    named = world if is_own(_get("world")) else _get("world")
+    return Order(named, tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings)
 
 
-def _run(bench: Bench) -> None:
+def run(bench: Bench) -> None:
     try:
         bench.start(_order())
     except InputError as error:
@@ -122,13 +134,11 @@ def show(bench: Bench) -> None:
     worlds = (*visitor_seat().call(Lab.worlds), *LISTED)
     if not bench.has_begun:
         _begin(CLASSICS[OPENING_CLASSIC].order)
-    elif (
-        st.session_state.get(_key("world")) not in worlds
-    ):  # Their own was in a Lab that has been lost.
-        _fill(CLASSICS[OPENING_CLASSIC].order)
+    elif st.session_state.get(_key("world")) not in worlds:  # Their own is no longer kept.
+        _fill(bench.latest.order if bench.latest else CLASSICS[OPENING_CLASSIC].order)
     # First, where nothing that grows or shrinks can move it from under a click.
-    st.button("Run", on_click=_run, args=(bench,), type="primary", width="stretch")
-    world_menu(worlds, _get("world"), on_change=_suit_the_world, args=({},), **_field("world"))
+    st.button("Run", key="run", type="primary", width="stretch")
+    world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
     st.pills(
         "Algorithms",
         ALGORITHMS,
@@ -157,9 +167,22 @@ def show(bench: Bench) -> None:
     in_all = f"Up to {MOST_WORK:,} in all, over every seed and contender."
     right.number_input("Episodes", 1, int(EPISODES.high), help=in_all, **_field("episodes"))
     with st.expander("Settings"):
-        for name in _settings_in_use():
-            if name not in sweeps:
-                setting_widget(SETTINGS[name], _get(name), **_field(name))
+        _show_settings([name for name in _settings_in_use() if name not in sweeps])
+
+
+def _show_settings(names: list[str]) -> None:
+    chosen = _chosen()
+    values = choose_settings(_world().suggested, {})._asdict() | chosen
+
+    def choose(name: str, value: Any) -> None:
+        chosen[name] = value
+
+    for name in names:
+        options = bound(_key(name), values[name], partial(choose, name))
+        setting_widget(SETTINGS[name], values[name], **options)
+    st.button(
+        "Use the world's settings", on_click=chosen.clear, disabled=not chosen, width="stretch"
+    )
 
 
 def show_classics(bench: Bench) -> None:

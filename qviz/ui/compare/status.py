@@ -16,6 +16,6 @@ def show(bench: Bench) -> None:
         st.code(bench.command, language="bash", wrap_lines=True)
     if job := bench.running:
         show_progress(job.errand, lambda: job.episodes_done, job.experiment.rows, "episodes")
-        st.button("Cancel", on_click=bench.cancel)
+        st.button("Cancel", key="cancel")
     elif not bench.shown:
         st.write("Choose a classic, or set up an experiment in the sidebar and press **Run**.")

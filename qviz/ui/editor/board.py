@@ -7,10 +7,10 @@ from qviz.figures.boards.solved import solved_figure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.words.verdict import verdict
-from qviz.lab.request import Brushwork
 from qviz.saved.link import address_for, world_query
 from qviz.ui.components import EDITOR, message_from, mount
 from qviz.ui.editor.desk import Desk
+from qviz.ui.editor.edits import Edit, EditBatch
 from qviz.ui.page import show_problem, show_text
 from qviz.worlds import DEFAULT_WORLD, GridWorld
 from qviz.worlds.grid import Tile
@@ -20,17 +20,28 @@ from qviz.worlds.reader import built_in
 def listen(desk: Desk, brush: Tile) -> None:
     if not (sent := message_from(EDITOR)):
         return
-    work = Brushwork.read(sent)
-    if not desk.screen and work.draft != desk.id and not desk.draft.can_undo:
-        desk.restore(work.packed, work.typed)  # The server has restarted, or never saw it.
-    desk.screen = work.width, work.height, work.dark
-    for number, action, cells in work.edits:
-        if number > desk.last_edit:
-            desk.last_edit = number
-            if action == "paint":
-                desk.attempt(desk.draft.paint, cells, brush)
-            else:
-                desk.attempt(desk.draft.undo if action == "undo" else desk.draft.redo)
+    batch = EditBatch.read(sent)
+    if not desk.screen and batch.draft != desk.id and not desk.draft.can_undo:
+        desk.restore(batch.packed)  # The server has restarted, or never saw it.
+    desk.screen = batch.screen
+    for edit in batch.edits:
+        if edit.number > desk.last_edit:
+            desk.last_edit = edit.number
+            _make(desk, edit, brush)
+
+
+def _make(desk: Desk, edit: Edit, brush: Tile) -> None:
+    draft, width = desk.draft, desk.draft.world.grid.width
+    match edit.action:
+        case "paint":
+            cells = [row * width + column for row, column in edit.cells if column < width]
+            desk.attempt(draft.paint, cells, brush, otherwise="Not painted:")
+        case "type":
+            desk.attempt(draft.type, edit.text)
+        case "undo":
+            desk.attempt(draft.undo)
+        case "redo":
+            desk.attempt(draft.redo)
 
 
 def show(desk: Desk) -> None:
@@ -38,10 +49,14 @@ def show(desk: Desk) -> None:
     untouched = world == built_in(DEFAULT_WORLD) and not (
         desk.draft.can_undo or desk.draft.can_redo
     )
+    link = world_query(world)
     data = {
         "draft": desk.id,
         "lastEdit": desk.last_edit,
-        "address": "" if untouched else address_for(world_query(world)),
+        "address": "" if untouched else address_for(link),
+        "link": link,
+        "text": desk.draft.text,
+        "hasMistake": bool(desk.draft.mistake),
         "picture": _picture(world, gamma, *desk.screen) if desk.screen else None,
     }
     mount(EDITOR, data)

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from qviz.errors import InputError
+from qviz.errors import InputError, quoted
 from qviz.saved.link import WORLD_FILE, unpack_world
 from qviz.ui.fields import bound
 from qviz.ui.visitor import kept
@@ -20,25 +20,24 @@ from qviz.worlds.reader import built_in
 class Desk:
     draft: Draft = field(default_factory=lambda: Draft(built_in(DEFAULT_WORLD)))
     id: str = field(default_factory=lambda: uuid4().hex)
-    problem: str = ""
-    unfinished: str = ""  # Text from before a restart that is not yet a world.
+    refusal: tuple[str, str] | None = None  # What was not done, and why.
+    uploads: int = 0  # So far. Each has a new widget, so that a mended file can be chosen again.
     last_edit: int = 0  # Its number.
     screen: tuple[int, int, bool] | None = None  # The board's width, height and darkness.
 
-    def attempt(self, change: Callable[..., object], *arguments: Any) -> None:
+    def attempt(
+        self, change: Callable[..., object], *arguments: Any, otherwise: str = "Not changed:"
+    ) -> None:
         try:
             change(*arguments)
-            self.problem = self.unfinished = ""
+            self.refusal = None
         except InputError as error:
-            self.problem = str(error)
+            self.refusal = otherwise, str(error)
 
-    def restore(self, packed: str, typed: str = "") -> None:
-        """Go on with the world in an address, and with what was being typed."""
+    def restore(self, packed: str) -> None:
+        """Go on with the world in an address."""
         if packed:
-            self.attempt(self._unpack, packed)
-        if typed:
-            self.attempt(self.draft.type, typed)
-            self.unfinished = typed if self.problem else ""
+            self.attempt(self._unpack, packed, otherwise="This link could not be used:")
 
     def _unpack(self, packed: str) -> None:
         self.draft = Draft(unpack_world(packed))
@@ -46,11 +45,11 @@ class Desk:
     def bound(self, name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
         """A widget's options: it shows `value`, and attempts `change` with what is entered."""
 
-        def accept(entered: Any) -> bool:
-            self.attempt(change, entered)
-            return not self.problem
+        def enter(entered: Any) -> None:
+            # The widget goes back to its value, so the message keeps what was typed.
+            self.attempt(change, entered, otherwise=f"Not changed to {quoted(entered, 300)}:")
 
-        return {"value": value, **bound(name, value, accept)}
+        return {"value": value, "disabled": bool(self.draft.mistake), **bound(name, value, enter)}
 
 
 def visitor_desk() -> Desk:

@@ -1,7 +1,7 @@
 """Where the editor's world comes from and goes to: the gallery, its text, files, other pages."""
 
 from base64 import b64encode
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -11,7 +11,8 @@ from qviz.lab.exports import file_stem
 from qviz.lab.session import Lab
 from qviz.ui.compare import form
 from qviz.ui.editor.desk import Desk
-from qviz.ui.page import show_note
+from qviz.ui.fields import bound
+from qviz.ui.page import show_note, show_problem
 from qviz.ui.server.downloads import download_button
 from qviz.ui.visitor import visitor_seat
 from qviz.worlds import BUILT_IN
@@ -41,30 +42,42 @@ def gallery(desk: Desk) -> None:
 
 def toolbar(desk: Desk) -> None:
     draft = desk.draft
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(key="toolbar", horizontal=True, gap="xsmall"):
         name = desk.bound("name", draft.world.name, draft.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, label_visibility="collapsed", **name)
-        # The board listens to these, so that they keep their order among its strokes.
+        # The board listens to Undo, Redo and Download, to keep them in order among its strokes.
         st.button("Undo", key="undo", disabled=not draft.can_undo)
         st.button("Redo", key="redo", disabled=not draft.can_redo)
-        with st.popover("Upload"):
+        with st.popover("Upload", key="upload panel", on_change="rerun"):
             _uploader(desk)
-        download_button("Download", f"{file_stem(draft.world)}.toml", lambda: draft.text)
-        if st.button("Open in Compare"):
+        name_of_file = f"{file_stem(draft.world)}.toml"
+        download_button("Download", name_of_file, lambda: draft.text, key="download")
+        if st.button("Open in Compare") and _may_open(desk):
             form.choose_world(visitor_seat().call(Lab.shelve, draft.world))
             st.switch_page("pages/compare.py")
-        if st.button("Open in the Lab", type="primary"):
+        if st.button("Open in the Lab", type="primary") and _may_open(desk):
             visitor_seat().call(Lab.open_world, draft.world)
             st.switch_page("pages/lab.py")
 
 
-def _uploader(desk: Desk) -> None:
-    def load() -> None:
-        if file := st.session_state["upload"]:
-            desk.draft.become(decode_world(file.getvalue(), PurePath(file.name).stem))
+def _may_open(desk: Desk) -> bool:
+    desk.attempt(desk.draft.check_text, otherwise="Not opened:")
+    return not desk.refusal
 
-    label = "A world file, or just a map"
-    st.file_uploader(label, key="upload", on_change=desk.attempt, args=(load,))
+
+def _uploader(desk: Desk) -> None:
+    key = f"upload {desk.uploads}"
+
+    def load() -> None:
+        if file := st.session_state[key]:
+            desk.uploads += 1
+            desk.attempt(
+                lambda: desk.draft.become(decode_world(file.getvalue(), PurePath(file.name).stem)),
+                otherwise=f"{file.name} was not opened:",
+            )
+            st.session_state["upload panel"] = False  # It would cover the world, or the message.
+
+    st.file_uploader("A world file, or just a map", key=key, on_change=load)
 
 
 def text(desk: Desk) -> None:
@@ -72,7 +85,17 @@ def text(desk: Desk) -> None:
     with st.container(key="world-text"):
         st.text_area(
             "The same world as text. Type or paste here.",
-            **desk.bound("text", desk.unfinished or draft.text, draft.type),
+            draft.text,
+            **bound("text", draft.text, partial(desk.attempt, draft.type)),
         )
-    if draft.world.description:
+    if draft.world.description and not draft.mistake:
         show_note(draft.world.name, draft.world.description)
+
+
+def problems(desk: Desk) -> None:
+    if desk.refusal:
+        show_problem(*desk.refusal)
+    elif desk.draft.mistake:
+        show_problem("Not a world yet:", desk.draft.mistake)
+    if desk.draft.mistake:
+        st.button("Discard the text", on_click=desk.attempt, args=(desk.draft.discard_text,))

@@ -2,6 +2,7 @@
 
 import { includeAssets } from "./assets.js";
 import { element, isDark, onChange, same } from "./dom.js";
+import { followText, unsentText } from "./editor_text.js";
 import { keepAddress, longAddress, rememberedAddress } from "./play/address.js";
 import { sendRerunsThrough } from "./play/reruns.js";
 import { ARROW_KEYS, cellAt, cover, neighbour } from "./screen/geometry.js";
@@ -9,8 +10,10 @@ import { drawFigure } from "./screen/plot.js";
 
 /**
  * @import { Figure, Geometry } from "./types.js"
- * @typedef {{action: string, cells: number[], marks: HTMLElement[]}} Edit
+ * @typedef {{action: string, cells: number[][], marks: HTMLElement[], text?: string}} Edit
  */
+
+const DOWNLOAD = ".st-key-download a";
 
 await includeAssets();
 const [picture, cursor] = [element("div"), element("i", "cursor")];
@@ -33,9 +36,10 @@ let drawing = null;
 let send = () => {};
 let sent = {};
 let cursorAt = 0;
+let hasJustArrived = false;
 /**
  * The draft that is on screen. If the server has lost it, this brings it back.
- * @type {{draft: string, link: string, typed?: string}}
+ * @type {{draft: string, link: string}}
  */
 let held = { draft: "", link: longAddress() || rememberedAddress().slice(1) };
 
@@ -43,20 +47,26 @@ let held = { draft: "", link: longAddress() || rememberedAddress().slice(1) };
 export function render({ parentElement, setStateValue, data }) {
   const returning = root.parentElement !== parentElement;
   if (returning) parentElement.append(root);
+  hasJustArrived ||= returning || data.draft !== held.draft;
   send = (message) => setStateValue("message", message);
   sendRerunsThrough(() => {
-    held.typed = document.querySelector(".st-key-world-text textarea")?.value;
     sent = {};
     tell();
   });
   if (returning || !data.picture) sent = {};
 
-  for (const { number, marks } of edits) {
-    if (number <= data.lastEdit) for (const mark of marks) mark.remove();
+  for (const { number, action, marks } of edits) {
+    if (number > data.lastEdit) continue;
+    for (const mark of marks) mark.remove();
+    if (action === "download") download();
   }
   edits = edits.filter(({ number }) => number > data.lastEdit);
   if (data.picture) {
-    held = { draft: data.draft, link: data.address.slice(1) };
+    held = { draft: data.draft, link: data.link };
+    const text = followText({ text: data.text, link: data.link }, hasJustArrived);
+    if (text !== null) finish({ ...begin("type"), text });
+    hasJustArrived = false;
+    board.classList.toggle("out-of-date", data.hasMistake);
     geometry = data.picture.geometry;
     draw(data.picture.figure);
     if (root.isConnected) keepAddress(location.pathname, data.address);
@@ -73,10 +83,15 @@ const draw = onChange((/** @type {Figure} */ figure) => {
 function tell() {
   if (!root.isConnected) return;
   const view = { width: root.clientWidth, height: root.clientHeight, dark: isDark(root) };
-  const unmade = edits.map(({ number, action, cells }) => ({ number, action, cells }));
+  const unmade = edits.map(({ marks, ...edit }) => edit);
   const news = { ...view, edits: unmade };
   if (!same(news, sent)) send({ ...news, ...held, sentAt: Date.now() });
   sent = news;
+}
+
+function download() {
+  const href = document.querySelector(DOWNLOAD)?.getAttribute("href");
+  if (href) Object.assign(element("a"), { href, download: "" }).click();
 }
 
 /**
@@ -92,10 +107,12 @@ function begin(action) {
  * @param {number | null} cell
  */
 function touch(stroke, cell) {
-  if (!geometry || cell === null || stroke.cells.includes(cell)) return;
+  if (!geometry || cell === null) return;
+  const [row, column] = [Math.floor(cell / geometry.columns), cell % geometry.columns];
+  if (stroke.cells.some((other) => other[0] === row && other[1] === column)) return;
   const mark = board.appendChild(element("i"));
   cover(mark, geometry, cell);
-  stroke.cells.push(cell);
+  stroke.cells.push([row, column]);
   stroke.marks.push(mark);
 }
 
@@ -128,8 +145,25 @@ function follow({ offsetX: x, offsetY: y }) {
   Object.assign(drawing, { x, y });
 }
 
+/** @param {MouseEvent} event */
+function pressToolbar(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (!root.isConnected || !target.closest(".st-key-toolbar :is(a, button)")) return;
+  // Streamlit sends a field when it loses the focus, which a tap does not always take.
+  /** @type {HTMLElement | null} */ (document.querySelector(":is(textarea, input):focus"))?.blur();
+  for (const action of ["undo", "redo"]) {
+    if (target.closest(`.st-key-${action} button:enabled`)) finish(begin(action));
+  }
+  if (target.closest(DOWNLOAD)) {
+    event.preventDefault();
+    finish(begin("download"));
+  }
+}
+
 board.addEventListener("pointerdown", (event) => {
-  if (event.button !== 0) return;
+  // A click that closes a panel, or that ends some typing, is not meant to paint.
+  const panel = document.querySelector('[data-testid="stPopoverBody"]');
+  if (event.button !== 0 || panel || unsentText() !== null) return;
   board.setPointerCapture(event.pointerId);
   drawing = { ...begin("paint"), x: event.offsetX, y: event.offsetY };
   follow(event);
@@ -161,10 +195,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   finish(begin(event.shiftKey ? "redo" : "undo"));
 });
-addEventListener("click", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  for (const action of ["undo", "redo"]) {
-    if (target.closest(`.st-key-${action} button:enabled`)) finish(begin(action));
-  }
-});
+addEventListener("click", pressToolbar, { capture: true });
 new ResizeObserver(tell).observe(root);
