@@ -14,5 +14,5 @@ with st.sidebar:
 slot = st.empty()  # It holds the place, so that the player is never mounted afresh.
 if controls.problems:
     with slot.container(key="link-problem"):
-        show_problem("This link could not all be used:", " ".join(controls.problems[:3]))
+        show_problem("Check this link:", " ".join(controls.problems[:3]))
 player.show(seat, controls)

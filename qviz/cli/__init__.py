@@ -1,5 +1,6 @@
 """The `qviz` command."""
 
+import errno
 import io
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
         click.echo(f"qviz: {message}", err=True)
+        return BAD_INPUT
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EFBIG):
+            raise
+        click.echo(f"qviz: Cannot write the output: {error.strerror}.", err=True)
         return BAD_INPUT
     except click.Abort:
         return INTERRUPTED

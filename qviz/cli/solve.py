@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from qviz import exact
-from qviz.cli.options import WORLD_HELP, json_flag, setting_flags
+from qviz.cli.options import WORLD_HELP, CommandWithSettings, json_flag, setting_flags
 from qviz.cli.text_map import text_map
 from qviz.exact.outlook import outlook
 from qviz.figures.numbers import fixed
@@ -15,7 +15,7 @@ from qviz.figures.words.verdict import goal_warning, size_of
 from qviz.settings import SETTINGS, choose_settings
 
 
-@click.command(epilog=WORLD_HELP)
+@click.command(cls=CommandWithSettings, epilog=WORLD_HELP)
 @click.argument("world")
 @setting_flags([SETTINGS["gamma"]])
 @json_flag

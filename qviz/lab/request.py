@@ -4,14 +4,14 @@ import zlib
 from base64 import b64decode
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import orjson
 
 from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.diagnosis import ANYTHING, Permitted
 from qviz.errors import InputError, unknown
-from qviz.saved.link import SPEED, WORLD_FILE
+from qviz.saved.link import SPEED
 from qviz.settings import LARGEST_WHOLE, Range
 
 REQUEST_ID = Range("id", 0, LARGEST_WHOLE, whole=True)
@@ -33,7 +33,6 @@ COMMANDS = (
     "follow",
 )
 EXPORTS = ("run", "q-table", "episodes", "updates", "png", "svg", "animation", "qr")
-EDITS = ("paint", "undo", "redo")
 
 
 def _whole(fields: Mapping[str, Any], name: str, low: int, high: int) -> int:
@@ -159,39 +158,3 @@ def pack_answer(request_id: int, answer: Mapping[str, Any]) -> bytes:
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
     written = orjson.dumps({"id": request_id, **answer}, list, options)  # Lists for named tuples.
     return zlib.compress(written, level=1)
-
-
-class Edit(NamedTuple):
-    number: int  # Each is higher than the last.
-    action: str
-    cells: list[int]  # For "paint".
-
-    @classmethod
-    def read(cls, sent: object) -> Self:
-        fields = _object(sent)
-        number = _whole(fields, "number", 0, LARGEST_WHOLE)
-        return cls(number, _choice(fields, "action", EDITS), list(map(int, fields["cells"])))
-
-
-@dataclass(frozen=True)
-class Brushwork:
-    """What the editor's board sends: its size, and the edits that are yet to be made."""
-
-    width: int
-    height: int
-    dark: bool
-    edits: list[Edit]
-    draft: str  # The draft on screen, and its world as in an address.
-    packed: str
-    typed: str  # What the text box held when the connection came back.
-
-    @classmethod
-    def read(cls, sent: object) -> Self:
-        fields = _object(sent)
-        return cls(
-            _size(fields, "width"), _size(fields, "height"), bool(fields.get("dark")),
-            edits=list(map(Edit.read, fields["edits"])),
-            draft=str(fields.get("draft")),
-            packed=str(fields.get("link")).partition(f"{WORLD_FILE}=")[2],
-            typed=str(fields.get("typed") or ""),
-        )  # fmt: skip

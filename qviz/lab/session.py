@@ -186,8 +186,8 @@ class Lab:
     def _open(self, request: Request) -> Json:
         """A file or a link. If it is refused, the run on screen stays."""
         link = Link(read_run_file(request.file)) if request.file else read_query(request.link)
-        if link.problems:
-            raise InputError(link.problems[0])
+        if link.errors:
+            raise InputError(link.errors[0])
         self._load(link)
         return self._take.jump(request, self._take.goal)
 

@@ -9,6 +9,7 @@ from qviz.agent.algorithm import as_algorithm
 from qviz.agent.code import load_code
 from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm, Detail
+from qviz.doubts import NOT_FOR_A_TABLE, doubts, warn_of
 from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
 from qviz.exact.path import greedy_path
@@ -52,6 +53,8 @@ class Run:
             recipe = replace(recipe, algorithm=AGENT, agent=as_algorithm(load_code(agent)))
         self._begin(recipe)
         _refuse_unused(self.algorithm, settings)
+        unmentioned = "learning_rate" not in settings
+        warn_of(doubts(world.suggested, settings, self.algorithm.tabular and unmentioned))
 
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self:
@@ -112,6 +115,7 @@ class Run:
         now = self.settings_now._asdict()
         changed = {name: new for name, new in check_settings(settings).items() if new != now[name]}
         _refuse_unused(self.algorithm, settings)
+        warn_of(doubts({}, changed, tabular=False))
         for name in changed:
             if SETTINGS[name].restarts:
                 raise InputError(f"Changing {name} starts a new run: pass it to Run instead.")
@@ -266,6 +270,4 @@ class Run:
 def _refuse_unused(algorithm: Algorithm, given: Collection[str]) -> None:
     """Giving every setting, as when copying another run's, is no claim that each is used."""
     if "learning_rate" in given and algorithm.tabular and len(given) < len(SETTINGS):
-        raise InputError(
-            "learning_rate is a network's step size, and does nothing for a table. Use alpha."
-        )
+        raise InputError(NOT_FOR_A_TABLE)

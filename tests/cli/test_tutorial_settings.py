@@ -50,6 +50,10 @@ def test_a_decay_rate_is_used_as_it_stands_with_word_of_what_was_probably_meant(
         assert qviz.open_run(link).epsilon == pytest.approx(qviz.Run().epsilon / 1000)
     with pytest.warns(InputWarning, match=DECAY):
         qviz.compare(seeds=1, episodes=1, epsilon_decay=0.001)
+    with pytest.warns(InputWarning, match=DECAY):
+        qviz.Run(epsilon_decay=0.001)
+    with pytest.warns(InputWarning, match=DECAY):
+        qviz.Run().seek(3).set(epsilon_decay=0.001)
     assert DECAY in read_query(link[1:]).problems[0]
     for line in ("train starter --episodes 1 --epsilon-decay 0.001", f"replay {link}"):
         assert main(line.split()) == 0

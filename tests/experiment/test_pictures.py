@@ -5,7 +5,7 @@ import pytest
 import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.experiment import plan, run_experiment
-from qviz.experiment.paths import greedy_path
+from qviz.experiment.paths import greedy_walk
 from qviz.experiment.statistics import MEASURES
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.comparison.curves import curves
@@ -63,7 +63,7 @@ def test_every_world_and_measure_gives_valid_figures_from_a_single_episode(world
 def test_a_path_that_goes_round_in_circles_stops_where_it_would_repeat():
     world, q = qviz.parse_world("S..G"), np.zeros((4, 4))
     q[[0, 1, 2], [1, 1, 3]] = 1
-    path = greedy_path(world.mdp, q, np.random.default_rng(0))
+    path = greedy_walk(world.mdp, q, np.random.default_rng(0))
     assert ([move.state for move in path.moves][:2], path.ends) == ([0, 1], False)
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from math import isinf
 from typing import NamedTuple
 
+from qviz.doubts import doubts
 from qviz.exact import truth
 from qviz.exact.outlook import Outlook, outlook
 from qviz.figures.numbers import exactly, plain
@@ -33,6 +34,7 @@ def verdict(world: GridWorld, gamma: float) -> Verdict:
         steps, chance = view.fewest_steps, view.best_chance
         surely = "" if chance > 0.995 else f", and is reached at best {chance:.0%} of the time"
         facts.append(f"The nearest goal is {steps:,.0f} step{'s' * (steps > 1)} away{surely}.")
+    warnings += doubts(world.suggested, {}, tabular=True)
     return Verdict(" ".join(facts), tuple(warnings))
 
 

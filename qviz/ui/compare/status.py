@@ -14,6 +14,8 @@ def show(bench: Bench) -> None:
         )
     if bench.command:
         st.code(bench.command, language="bash", wrap_lines=True)
+    if bench.latest and (doubts := bench.latest.experiment.doubts):
+        show_problem("Take care:", " ".join(doubts))
     if job := bench.running:
         show_progress(job.errand, lambda: job.episodes_done, job.experiment.rows, "episodes")
         st.button("Cancel", key="cancel")
