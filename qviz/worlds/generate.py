@@ -1,5 +1,7 @@
 """Random mazes and lakes, each with a way from its start to its goal."""
 
+from itertools import product
+
 from numpy.random import Generator
 
 from qviz.errors import InputError
@@ -10,15 +12,36 @@ from qviz.worlds.world import GridWorld
 
 HOLES = 0.25  # The share of a lake, away from its safe way across.
 LAKE_SLIP = 0.2
+MOST_DIFFICULTY = 380_000
+MOST_MAZES_DUG = 60  # At 50 × 50, about one in five is easy enough.
 
 Cell = tuple[int, int]
+Passages = dict[Cell, int]  # Each open cell's distance from the start.
 
 
 def random_maze(height: int, width: int, rng: Generator) -> GridWorld:
-    """Passages dug depth first, so exactly one way joins any two cells."""
+    """Exactly one way joins any two cells. Links to races rely on what each seed gives."""
+    return _maze(height, width, _dig(height, width, rng))
+
+
+def learnable_maze(height: int, width: int, rng: Generator) -> GridWorld:
+    """A random maze that Q-learning solves within the Lab's step limit, at up to 50 × 50.
+
+    Value comes back one cell an episode, and an episode may try most of the maze's moves. No
+    setting makes up for a very long way, so such a maze is dug again.
+    """
+    tried = []
+    for _ in range(MOST_MAZES_DUG):
+        tried.append(_dig(height, width, rng))
+        if _difficulty(tried[-1]) <= MOST_DIFFICULTY:
+            break
+    return _maze(height, width, min(tried, key=_difficulty))
+
+
+def _dig(height: int, width: int, rng: Generator) -> Passages:
+    """Depth first, from the top left."""
     _check_room(height, width)
-    dug: dict[Cell, Tile] = {(0, 0): FLOOR}
-    path = [(0, 0)]
+    dug, path = {(0, 0): 0}, [(0, 0)]
     while path:
         row, column = path[-1]
         onward = [(row + 2 * down, column + 2 * right) for down, right in DIRECTIONS]
@@ -27,10 +50,19 @@ def random_maze(height: int, width: int, rng: Generator) -> GridWorld:
             path.pop()
             continue
         path.append(undug[rng.integers(len(undug))])
-        dug[(row + path[-1][0]) // 2, (column + path[-1][1]) // 2] = dug[path[-1]] = FLOOR
+        between = (row + path[-1][0]) // 2, (column + path[-1][1]) // 2
+        dug[between], dug[path[-1]] = dug[row, column] + 1, dug[row, column] + 2
+    return dug
 
-    dug[max(dug)], dug[0, 0] = Tile("end", -1.0), START
-    tiles = tuple(dug.get((row, column), WALL) for row in range(height) for column in range(width))
+
+def _difficulty(dug: Passages) -> int:
+    """Open cells × steps to the goal. Q-learning takes up to about 2.3 times as many steps."""
+    return len(dug) * dug[max(dug)]
+
+
+def _maze(height: int, width: int, dug: Passages) -> GridWorld:
+    cells = dict.fromkeys(dug, FLOOR) | {(0, 0): START, max(dug): Tile("end", -1.0)}
+    tiles = tuple(cells.get(cell, WALL) for cell in product(range(height), range(width)))
     suggested = {"alpha": 1.0, "gamma": 1.0, "epsilon": 0.1, "max_steps": 100_000}
     grid = Grid(width, tiles, (0,) * width, step_reward=-1.0)
     return GridWorld("Random maze", grid, "Every step costs 1 until the goal.", suggested)
