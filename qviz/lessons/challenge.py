@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import inf
+from math import inf, nan
 
 from qviz.exact import truth
 from qviz.run import Run
@@ -20,7 +20,17 @@ def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[
 
 
 def _setting(name: str) -> Callable[[Run], float]:
-    return lambda run: float(getattr(run.settings_now, name))
+    """A setting counts only once a step has been taken with it. Until then it is in no range."""
+
+    def fact(run: Run) -> float:
+        just_set = any(c.step == run.steps and name in c.settings for c in run.recipe.changes)
+        return nan if just_set or run.steps == 0 else float(getattr(run.settings_now, name))
+
+    return fact
+
+
+def _changes(run: Run) -> float:
+    return sum(bool(c.settings) and c.step <= run.steps for c in run.recipe.changes)
 
 
 def _own_moves(run: Run) -> float:
@@ -31,6 +41,7 @@ FACTS: Mapping[str, Callable[[Run], float]] = {
     "steps": lambda run: run.steps,
     "episodes": lambda run: run.finished_episodes,
     "own_moves": _own_moves,
+    "changes": _changes,
     "greedy_value": Run.greedy_value,
     "shortfall": _against_truth(lambda run, exact: exact.start_value - run.greedy_value(), inf),
     "error": _against_truth(lambda run, exact: exact.error(run.q), inf),

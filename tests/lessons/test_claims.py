@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import qviz
 from qviz import Run
+from qviz.figures.colours import value_scale
+from qviz.figures.numbers import brief
 from qviz.figures.sweeps import tables
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.library import read_library
@@ -50,8 +53,8 @@ ATTEMPTS = {
         lambda r: r.set(epsilon=1).train(2000),
     ),
     "convergence": (
-        lambda r: r.set(alpha=1, alpha_power=0.7, epsilon=1).train(20_000),
-        lambda r: r.set(alpha=1, alpha_power=0.7).train(20_000),
+        lambda r: r.set(alpha_power=0.7, epsilon=1).train(20_000),
+        lambda r: r.set(alpha_power=0.7).train(20_000),
     ),
 }
 
@@ -65,13 +68,60 @@ def test_there_are_ten_lessons_and_every_challenge_is_tried_here():
 def test_a_challenge_can_be_passed_and_failed(key):
     def passes(attempt):
         runs = (attempt(begin(key, seed=seed)) for seed in SEEDS)
-        return [all(need.is_met(run) for need in LESSONS[key].ending.needs) for run in runs]
+        return [is_passed(key, run) for run in runs]
 
     good, bad = map(passes, ATTEMPTS[key])
     assert good[0]  # The seed that students get.
     assert sum(good) >= 16
     assert not any(bad)
     assert not any(passes(lambda run: run))
+
+
+def is_passed(key, run):
+    return all(need.is_met(run) for need in LESSONS[key].ending.needs)
+
+
+@pytest.mark.parametrize(
+    ("key", "trained", "slid"),
+    [
+        ("gamma", lambda run: run.set(gamma=0.79).train(1000), {"gamma": 0.8}),
+        ("explore", lambda run: run.set(epsilon=1).train(1000), {"epsilon": 0}),
+    ],
+)
+def test_a_slider_counts_only_once_a_step_has_been_taken_with_it(key, trained, slid):
+    run = trained(begin(key)).set(**slid)
+    assert not is_passed(key, run)
+    assert is_passed(key, run.seek(run.steps + 1))
+
+
+def test_a_fade_that_comes_after_the_learning_does_not_count():
+    run = begin("convergence", alpha=0.01, epsilon=1).train(5000).set(alpha_power=0.7).train(1)
+    assert error(run) <= 0.1
+    assert not is_passed("convergence", run)
+
+
+@pytest.mark.parametrize("fade", [power / 100 for power in range(55, 101, 5)])
+def test_every_fade_that_the_lesson_allows_meets_its_challenge_within_the_step_limit(fade):
+    assert "alpha" not in LESSONS["convergence"].controls
+    for seed in range(3):
+        run = begin("convergence", alpha_power=fade, epsilon=1, seed=seed)
+        while not is_passed("convergence", run.train(1000)):
+            assert run.steps < run.algorithm.step_limit / 2
+
+
+@pytest.mark.parametrize("key", ["convergence", "cost"])
+def test_an_extra_waits_for_the_prediction(key, monkeypatch):
+    def page(key, may_try):
+        from qviz.lessons.library import read_library
+        from qviz.ui.lessons import stage
+
+        stage.show(read_library().lessons[key], None, None, may_try)
+
+    monkeypatch.setattr("qviz.ui.player_component.show", lambda *arguments: None)
+    pages = (AppTest.from_function(page, args=(key, may_try)) for may_try in (False, True))
+    before, after = (shown.run(timeout=60) for shown in pages)
+    assert [len(shown.segmented_control) for shown in (before, after)] == [0, 1]
+    assert [*before.exception, *before.slider] == []
 
 
 def test_one_trip_changes_one_value():
@@ -87,6 +137,16 @@ def test_one_episode_teaches_q_learning_one_cell_and_monte_carlo_all_five():
     for algorithm, cells in (("q-learning", 1), ("monte-carlo", 5)):
         runs = (begin("bootstrapping", algorithm, seed=seed).train(1) for seed in SEEDS)
         assert {np.count_nonzero(run.q.max(axis=1)) for run in runs} == {cells}
+
+
+def test_the_spread_can_be_seen_with_the_seed_that_students_get():
+    def cells_seen(run):
+        scale = value_scale(run.world.grid, qviz.solve(run.world))
+        return sum(scale.shade(best) > 0 and brief(best) != ".00" for best in run.q.max(axis=1))
+
+    run = begin("bootstrapping")
+    assert [cells_seen(run.train(1)) for _ in range(5)] == [1, 2, 3, 4, 5]
+    assert cells_seen(begin("bootstrapping", "monte-carlo").train(1)) == 5
 
 
 def test_a_hasty_agent_goes_left_and_a_patient_one_right():

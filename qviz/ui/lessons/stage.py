@@ -15,9 +15,10 @@ TABS = {"sweeps": ("Value iteration", "Q-learning"), "sizes": ("The board", "Siz
 
 
 def show(lesson: Lesson, seat: Seat, controls: Controls, may_try: bool) -> None:
-    tab = None
-    with st.container(key="stage-tabs" if lesson.extra in TABS else None):
-        if tabs := TABS.get(lesson.extra):
+    # An extra would give the answer away, so it waits for the prediction.
+    tab, tabs = None, TABS.get(lesson.extra) if may_try else None
+    with st.container(key="stage-tabs" if tabs else None):
+        if tabs:
             tab = st.segmented_control(
                 "Show", tabs, default=tabs[0], required=True, label_visibility="collapsed",
                 key=f"tab {lesson.key}",
