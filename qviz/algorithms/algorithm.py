@@ -23,8 +23,13 @@ Chooser = Callable[[Any, int, float, Generator], tuple[int, int]]
 class Detail(NamedTuple):
     """What was special about one step. Words between stars are shown in bold."""
 
-    effect: str = ""  # Ends the sentence. {moves} stands for "rises", "falls" or "stays".
+    # Ends the sentence. {moves} stands for "rises", "falls" or "stays", and {entry} names `entry`.
+    effect: str = ""
     table: str = "Q"  # The name of the table in the equation.
+    updated_table: str = ""  # The title of the algorithm's own table that was updated, if any...
+    source_table: str = ""  # ...and of the one that gave the next value.
+    old_label: str = ""  # What the old value is, if it is not the one from before this step.
+    board_label: str = ""  # What the boards show for the entry, if it is not the new value.
     next_label: str = ""  # Replaces the algorithm's own. {action} stands for the first source.
     sources: Sequence[int] | None = None  # The next actions drawn on, if not simply the best.
     entry: tuple[int, int] | None = None  # The one in the equation, if not the move just made.

@@ -52,6 +52,9 @@ def explain(memory: TwoTables, move: Transition) -> Detail:
     return Detail(
         effect=f"the coin picks *table {this}*, whose value {{moves}}",
         table=this,
+        updated_table=f"Table {this}",
+        source_table=f"Table {other}",
+        board_label="mean of A, B",
         next_label=f"{other} at {this}'s best",
         sources=[best],
     )

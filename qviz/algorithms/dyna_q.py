@@ -64,9 +64,11 @@ def update(
 def explain(memory: Model, move: Transition) -> Detail:
     planned, also = memory.planned[: memory.counts[PLANS_MADE]], np.zeros_like(memory.reward)
     also[tuple(planned.T)] = 1
-    effect = f"the value {{moves}}, then it replays *{moves(len(planned))}* from memory"
     sources = np.flatnonzero(memory.was_best).tolist()
-    return Detail(effect if len(planned) else "", sources=sources, also=also)
+    if len(planned) == 0:
+        return Detail(sources=sources)
+    effect = f"the value {{moves}}, then it replays *{moves(len(planned))}* from memory"
+    return Detail(effect, board_label="after planning", sources=sources, also=also)
 
 
 ALGORITHM = Algorithm(

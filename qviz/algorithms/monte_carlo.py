@@ -61,13 +61,22 @@ def update(
 
 def explain(memory: Episode, move: Transition) -> Detail:
     length, ended = move.time + 1, move.done or move.timed_out
+    states, actions = memory.states[:length], memory.actions[:length]
     also = np.zeros(memory.visits.shape)
-    also[memory.states[:length], memory.actions[:length]] = 1 if ended else 0.1
+    also[states, actions] = 1 if ended else 0.1
     if not ended:
         return Detail(f"*{moves(length)}* waiting for the end", sources=[], also=also)
-    first = int(memory.states[0]), int(memory.actions[0])
-    effect = f"*{moves(length)}* updated; below is the first"
-    return Detail(effect, sources=[], entry=first, also=also)
+
+    # If the first move was made again later, its value has already changed in this step.
+    repeats = np.count_nonzero((states == states[0]) & (actions == actions[0])) - 1
+    updates = "update" if repeats == 1 else "updates"
+    return Detail(
+        effect=f"*{moves(length)}* updated, working back to {{entry}}",
+        old_label=f"after {repeats:,} {updates} in this step" if repeats else "",
+        sources=[],
+        entry=(int(states[0]), int(actions[0])),
+        also=also,
+    )
 
 
 ALGORITHM = Algorithm(

@@ -84,6 +84,8 @@ class ValueScale:
     signed: bool = True  # False if nothing is ever below zero.
 
     def shade(self, value: float) -> int:
+        if math.isnan(value):
+            return 0
         share = abs(value) / self.limit
         depth = math.ceil(SHADES * share**CURVE - FAINTEST) if share < 1 else SHADES
         return depth if value > 0 else -depth

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import isnan
+from itertools import filterfalse
+from math import isnan, nan
 
 from qviz.exact import truth
 from qviz.mdp import Floats
@@ -36,7 +37,7 @@ class Moment:
 
     def wrong(self, state: int) -> list[int]:
         """The arrows that are not optimal."""
-        if not self.solution:
+        if not self.solution or isnan(self.solution.values[state]):
             return []
         return [action for action in self.greedy(state) if not self.solution.optimal[state, action]]
 
@@ -66,6 +67,6 @@ class Moment:
 
 
 def best_actions(values: Sequence[float]) -> list[int]:
-    highest = max(values)
+    highest = max(filterfalse(isnan, values), default=nan)
     best = [action for action, value in enumerate(values) if value == highest]
     return best if len(best) < len(values) else []

@@ -12,6 +12,7 @@ from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6
 DUST = 1e-13
+NO_VALUE = "none"  # For NaN, which stands for a value that has no bound.
 TEXTS_KEPT = 4096  # A step changes one value, but its neighbours are written out again.
 FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
 
@@ -22,6 +23,8 @@ def _typeset(text: str) -> str:
 
 def plain(value: float, signed: bool = False) -> str:
     """A setting or a reward, with no more digits than it has, up to four."""
+    if math.isnan(value):
+        return NO_VALUE
     if value == 0:
         return "0"
     sign = "+" if signed else ""
@@ -42,17 +45,24 @@ def setting_text(name: str, value: float) -> str:
 @lru_cache(maxsize=TEXTS_KEPT)
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
     """A value to a set number of decimals. One too small or large for that gets an exponent."""
+    if math.isnan(value):
+        return NO_VALUE
     sign = "+" if signed and value else ""
     if value == 0 or 0.5 * 10**-decimals < abs(value) < 1e6:
         return _typeset(f"{value:{sign}z.{decimals}f}")
     return _typeset(f"{value:{sign}.1e}")
 
 
+def read_back(text: str) -> float:
+    """The number that a reader takes from one written here."""
+    return float(text.replace("−", "-"))
+
+
 def exactly(value: float) -> str:
     """A result with no margin of error: whole if it is whole, otherwise to four decimals."""
     return (
         _typeset(f"{value:z,.0f}")
-        if value == round(value) and abs(value) < 1e15
+        if abs(value) < 1e15 and value == round(value)
         else fixed(value, 4)
     )
 
@@ -72,13 +82,15 @@ def rate(value: float) -> str:
 
 def decimals_for(*values: float) -> int:
     """Three decimals, or more if that would leave the largest value under two digits."""
-    largest = max(map(abs, values))
+    largest = max(map(abs, filter(math.isfinite, values)), default=0)
     return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), MOST_DECIMALS)
 
 
 @lru_cache(maxsize=TEXTS_KEPT)
 def brief(value: float, digits: int = 2) -> str:
     """A value for a cell, in at most `digits` + 2 characters. Only an exact zero is "0"."""
+    if math.isnan(value):
+        return NO_VALUE
     if value == 0:
         return "0"
     size = abs(value)

@@ -7,7 +7,6 @@ from uuid import uuid4
 
 import numpy as np
 
-from qviz.algorithms.algorithm import Algorithm
 from qviz.exact import Solution, truth
 from qviz.figures.boards.arrangement import arrange
 from qviz.figures.boards.board import Board
@@ -19,6 +18,7 @@ from qviz.figures.charts.episode_charts import ProgressChart, ReturnChart
 from qviz.figures.charts.td_chart import TDChart
 from qviz.figures.colours import DARK, LIGHT, ValueScale, value_scale
 from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.numbers import plain
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.words.inspector import Inspector
 from qviz.figures.words.story import Story
@@ -72,7 +72,7 @@ class Tape:
             "stacked": plan.stacked,
             "palette": asdict(palette),
             "legend": wedges.wedge_scale.legend(palette),
-            "captions": _captions(run.algorithm, chosen, values, is_large(plan.world)),
+            "captions": _captions(run, chosen, values, is_large(plan.world)),
             "views": {"offered": {name: v.title for name, v in offered.items()}, "chosen": chosen},
             "predictable": run.algorithm.predictable,
             "predicting": predicting,
@@ -146,17 +146,20 @@ def _scale_for(run: Run) -> ValueScale:
     return value_scale(run.world.grid, truth(run.world, run.recipe.last_settings.gamma)[0])
 
 
-def _captions(algorithm: Algorithm, chosen: str, values: ValueView, large: bool) -> Json:
-    if large:
-        world = "click a cell for its values"
-        return {
-            "world": world,
-            "values": "" if chosen == TABLE else "one colour a cell",
-            "also": "",
-        }
-    usual = "colour: value of the best move · arrows: greedy policy"
-    return {
-        "world": "✖ marks a wrong arrow" if values.against_truth else usual,
-        "values": values.caption,
-        "also": "" if chosen == TABLE else algorithm.also_label,
+def _captions(run: Run, chosen: str, values: ValueView, large: bool) -> Json:
+    algorithm, has_board = run.algorithm, chosen != TABLE
+    captions = {
+        "world": "colour: value of the best move · arrows: greedy policy",
+        "values": values.caption.format(initial=plain(run.settings.initial_q)),
+        "also": algorithm.also_label if has_board and values.outlines_also and not large else "",
+        "inspector": algorithm.q_label or "Q-values",
     }
+    if large:
+        captions["world"] = "click a cell for its values"
+    elif values.against_truth:
+        captions["world"] = "✖ marks a wrong arrow"
+    elif algorithm.q_label:
+        captions["world"] = f"colour and arrows: best move · {algorithm.q_label}"
+    if large and has_board:
+        captions["values"] = "one colour a cell"
+    return captions

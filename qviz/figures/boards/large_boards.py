@@ -1,5 +1,8 @@
 """A simpler drawing for large worlds: the way on one board, one colour a cell on the other."""
 
+from itertools import filterfalse
+from math import isnan
+
 import numpy as np
 
 from qviz.figures.boards.cell_plan import CellPlan
@@ -77,11 +80,12 @@ class LargeValueBoard(ValueBoard):
         return [lines("updated", self.palette.updated, 2.5)]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        self.shade_cell(state, self.view.summary(self.view.entries(moment, state).values))
+        values = list(filterfalse(isnan, self.view.entries(moment, state).values))
+        self.shade_cell(state, self.view.summary(values) if values else 0)
 
     def shade_cell(self, state: int, value: float) -> None:
         """Any value but zero gets some colour, to show how far the agent has been."""
-        self._shades.flat[state] = self.wedge_scale.shade(value) or np.sign(value)
+        self._shades.flat[state] = self.wedge_scale.shade(value) or int(value > 0) - int(value < 0)
 
     def paint_rows(self, canvas: Canvas) -> None:
         for row, shades in enumerate(self._shades.tolist()):
@@ -89,7 +93,8 @@ class LargeValueBoard(ValueBoard):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self.paint_rows(canvas)
-        boxes = [self.geometry.box(moment.updated[0], inset=-1.5)] if moment.updated else []
+        updated = self.view.outlines(moment).updated
+        boxes = [self.geometry.box(updated[0], inset=-1.5)] if updated else []
         canvas.draw(self.panel, "step", {"updated": joined(boxes)} if boxes else {})
 
 

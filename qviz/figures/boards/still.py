@@ -6,12 +6,13 @@ from qviz.figures.boards.arrangement import GAP, HEADING, arrange
 from qviz.figures.boards.board import Board
 from qviz.figures.boards.geometry import MARGIN
 from qviz.figures.boards.large_boards import both_boards
-from qviz.figures.boards.views import TABLE, chosen_view
+from qviz.figures.boards.table_picture import TablePicture
+from qviz.figures.boards.views import Q_VALUES, TABLE, chosen_view
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.moment import RECENT_STEPS, Moment
-from qviz.figures.numbers import fixed
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
+from qviz.figures.words.table import Table
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
 
@@ -25,47 +26,50 @@ def still(run: Run) -> go.Figure:
 
 def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) -> Json:
     grid, moment = run.world.grid, Moment(run, run.recent(RECENT_STEPS))
-    _, view = chosen_view(run.algorithm, "q" if values == TABLE else values)
+    chosen, view = chosen_view(run.algorithm, values)
     scale, plan = value_scale(grid, moment.solution), arrange(grid, *room)
     way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
-    legend = wedges.wedge_scale.legend(LIGHT)
-    low = legend["low"] + ("" if view.scale else " (orange)")
-    second = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
-    boards = [
-        (way, (0, 0), f"<b>{run.algorithm.title}</b> after {run.steps:,} steps"),
-        (wedges, second, f"<b>{view.title}</b> from {low} to {legend['high']} (blue)"),
-    ]
+    table = Table(run.world, LIGHT, wedges.wedge_scale, view)
+    left, top = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
+    if chosen == TABLE:
+        picture = TablePicture(table, (room[0] - left, room[1] - top))
+        second, size = picture.traces(moment), (picture.width, picture.height)
+    else:
+        second, size = _traces(wedges, table, moment), (plan.values.width, plan.values.height)
 
-    traces = []
-    for board, (left, top), heading in boards:
-        traces += [_moved(trace, left, top + HEADING) for trace in _traces(board, moment)]
-        place = {"x": [left + MARGIN], "y": [top + HEADING / 2], "textposition": "middle right"}
-        traces.append(texts("heading", HEADING_SIZE, LIGHT.text, text=[heading], **place))
-    width, height = (
-        max(second[0] + plan.values.width, plan.world.width),
-        second[1] + HEADING + plan.values.height,
-    )
+    legend, q_label = wedges.wedge_scale.legend(LIGHT), run.algorithm.q_label
+    low = legend["low"] + ("" if view.scale else " (orange)")
+    title = f"<b>{view.title}</b>" + (f", {q_label}," if view.caption == q_label else "")
+    first = _traces(way, Table(run.world, LIGHT, scale, Q_VALUES), moment)
+    traces = [
+        *_placed(first, f"<b>{run.algorithm.title}</b> after {run.steps:,} steps", 0, 0),
+        *_placed(second, f"{title} from {low} to {legend['high']} (blue)", left, top),
+    ]
+    width = max(left + size[0], plan.world.width)
+    height = HEADING + max(top + size[1], plan.world.height)
     page = {"paper_bgcolor": LIGHT.background, "template": "none"}
     return figure(traces, width, height, **pixel_axes(width, height), **page)
 
 
-def _traces(board: Board, moment: Moment) -> list[Json]:
-    canvas = Canvas()
+def _traces(board: Board, table: Table, moment: Moment) -> list[Json]:
+    """The board, with each cell's row of the table as its hover card."""
+    canvas, cards = Canvas(), []
     for state in board.cells:
         board.paint_cell(canvas, moment, state)
+        values = map("{} {}".format, ARROWS, table.row(moment, state)["texts"])
+        cards.append("<br>".join([board.grid.place(state), *values]))
     board.paint_step(canvas, moment)
-    return [*canvas.filled(board.panel, board.figure()["data"]), _hover(board, moment)]
-
-
-def _hover(board: Board, moment: Moment) -> Json:
     x, y = zip(*map(board.geometry.centre, board.cells), strict=True)
-    cards = [
-        "<br>".join(
-            [board.grid.place(state), *map("{} {}".format, ARROWS, map(fixed, moment.q[state]))]
-        )
-        for state in board.cells
+    hover = markers("values", {"color": CLEAR}, x=x, y=y, hovertext=cards, hoverinfo="text")
+    return [*canvas.filled(board.panel, board.figure()["data"]), hover]
+
+
+def _placed(traces: list[Json], heading: str, left: int, top: int) -> list[Json]:
+    place = {"x": [left + MARGIN], "y": [top + HEADING / 2], "textposition": "middle right"}
+    return [
+        *(_moved(trace, left, top + HEADING) for trace in traces),
+        texts("heading", HEADING_SIZE, LIGHT.text, text=[heading], **place),
     ]
-    return markers("values", {"color": CLEAR}, x=x, y=y, hovertext=cards, hoverinfo="text")
 
 
 def _moved(trace: Json, left: int, top: int) -> Json:

@@ -84,23 +84,22 @@ class ValueBoard(Board):
         return self.shaded([self.geometry.wedge(state, action) for action in EVERY_ACTION], shades)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        self._paint_others(canvas, moment.detail.also)
-        step, marks = moment.last, {}
-        if step and moment.updated:
-            marks = self._outlines(moment.updated, step.next_state, *moment.sources)
+        self._paint_others(canvas, moment.detail.also if self.view.outlines_also else None)
+        step, (updated, sources) = moment.last, self.view.outlines(moment)
+        marks = self._outlines(updated, step.next_state, *sources) if step else {}
         canvas.draw(self.panel, "step", marks)
 
-    def _outline(self, entry: tuple[int, int], next_state: int, *actions: int) -> dict[str, Json]:
+    def _outline(
+        self, entry: tuple[int, int] | None, next_state: int, *actions: int
+    ) -> dict[str, Json]:
         """Marks round the entry that was updated, and round those that it drew on."""
-        updated, sources = self.geometry.wedge(*entry), [self.geometry.box(next_state)]
+        updated = [self.geometry.wedge(*entry)] if entry else []
+        sources = [self.geometry.box(next_state)]
         if len(actions) < len(ACTIONS):
             sources = [self.geometry.wedge(next_state, action) for action in actions]
-        marks = {"updated": joined([updated]), "halo": joined([updated, *sources])}
-        if sources:
-            marks["source"] = joined(sources)
-        if updated in sources:
-            marks["both"] = marks["updated"]
-        return marks
+        both = [wedge for wedge in updated if wedge in sources]
+        shapes = {"updated": updated, "source": sources, "both": both, "halo": updated + sources}
+        return {trace: joined(outlines) for trace, outlines in shapes.items() if outlines}
 
     def _paint_others(self, canvas: Canvas, shares: Floats | None) -> None:
         """Traces, planned moves and the like: the larger an entry's share, the bolder its line."""

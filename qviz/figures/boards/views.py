@@ -1,7 +1,9 @@
 """What the second board can show for each state and action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from math import isnan, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -16,21 +18,49 @@ from qviz.mdp import Floats, Ints
 class Entries(NamedTuple):
     """A state's numbers, one for each action."""
 
-    values: list[float]
+    values: list[float]  # NaN where there is no value.
     known: list[bool]  # False draws a dot: untried is not the same as zero.
     best: list[int]
+
+
+class Outlines(NamedTuple):
+    """What the latest step did in the table on show."""
+
+    updated: tuple[int, int] | None = None
+    sources: Sequence[int] = ()  # The actions of the next state that it drew on.
+
+
+def _update(moment: Moment) -> Outlines:
+    return Outlines(moment.updated, moment.sources)
+
+
+def _move(moment: Moment) -> Outlines:
+    return Outlines((moment.last.state, moment.last.action) if moment.last else None)
+
+
+def _update_in(title: str, moment: Moment) -> Outlines:
+    return Outlines(
+        moment.updated if title == moment.detail.updated_table else None,
+        moment.sources if title == moment.detail.source_table else (),
+    )
+
+
+def _no_outlines(moment: Moment) -> Outlines:
+    return Outlines()
 
 
 @dataclass(frozen=True)
 class ValueView:
     title: str
-    caption: str
+    caption: str  # {initial} stands for the value that every entry starts with.
     numbers: Callable[[Moment], Floats | Ints | None]  # None where values are unbounded.
     best: Callable[[Moment, int], list[int]] | None = None  # If not simply the highest numbers.
     scale: ValueScale | CountScale | None = None  # If not that of the values.
     learned: bool = True  # Whether an entry means nothing until its move is tried.
     against_truth: bool = False
     summary: Callable[[list[float]], float] = max  # One number for a cell, in a large world.
+    outlines: Callable[[Moment], Outlines] = _update
+    outlines_also: bool = True  # Whether the other entries that shared in a step are outlined.
 
     @property
     def counts(self) -> bool:
@@ -41,14 +71,11 @@ class ValueView:
         return np.zeros_like(moment.q) if numbers is None else numbers
 
     def entries(self, moment: Moment, state: int) -> Entries:
-        numbers, actions = self.numbers(moment), moment.q.shape[1]
-        if numbers is None:
-            return Entries([0.0] * actions, [False] * actions, [])
-        values = numbers[state].tolist()
+        numbers = self.numbers(moment)
+        values = [nan] * moment.q.shape[1] if numbers is None else numbers[state].tolist()
         known = [visits > 0 or not self.learned for visits in moment.visits[state].tolist()]
-        return Entries(
-            values, known, self.best(moment, state) if self.best else best_actions(values)
-        )
+        best = self.best(moment, state) if self.best else best_actions(values)
+        return Entries(values, known, [action for action in best if not isnan(values[action])])
 
 
 def _none_best(moment: Moment, state: int) -> list[int]:
@@ -65,11 +92,12 @@ def _errors(moment: Moment) -> Floats | None:
 
 
 TABLE = "table"
-Q_VALUES = ValueView("Q-values", "• not tried yet", lambda moment: moment.q)
+UNTRIED_CAPTION = "• not tried yet"
+Q_VALUES = ValueView("Q-values", UNTRIED_CAPTION + ", so {initial}", lambda moment: moment.q)
 _EXACT = ValueView(
     "Exact Q*", "dotted: wrong arrow",
     lambda moment: moment.solution.q if moment.solution else None,
-    best=_optimal, learned=False, against_truth=True,
+    best=_optimal, learned=False, against_truth=True, outlines=_no_outlines, outlines_also=False,
 )  # fmt: skip
 _USUAL = {
     "q": Q_VALUES,
@@ -81,6 +109,8 @@ _USUAL = {
         _none_best,
         CountScale(),
         summary=sum,
+        outlines=_move,
+        outlines_also=False,
     ),
     "exact": _EXACT,
     "error": replace(
@@ -89,11 +119,14 @@ _USUAL = {
         numbers=_errors,
         best=Moment.greedy,
         summary=lambda errors: max(errors, key=abs),
+        outlines=_update,
+        outlines_also=True,
     ),
 }
 _SOFT = ValueView(
-    "Best ε-soft Q", "where Q heads at this ε", lambda moment: moment.soft_q, learned=False
-)
+    "Best ε-soft Q", "where Q heads at this ε", lambda moment: moment.soft_q,
+    learned=False, outlines=_no_outlines, outlines_also=False,
+)  # fmt: skip
 
 
 def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
@@ -117,5 +150,6 @@ def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:
     view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
     if algorithm.tables[title].shares:
-        return replace(view, best=_none_best, scale=ValueScale(1, signed=False))
-    return view
+        scale = ValueScale(1, signed=False)
+        return replace(view, caption=UNTRIED_CAPTION, best=_none_best, scale=scale, outlines=_move)
+    return replace(view, outlines=partial(_update_in, title))

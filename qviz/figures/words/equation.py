@@ -1,11 +1,10 @@
 """A step's update with the numbers filled in. It formats; it never recomputes."""
 
-from itertools import filterfalse
 from math import isnan
 from typing import NamedTuple
 
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed, rate, without_dust
+from qviz.figures.numbers import MOST_DECIMALS, decimals_for, fixed, rate, without_dust
 from qviz.run import Step
 from qviz.worlds.grid import ACTIONS
 
@@ -31,13 +30,22 @@ def source_name(moment: Moment) -> str:
 
 
 def step_decimals(step: Step) -> int:
-    terms = step.old, step.new, step.reward, step.next_value, step.target
-    return decimals_for(*filterfalse(isnan, terms))
+    return decimals_for(step.old, step.new, step.reward, step.next_value, step.target)
 
 
-def _numbers(step: Step) -> dict[str, str]:
+def question_decimals(step: Step) -> int:
+    """For a step to be predicted: more than usual, if the change would not show otherwise."""
+    usual, change = step_decimals(step), abs(step.new - step.old)
+    return next((n for n in range(usual, MOST_DECIMALS + 1) if is_clear(change, n)), usual)
+
+
+def is_clear(change: float, decimals: int) -> bool:
+    """Whether a change is too large to be put down to rounding the terms."""
+    return change >= 3 * 10.0**-decimals
+
+
+def written_terms(step: Step, decimals: int) -> dict[str, str]:
     """The terms that this step has numbers for."""
-    decimals = step_decimals(step)
     if isnan(step.td_error):
         return {"old": fixed(step.old, decimals), "new": "…", "alpha": "…", "target": "?"}
     names = "new", "old", "reward", "next_value", "target"
@@ -50,12 +58,13 @@ def _numbers(step: Step) -> dict[str, str]:
 
 def equation(moment: Moment) -> list[Term]:
     """new ← old + α × [target − old], with the target spelled out; then the TD error."""
-    step, algorithm, table = moment.last, moment.run.algorithm, moment.detail.table
-    text = SYMBOLS | {"next_value": algorithm.next_symbol} | (_numbers(step) if step else {})
-    old = Term(text["old"], f"old {table}(s,a)", "updated")
+    step, algorithm, detail = moment.last, moment.run.algorithm, moment.detail
     if moment.hidden and step:
-        return _givens(moment, step, old, text)
-    new = Term(text["new"], f"new {table}(s,a)", "updated")
+        return _givens(moment, step)
+    text = SYMBOLS | {"next_value": algorithm.next_symbol}
+    text |= written_terms(step, step_decimals(step)) if step else {}
+    old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
+    new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
     error = Term(text["td_error"], "TD error" if algorithm.next_symbol else "error", "aside")
     target = _target(moment, text)
     asides = [Term(text["target"], "target", "aside")] if algorithm.next_symbol else []
@@ -64,12 +73,17 @@ def equation(moment: Moment) -> list[Term]:
         asides.append(new._replace(role="aside updated"))
         asides += (
             Term(v if isinstance(v, str) else fixed(v, decimals_for(v)), label, "aside")
-            for label, v in moment.detail.asides.items()
+            for label, v in detail.asides.items()
         )
         return [error._replace(role="error"), EQUALS, *target, MINUS, old, *asides]
     alpha = Term(text["alpha"], "α" if step else "learning rate", "rate")
-    update = new, BECOMES, old, PLUS, alpha, OPEN, *target, MINUS, old, CLOSE
-    return [*update, *asides, error]
+    explained_old = old._replace(label=detail.old_label or old.label)
+    update = new, BECOMES, explained_old, PLUS, alpha, OPEN, *target, MINUS, old, CLOSE
+    asides.append(error)
+    if step and detail.board_label:
+        value = fixed(moment.q[step.state, step.action], step_decimals(step))
+        asides.append(Term(value, detail.board_label, "aside updated on-board"))
+    return [*update, *asides]
 
 
 def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
@@ -86,14 +100,17 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     ]
 
 
-def _givens(moment: Moment, step: Step, old: Term, text: dict[str, str]) -> list[Term]:
+def _givens(moment: Moment, step: Step) -> list[Term]:
     """All that is needed to predict an update, with nothing put together."""
+    decimals = question_decimals(step)
+    text = written_terms(step, decimals)
+    old = Term(text["old"], "old Q(s,a)", "updated")
     given = [
         Term(text[name], SYMBOLS[name] if name != "reward" else name, role)
         for name, role in (("alpha", "rate"), ("gamma", "rate"), ("reward", "reward"))
     ]
     following = [
-        Term(fixed(value, step_decimals(step)), f"next: {action}", "source")
+        Term(fixed(value, decimals), f"next: {action}", "source")
         for action, value in zip(ACTIONS, moment.q[step.next_state], strict=True)
     ]
     return [Term("?", "new Q(s,a)", "updated"), old, *given, *([] if step.done else following)]

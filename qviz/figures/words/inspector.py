@@ -4,7 +4,7 @@ from collections import deque
 
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed
+from qviz.figures.numbers import NO_VALUE, decimals_for, fixed
 from qviz.run import Run
 from qviz.run.history import Revision
 from qviz.worlds.grid import ARROWS
@@ -30,13 +30,16 @@ class Inspector:
             self._updates[action].append(_listed(self._row.revision_since(before, action)))
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        for action, name in enumerate(moment.run.world.actions):
+        run, solution = moment.run, moment.solution
+        tables = {title: run.table(title)[self.state] for title in run.algorithm.tables}
+        for action, name in enumerate(run.world.actions):
             entry, listed = (self.state, action), self._updates[action]
             count = int(moment.visits[entry])
             column = {
                 "action": f"{ARROWS[action]} {name}",
                 "value": fixed(moment.q[entry]),
-                "exact": f"Q* {fixed(moment.solution.q[entry]) if moment.solution else 'none'}",
+                "exact": f"Q* {fixed(solution.q[entry]) if solution else NO_VALUE}",
+                "tables": [f"{title} {fixed(row[action])}" for title, row in tables.items()],
                 "updates": list(reversed(listed)),
                 "footnote": f"times tried: {count:,}" if count else "not tried yet",
             }

@@ -1,41 +1,93 @@
-"""Predict the update: the question that a step poses, and the marking of an answer."""
+"""Predict the update: the marking of an answer that was worked from the digits on screen."""
 
-from math import isfinite
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from math import floor, isfinite, log10
 
 from qviz.algorithms.slips import WRONG_NEXT, Working, likely_slip
 from qviz.errors import InputError, quoted
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed
-from qviz.figures.words.equation import step_decimals
+from qviz.figures.numbers import fixed, read_back
+from qviz.figures.words.equation import is_clear, question_decimals, written_terms
+from qviz.run import Step
+
+HALF = 0.5 + 1e-6  # Of the last digit, and a little more so that a tie may be rounded either way.
+COPIED = "That is the old value. Add α × the TD error to it."
 
 
 def mark(moment: Moment, typed: str) -> Json:
     """`moment` still hides the step's result."""
-    step, run = moment.last, moment.run
+    step, algorithm = moment.last, moment.run.algorithm
     if step is None or not moment.hidden:
         raise InputError("There is no update to predict here. Take a step first.")
-    try:
-        answer = float(typed.replace("−", "-").replace(",", "."))
-    except ValueError:
-        answer = float("nan")
-    if not isfinite(answer):
-        raise InputError(f"Type a number such as 0.25, not {quoted(typed)}.")
+    number, shown_decimals = _read(typed), question_decimals(step)
+    working = _as_shown(moment, step, shown_decimals)
+    answer, decimals = float(number), max(shown_decimals, _decimals_for_two_digits(step))
+    honest = {step.new, *_honest_answers(working, decimals)}
+    changes = is_clear(abs(step.new - step.old), decimals)
 
-    # The terms are shown rounded, and an answer may be rounded once more.
-    decimals = step_decimals(step)
-    typed_decimals = len(typed.strip().replace(",", ".").partition(".")[2])
-    tolerance = (6 if typed_decimals == decimals - 1 else 1.6) * 10.0**-decimals
-    if abs(answer - step.new) <= tolerance:
-        return {"right": True, "words": f"Right: {fixed(step.new, decimals)}."}
+    def agrees(value: float, places: int) -> bool:
+        return abs(answer - value) <= HALF * 10.0**-places
 
+    # An answer may be rounded further, so long as it keeps a few digits and shows the change.
+    _, digits, exponent = number.as_tuple()
+    typed_decimals = min(max(-int(exponent), 0), decimals)
+    keeps_digits = answer != 0 and (typed_decimals >= 2 or len(digits) >= 3)
+    hides_change = changes and agrees(working.old, typed_decimals)
+    places = typed_decimals if keeps_digits and not hides_change else decimals
+
+    if changes and answer == working.old:
+        advice = COPIED
+    elif any(agrees(value, places) for value in honest):
+        return {"right": True, "words": f"Right: {fixed(step.new, shown_decimals)}."}
+    elif typed_decimals >= 2 and any(agrees(value, typed_decimals) for value in honest):
+        advice = f"That is rounded too far. Keep {decimals} decimals."
+    else:
+        advice = likely_slip(working, answer, max(HALF * 10.0**-places, 10.0**-decimals))
+    if advice == WRONG_NEXT:
+        advice += f" {algorithm.title} takes the {algorithm.next_label}."
+    return {"right": False, "words": f"Not yet. {advice}"}
+
+
+def _read(typed: str) -> Decimal:
+    """A Decimal, unlike a float, knows how many digits were typed."""
+    with suppress(InvalidOperation):
+        number = Decimal(typed.replace("−", "-").replace(",", "."))
+        if number.is_finite() and isfinite(number):
+            return number
+    raise InputError(f"Type a number such as 0.25, not {quoted(typed)}.")
+
+
+def _as_shown(moment: Moment, step: Step, decimals: int) -> Working:
+    def row(state: int) -> list[float]:
+        return [read_back(fixed(value, decimals)) for value in moment.q[state].tolist()]
+
+    terms = {name: read_back(text) for name, text in written_terms(step, decimals).items()}
     # After an ending, people reach for the cell that was landed on, or the next start.
-    next_row = [*moment.q[step.next_state], *(moment.q[run.state] if step.done else ())]
-    working = Working(
-        step.old, step.alpha, step.reward, step.gamma, step.next_value,
-        next_row, moment.q[step.state].tolist(), step.done,
+    next_row = row(step.next_state) + (row(moment.run.state) if step.done else [])
+    return Working(
+        terms["old"], terms["alpha"], terms["reward"], terms["gamma"], terms["next_value"],
+        next_row, row(step.state), step.done,
     )  # fmt: skip
-    slip = likely_slip(working, answer, tolerance)
-    if slip == WRONG_NEXT:
-        slip += f" {run.algorithm.title} takes the {run.algorithm.next_label}."
-    return {"right": False, "words": f"Not yet. {slip}"}
+
+
+def _decimals_for_two_digits(step: Step) -> int:
+    """A value too small for the question's decimals is shown as two digits and an exponent."""
+    largest = max(abs(step.old), abs(step.new))
+    return 1 - floor(log10(largest)) if largest else 0
+
+
+def _honest_answers(working: Working, decimals: int) -> set[float]:
+    """From either form of the update, with or without rounding each product on the way."""
+    old, alpha, tie = working.old, working.alpha, 10.0 ** -(decimals + 6)
+
+    def roundings(value: float) -> set[float]:
+        return {value, round(value - tie, decimals), round(value + tie, decimals)}
+
+    answers = set[float]()
+    for target in roundings(working.reward + working.gamma * working.next_value):
+        answers |= {old + change for change in roundings(alpha * (target - old))}
+        for kept in roundings((1 - alpha) * old):
+            answers |= {kept + gained for gained in roundings(alpha * target)}
+    return answers

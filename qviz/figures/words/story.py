@@ -3,7 +3,7 @@
 from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.figures.canvas import Canvas
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, without_dust
+from qviz.figures.numbers import fixed, read_back, without_dust
 from qviz.figures.words.equation import equation, source_name, step_decimals
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
@@ -18,6 +18,7 @@ CHOICES = {
     EXPLORED: "*Explored:* chose *{action}* at random in {place}",
     BY_HAND: "*Steered by hand:* went *{action}* in {place}",
 }
+BARELY_MOVES = "barely moves"
 SIDES = ("upward", "to the right", "downward", "to the left")
 
 
@@ -27,10 +28,19 @@ def sentence(moment: Moment, opening: str = INVITATION) -> str:
     if step is None:
         return opening
     choice = CHOICES[step.why].format(action=ACTIONS[step.action], place=grid.place(step.state))
+    if step.why in (EXPLOITED, BROKE_TIE) and _was_chosen_ahead(moment):
+        choice += " (a step ahead)"  # The update since then may have changed which is best.
     if step.discarded not in (None, step.action):
         choice += f", dropping its own choice of {ACTIONS[step.discarded or 0]}"
     *clauses, final = [choice, *_events(grid, step)]
     return f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
+
+
+def _was_chosen_ahead(moment: Moment) -> bool:
+    if len(moment.recent) < 2:
+        return False
+    previous = moment.recent[-2]
+    return previous.next_action is not None and not previous.timed_out
 
 
 def _events(grid: Grid, step: Step) -> list[str]:
@@ -59,16 +69,30 @@ def _effect(moment: Moment, step: Step) -> str:
     if moment.hidden:
         chosen = "" if step.next_action is None else f"*{ACTIONS[step.next_action]}* is next, so "
         return chosen + "work out its new value"
+    state, action = moment.updated or (step.state, step.action)
+    entry = f"*{ACTIONS[action]}* in {moment.run.world.place(state)}"
     if step.alpha == 0:
-        return "α is 0, so nothing is learned"
-    if not without_dust(step.td_error, step.old):
-        how, moves = "just as", "stays"
-    elif round(step.td_error, step_decimals(step)) == 0:
-        how, moves = "almost as", "barely moves"
-    else:
-        how, moves = ("better than", "*rises*") if step.td_error > 0 else ("worse than", "*falls*")
-    effect = moment.detail.effect or f"{how} expected, so the value {{moves}}"
-    return effect.format(moves=moves, action=source_name(moment))
+        return "α is 0, so nothing is learned" + (f" about {entry}" if moment.detail.entry else "")
+    moves = _movement(step)
+    effect = moment.detail.effect or f"{_surprise(step, moves)} the value {{moves}}"
+    return effect.format(moves=moves, action=source_name(moment), entry=entry)
+
+
+def _movement(step: Step) -> str:
+    """What the value does, going by the digits that the equation shows."""
+    old, new = (read_back(fixed(value, step_decimals(step))) for value in (step.old, step.new))
+    if new != old:
+        return "*rises*" if new > old else "*falls*"
+    return BARELY_MOVES if without_dust(step.td_error, step.old) else "stays"
+
+
+def _surprise(step: Step, moves: str) -> str:
+    if moves == "stays":
+        return "just as expected, so"
+    if round(step.td_error, step_decimals(step)) == 0:
+        return "almost as expected, " + ("so" if moves == BARELY_MOVES else "but")
+    how = "better" if step.td_error > 0 else "worse"
+    return f"{how} than expected, " + ("but" if moves == BARELY_MOVES else "so")
 
 
 class Story:

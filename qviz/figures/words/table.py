@@ -29,9 +29,15 @@ class Table:
         }
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+        canvas.draw(self.panel, state, {"rows": self.row(moment, state)})
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        canvas.draw(self.panel, "step", {"focus": self.focus(moment)})
+
+    def row(self, moment: Moment, state: int) -> Json:
         entries = self.view.entries(moment, state)
         shades = [self.scale.shade(value) for value in entries.values]
-        row = {
+        return {
             "texts": [
                 (f"{value:,}" if self.view.counts else fixed(value)) if known else UNTRIED
                 for value, known in zip(entries.values, entries.known, strict=True)
@@ -40,13 +46,12 @@ class Table:
             "inks": [ink(self.palette, shade) for shade in shades],
             "best": entries.best,
         }
-        canvas.draw(self.panel, state, {"rows": row})
 
-    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        step = moment.last
-        focus = {
+    def focus(self, moment: Moment) -> Json:
+        """The agent's state, and the entries to outline."""
+        step, (updated, sources) = moment.last, self.view.outlines(moment)
+        return {
             "current": moment.run.state,
-            "updated": [moment.updated] if moment.updated else [],
-            "source": [[step.next_state, action] for action in moment.sources] if step else [],
+            "updated": [updated] if updated else [],
+            "source": [[step.next_state, action] for action in sources] if step else [],
         }
-        canvas.draw(self.panel, "step", {"focus": focus})

@@ -17,13 +17,13 @@ export function inspectorDrawer(root) {
   return ({ scene, channels }) => {
     box.hidden = scene.inspected === null;
     if (box.hidden) return;
-    setText(title, scene.table.places[String(scene.inspected)]);
+    setText(title, `${scene.table.places[String(scene.inspected)]}: ${scene.captions.inspector}`);
     drawColumns(channels["inspector/columns"]);
   };
 }
 
 /** @param {Mark} mark */
-function column({ action, value, exact, updates, footnote }) {
+function column({ action, value, exact, tables, updates, footnote }) {
   const buttons = updates.map((/** @type {Mark} */ { step, change }) => {
     const when = element("span", "when", `step ${step}`);
     const button = element("button", "", when, " ", element("span", "", change));
@@ -32,5 +32,7 @@ function column({ action, value, exact, updates, footnote }) {
   });
   const values = [element("b", "", `${action} ${value}`), " ", element("span", "", exact)];
   const list = element("div", "updates", ...buttons, element("p", "muted", footnote));
-  return element("div", "column", element("p", "values", ...values), list);
+  const others = tables.map((/** @type {string} */ text) => element("span", "", text));
+  const heading = [element("p", "values", ...values), element("p", "tables", ...others)];
+  return element("div", "column", ...heading, list);
 }

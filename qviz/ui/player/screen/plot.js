@@ -47,6 +47,9 @@ export function setPaths(target, attributes) {
   return target;
 }
 
+/** Keeps the picture of a long Q-table to a size that a phone can draw. */
+const MOST_PIXELS = 16_000_000;
+
 /**
  * @param {import("../types.js").Figure} figure
  * @param {string} format "png" or "svg".
@@ -54,11 +57,7 @@ export function setPaths(target, attributes) {
 export async function pictureOf(figure, format) {
   const { Plotly } = /** @type {any} */ (globalThis);
   const { width, height } = figure.layout;
-  const url = await Plotly.toImage(figure, {
-    format,
-    width,
-    height,
-    scale: format === "png" ? 2 : 1,
-  });
+  const scale = format === "png" ? Math.min(2, Math.sqrt(MOST_PIXELS / (width * height))) : 1;
+  const url = await Plotly.toImage(figure, { format, width, height, scale });
   return (await fetch(url)).blob();
 }
