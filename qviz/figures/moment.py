@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import filterfalse
-from math import isnan, nan
+from math import isfinite, isnan, nan
+
+import numpy as np
 
 from qviz.exact import truth
 from qviz.mdp import Floats
@@ -37,14 +39,22 @@ class Moment:
 
     def wrong(self, state: int) -> list[int]:
         """The arrows that are not optimal."""
-        if not self.solution or isnan(self.solution.values[state]):
+        if not self.solution or not isfinite(self.solution.values[state]):
             return []
         return [action for action in self.greedy(state) if not self.solution.optimal[state, action]]
 
     @cached_property
-    def soft_q(self) -> Floats | None:
+    def exact_q(self) -> Floats:
+        """Q*, with NaN where it has no bound."""
+        return self._bounded(self.solution.q if self.solution else None)
+
+    @cached_property
+    def soft_q(self) -> Floats:
         """Where an on-policy method is heading, if ε stays as it is now."""
-        return self.solution.soft_q(self.run.epsilon) if self.solution else None
+        return self._bounded(self.solution.soft_q(self.run.epsilon) if self.solution else None)
+
+    def _bounded(self, q: Floats | None) -> Floats:
+        return np.full_like(self.q, nan) if q is None else np.where(np.isfinite(q), q, nan)
 
     def _updated(self) -> tuple[int, int] | None:
         """The entry whose update the equation shows."""

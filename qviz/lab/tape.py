@@ -131,7 +131,9 @@ class Tape:
         self.step = step
 
     def _changed_states(self, now: Moment) -> list[int]:
-        tables = [now.q, now.visits, self._values.table(now)]
+        numbers = self._values.numbers(now)
+        # NaN never equals itself, so an entry with no value would seem to change at every step.
+        tables = [now.q, now.visits, np.where(np.isnan(numbers), np.inf, numbers)]
         changed = now.run.world.standable
         if self._drawn and self._drawn[0] is now.solution:
             q, visits, shown = map(np.not_equal, self._drawn[1], tables)

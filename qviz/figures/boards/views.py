@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import isnan, nan
+from math import isnan
 from typing import NamedTuple
-
-import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.colours import CountScale, ValueScale
@@ -53,7 +51,7 @@ def _no_outlines(moment: Moment) -> Outlines:
 class ValueView:
     title: str
     caption: str  # {initial} stands for the value that every entry starts with.
-    numbers: Callable[[Moment], Floats | Ints | None]  # None where values are unbounded.
+    numbers: Callable[[Moment], Floats | Ints]
     best: Callable[[Moment, int], list[int]] | None = None  # If not simply the highest numbers.
     scale: ValueScale | CountScale | None = None  # If not that of the values.
     learned: bool = True  # Whether an entry means nothing until its move is tried.
@@ -66,13 +64,8 @@ class ValueView:
     def counts(self) -> bool:
         return isinstance(self.scale, CountScale)
 
-    def table(self, moment: Moment) -> Floats | Ints:
-        numbers = self.numbers(moment)
-        return np.zeros_like(moment.q) if numbers is None else numbers
-
     def entries(self, moment: Moment, state: int) -> Entries:
-        numbers = self.numbers(moment)
-        values = [nan] * moment.q.shape[1] if numbers is None else numbers[state].tolist()
+        values = self.numbers(moment)[state].tolist()
         known = [visits > 0 or not self.learned for visits in moment.visits[state].tolist()]
         best = self.best(moment, state) if self.best else best_actions(values)
         return Entries(values, known, [action for action in best if not isnan(values[action])])
@@ -86,9 +79,9 @@ def _optimal(moment: Moment, state: int) -> list[int]:
     return best_actions(moment.solution.policy[state].tolist()) if moment.solution else []
 
 
-def _errors(moment: Moment) -> Floats | None:
-    exact = moment.solution
-    return without_dust(moment.q - exact.q, exact.q) if exact else None
+def _errors(moment: Moment) -> Floats:
+    errors: Floats = without_dust(moment.q - moment.exact_q, moment.exact_q)
+    return errors
 
 
 TABLE = "table"
@@ -96,7 +89,7 @@ UNTRIED_CAPTION = "• not tried yet"
 Q_VALUES = ValueView("Q-values", UNTRIED_CAPTION + ", so {initial}", lambda moment: moment.q)
 _EXACT = ValueView(
     "Exact Q*", "dotted: wrong arrow",
-    lambda moment: moment.solution.q if moment.solution else None,
+    lambda moment: moment.exact_q,
     best=_optimal, learned=False, against_truth=True, outlines=_no_outlines, outlines_also=False,
 )  # fmt: skip
 _USUAL = {

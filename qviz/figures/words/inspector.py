@@ -4,7 +4,7 @@ from collections import deque
 
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import NO_VALUE, decimals_for, fixed
+from qviz.figures.numbers import decimals_for, fixed
 from qviz.run import Run
 from qviz.run.history import Revision
 from qviz.worlds.grid import ARROWS
@@ -30,7 +30,7 @@ class Inspector:
             self._updates[action].append(_listed(self._row.revision_since(before, action)))
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        run, solution = moment.run, moment.solution
+        run = moment.run
         tables = {title: run.table(title)[self.state] for title in run.algorithm.tables}
         for action, name in enumerate(run.world.actions):
             entry, listed = (self.state, action), self._updates[action]
@@ -38,7 +38,7 @@ class Inspector:
             column = {
                 "action": f"{ARROWS[action]} {name}",
                 "value": fixed(moment.q[entry]),
-                "exact": f"Q* {fixed(solution.q[entry]) if solution else NO_VALUE}",
+                "exact": f"Q* {fixed(moment.exact_q[entry])}",
                 "tables": [f"{title} {fixed(row[action])}" for title, row in tables.items()],
                 "updates": list(reversed(listed)),
                 "footnote": f"times tried: {count:,}" if count else "not tried yet",
