@@ -99,6 +99,8 @@ def _advice(failed: Attempt, attempts: Sequence[Attempt]) -> str:
     if all(attempt.gave(attempt.right.old) for attempt in attempts):
         if isinstance(failed.returned, float):
             return "It returns a number, but leaves Q as it was. Assign it to Q[state][action]."
+        if isinstance(failed.returned, np.ndarray) and _is_another_table(failed):
+            return "It changes a copy of Q. Change the Q that it is given."
         return "It leaves the Q that it was given as it was. Q[state][action] must change."
 
     fitting = [[why for value, why in _mistakes(each) if each.gave(value)] for each in attempts]
@@ -106,6 +108,11 @@ def _advice(failed: Attempt, attempts: Sequence[Attempt]) -> str:
         if all(why in others for others in fitting):
             return f"Likely mistake: {why}" + " Q-learning takes the best." * (why == WRONG_NEXT)
     return f"No one usual mistake explains its results. {UNKNOWN}"
+
+
+def _is_another_table(attempt: Attempt) -> bool:
+    returned = attempt.returned
+    return returned.shape == attempt.Q.shape and not np.array_equal(returned, attempt.Q)
 
 
 def _mistakes(attempt: Attempt) -> Iterator[tuple[float, str]]:

@@ -7,12 +7,17 @@ import numpy as np
 
 WHAT_Q_IS = (
     "Q has a row for every state already. Q[state] holds a value for each action, and "
-    "Q[state][action] is one of them. States and actions are whole numbers, from 0."
+    "Q[state][action] is one of them. States and actions are whole numbers, from 0. A loop over "
+    "Q[state] gives its values, and one over Q[state].keys() its actions."
 )
 
 
 class Table(np.ndarray):
     """Tutorials keep Q in an array, in lists or in dicts. This answers to all three."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """The max or sum of a row is a number. NumPy would make it a Table of no dimensions."""
+        return super().__array_wrap__(array, context, return_scalar) if array.ndim else array[()]
 
     def __contains__(self, key: Any) -> bool:
         """As in a dict, for a state, a (state, action) pair, or an action of a row."""

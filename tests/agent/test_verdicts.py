@@ -156,3 +156,31 @@ def test_a_file_can_import_one_beside_it(write):
     path = write("from beside_mine import update_q")
     path.with_name("beside_mine.py").write_text(RIGHT_UPDATE)
     assert qviz.check(path)
+
+
+@pytest.mark.parametrize(
+    "best",
+    [
+        "round(np.max(row), 12)",
+        "{row.max(): 0}.popitem()[0]",
+        "row[max(row.keys(), key=row.get)]",
+    ],
+)
+def test_the_best_of_a_row_is_an_ordinary_number(write, best):
+    right = {"target": "r + gamma * best", "new": "q + alpha * (target - q)"}
+    assert qviz.check(write(UPDATE.format(best=best, **right)))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return NEW", "It returns a number"),
+        ("Q = Q.copy(); Q[s, a] = NEW; return Q", "It changes a copy of Q"),
+        ("return Q", "It leaves the Q that it was given"),
+        ("max(Q[s2], key=Q[s2].get)", "Q[state].keys()"),
+    ],
+)
+def test_an_update_that_never_reaches_the_table_is_told_why(write, capsys, body, words):
+    body = body.replace("NEW", "Q[s, a] + alpha * (r + gamma * np.max(Q[s2]) - Q[s, a])")
+    assert not qviz.check(write(f"def update_q(Q, s, a, r, s2, alpha, gamma): {body}"))
+    assert words in capsys.readouterr().out
