@@ -11,6 +11,7 @@ from qviz.errors import InputError, quoted, unknown
 from qviz.lessons.challenge import FACTS, Challenge, Need
 from qviz.run import Recipe, Run
 from qviz.settings import SETTINGS, Range, choose_settings
+from qviz.toml_errors import toml_error
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, parse_world
 from qviz.worlds.reader import built_in
 
@@ -95,11 +96,11 @@ def _known(kind: str, name: object, known: Collection[str]) -> str:
 def parse_lesson(text: str, key: str) -> Lesson:
     if not (parts := _LAYOUT.fullmatch("\n".join(text.splitlines()) + "\n")):
         raise InputError("A lesson must start with its data, between two lines of +++.")
+    data = "\n" + parts[1]  # The blank line stands for the +++, so line numbers are the file's.
     try:
-        # The blank line stands for the +++, so that TOML's line numbers are the file's.
-        table = tomllib.loads("\n" + parts[1])
+        table = tomllib.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"The data is not valid TOML: {error}.") from None
+        raise toml_error("The data", data, error) from None
     fields = Fields(table, "The lesson")
     if fields.take("format", float, FORMAT) != FORMAT:
         raise InputError(

@@ -39,6 +39,8 @@ def read_map(written: object, defined: Mapping[str, Tile]) -> list[list[Tile]]:
         rows = without_padding(rows, lines)
     elif isinstance(written, str) and not cells:
         rows = without_margins(rows)
+        if " " not in defined:
+            _check_walls_are_not_spaced(rows, legend)
     else:
         rows = without_empty_ends(rows)
     _check_shape(rows)
@@ -136,6 +138,18 @@ def _letters(rows: Lines, lines: Lines, legend: Mapping[str, Tile]) -> set[str]:
     if not letters:
         raise InputError("The map is empty.")
     return letters
+
+
+def _check_walls_are_not_spaced(rows: Lines, legend: Mapping[str, Tile]) -> None:
+    """A frame of "# # #" is most likely solid, but spaces that are floor would leave gaps in it."""
+    top, bottom = rows[min(rows)].rstrip(), rows[max(rows)].rstrip()
+    is_spaced = not any(row[1::2].strip() for row in rows.values())
+    frame = top[::2] + bottom[::2]
+    if is_spaced and len(top) > 2 and all(legend.get(c) == Tile("wall") for c in frame):
+        raise InputError(
+            f"Line {min(rows)} of the map, {quoted(top)}, has spaces that could be floor or only "
+            "padding. Put a dot in each empty cell, or remove the spaces between cells."
+        )
 
 
 def _check_shape(rows: Lines) -> None:

@@ -13,9 +13,10 @@ from unicodedata import category
 from qviz.errors import InputError, quoted, unknown
 from qviz.settings import LARGEST_WHOLE, OTHER_NAMES, SETTINGS, Range, check_settings
 from qviz.text_files import check_size, decode, read_bytes
+from qviz.toml_errors import toml_error
 from qviz.worlds.from_gymnasium import PREFIX, gym_world
 from qviz.worlds.grid import Grid, Tile
-from qviz.worlds.maps import LONGEST_SIDE, read_map
+from qviz.worlds.maps import DEFAULT_TILES, LONGEST_SIDE, read_map
 from qviz.worlds.pasted import is_code, pasted_map
 from qviz.worlds.world import GridWorld, World
 
@@ -50,7 +51,7 @@ _OTHER_KEYS = {
 }
 # Markdown's fences round a block, and the line that tells Excel a file's separator.
 _WRAPPING = re.compile(r"\A\s*(```[a-z]*|sep=[,;\t])(?=[\r\n])|(?<=\n)```\s*\Z")
-_TOML_KEY = re.compile(r"""^[ \t]*(?:([\w"'.-]+)[ \t]*=|\[(tiles|suggested)\])""", re.MULTILINE)
+_TOML_KEY = re.compile(r"""^[^\S\n]*(?:([\w"'.-]+)[^\S\n]*=|\[(tiles|suggested)\])""", re.MULTILINE)
 
 WorldLike = World | str | os.PathLike[str]
 
@@ -91,7 +92,8 @@ def parse_world(text: str | Iterable[object], name: str = UNTITLED) -> GridWorld
     if not isinstance(text, str):
         return _world({"map": text}, name)
     check_size(text, LARGEST_FILE, "A world")
-    return _world(_fields(_WRAPPING.sub("", text.removeprefix("\ufeff"))), name)
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    return _world(_fields(_WRAPPING.sub("", text)), name)
 
 
 def _fields(text: str) -> Mapping[str, Any]:
@@ -106,7 +108,7 @@ def _fields(text: str) -> Mapping[str, Any]:
         if ours == {"map"}:
             with suppress(InputError):
                 return {"map": pasted_map(text)}
-        raise InputError(f"This is not valid TOML: {error}.") from None
+        raise toml_error("This", text, error) from None
 
 
 def _world(fields: Mapping[str, Any], name: str) -> GridWorld:
@@ -175,7 +177,21 @@ def _tile(letter: str, spec: Any) -> Tile:
     if "then" in spec and spec["then"] not in endings:
         raise unknown(f'"then" of tile {letter},', spec["then"], endings)
     reward = Range(f"The reward of tile {letter}", -LARGEST_REWARD, LARGEST_REWARD)
-    return Tile(spec.get("then", "reward"), reward.check(spec.get("reward", 0)))
+    tile = Tile(spec.get("then", "reward"), reward.check(spec.get("reward", 0)))
+    _check_ending_is_kept(letter, tile)
+    return tile
+
+
+def _check_ending_is_kept(letter: str, tile: Tile) -> None:
+    """G = { reward = 10 } is most likely a larger goal, but C = { reward = 1 } is no cliff."""
+    usual = DEFAULT_TILES.get(letter.upper())
+    if not usual or usual.kind not in ("end", "restart") or tile.kind != "reward":
+        return
+    if (tile.reward > 0) == (usual.reward > 0):
+        raise InputError(
+            f'Tile {letter} has no "then", so the agent would walk on over it. Add then = '
+            f'"{usual.kind}", as {letter} usually has. If walking on is meant, use another letter.'
+        )
 
 
 def check_wind(wind: object, width: int) -> tuple[int, ...]:

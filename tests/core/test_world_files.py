@@ -187,12 +187,37 @@ def test_a_world_from_another_process_is_found_among_equal_ones():
         ('[tiles]\nG = "wall"\nmap = "SG"', r"map is under \[tiles\]"),
         pytest.param("\n".join(["SC" * 50] * 100), "Use fewer starts", id="vast table"),
         ('map = "SG', "not valid TOML"),
+        ('map = "SG"\nslip = .2', "That line is 'slip = .2'. Write a number like 0.25"),
+        ('map = "SG"\r\nslip = 0,2\r\n', "That line is 'slip = 0,2'. Write a number like"),
+        ('map = "SG"\nslip = 1/3', "Write a number like"),
+        ('map = "SG"\nstep_reward = −1', "hyphen"),
+        ('name = “Mine”\nmap = "SG"', "straight quotes"),
+        ('name = My maze\nmap = "SG"', "Put text in quotes"),
+        ('map\xa0= "SG"', "no-break spaces"),
+        ('map = "SG"\n[tiles]\nG = { reward = 10 }', 'Add then = "end"'),
+        ('map = "SHG"\n[tiles]\nh = { reward = -1 }', 'Add then = "end"'),
+        ('map = "SCG"\n[tiles]\nC = { reward = -10 }', 'Add then = "restart"'),
+        ("# # # # #\n# S   G #\n# # # # #", "Line 1 .* floor or only padding"),
         ('name = "Nothing"', "no map"),
     ],
 )
 def test_a_doubtful_world_is_refused_with_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         parse_world(text)
+
+
+def test_a_usual_letter_can_be_a_plain_reward_where_it_cannot_mean_its_usual_tile():
+    coin = parse_world('map = "SCG"\n[tiles]\nC = { reward = 1 }').grid.tiles[1]
+    assert coin == Tile("reward", 1)
+
+
+def test_pillars_among_spaces_are_not_taken_for_a_spaced_frame():
+    assert parse_world("S    \n# # #\n    G").grid == parse_world("S....\n#.#.#\n....G").grid
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_a_world_file_may_have_any_line_ends(end):
+    assert parse_world(end.join(["slip = 0", 'map = """', "S.#", "..G", '"""'])).grid == CLEAN
 
 
 def test_tiles_can_define_a_doubtful_letter():

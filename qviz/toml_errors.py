@@ -1,0 +1,23 @@
+"""Says what is wrong with a line of TOML, since its parser says only where."""
+
+import re
+
+from qviz.errors import InputError, quoted
+
+_USUAL_SLIPS = {
+    r"\xa0": "Replace its no-break spaces with ordinary ones.",
+    r"=\s*[“”‘’„]": 'Use straight quotes, as in "text".',
+    r"=\s*-?(\.\d+|\d+,\d+|[\d.]+\s*%|\d+\s*/\s*\d+)\s*(#|$)": "Write a number like 0.25.",
+    r"=\s*[−–]\d": "Use a hyphen for a minus sign.",
+    r"=\s*(True|False)\b": "Write true and false in lower case.",
+    r"=\s*(?!true|false|inf\b|nan\b)[^\W\d][^\"']*$": "Put text in quotes.",
+}
+
+
+def toml_error(what: str, text: str, error: Exception) -> InputError:
+    message = f"{what} is not valid TOML: {error}."
+    if place := re.search(r"\(at line (\d+), column \d+\)$", str(error)):
+        line = text.split("\n")[int(place[1]) - 1].strip(" \t")
+        fix = next((fix for slip, fix in _USUAL_SLIPS.items() if re.search(slip, line)), "")
+        message += f" That line is {quoted(line, 60)}. {fix}".rstrip()
+    return InputError(message)
