@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from qviz.errors import InputError, quoted, unknown
+from qviz.errors import InputError, likeliest, quoted, unknown
 
 LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number exactly.
 
@@ -246,6 +246,11 @@ class Settings(NamedTuple):
 
 def find_setting(name: str) -> Setting:
     if name not in SETTINGS:
+        if likeliest(name, [*SETTINGS, "episodes"], OTHER_NAMES) == "episodes":
+            raise InputError(
+                f"{quoted(name)} is not a setting. Give the number of episodes when you train, "
+                "as in run.train(episodes=500), compare(episodes=500) or --episodes 500."
+            )
         raise unknown("setting", name, SETTINGS, OTHER_NAMES)
     return SETTINGS[name]
 

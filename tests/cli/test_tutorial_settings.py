@@ -92,3 +92,9 @@ def test_a_typed_link_with_a_networks_step_size_for_a_table_opens_and_names_alph
     assert (link.errors, link.bookmark.step) == ([], 3)
     assert "Use alpha" in link.problems[0]
     assert query_to_type(Bookmark(link.bookmark.recipe, 3)) == "step=3"
+
+
+@pytest.mark.parametrize("name", ["episodes", "n_episodes", "num_episodes", "max_episodes"])
+def test_a_number_of_episodes_is_not_taken_for_the_time_limit(name):
+    with pytest.raises(qviz.InputError, match=r"run\.train\(episodes=500\)"):
+        qviz.Run(**{name: 100})
