@@ -8,6 +8,7 @@ import numpy as np
 from qviz.algorithms.rule import step_size
 from qviz.diagnosis.assessment import (
     ALMOST_ONE,
+    PATIENT,
     ROUNDING,
     Assessment,
     best_goal_chance,
@@ -38,6 +39,12 @@ def no_way(world: World) -> str:
     if not has_goal(world):
         return "This world has no goal, so there is none for the arrows to reach."
     return "There is no path to a goal, so no setting can help." * isinf(fewest_steps(world))
+
+
+def shuns_the_goal(now: Assessment) -> bool:
+    """Whether the best policy goes to no goal, at this γ and at a patient one."""
+    solutions = now.solution, truth(now.world, PATIENT)[0]
+    return not any(best_goal_chance(solution) for solution in solutions if solution)
 
 
 def _has_one_path(world: World) -> bool:

@@ -14,6 +14,10 @@ from qviz.settings import SETTINGS
 
 MOST_REASONS = 2
 ANYTHING = Permitted()
+CHANGE_THE_REWARDS = (
+    "No setting that was tried helps. This world's rewards make it better not to reach a goal, "
+    "so change them."
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | 
         yield Verdict(healthy, finding, _advice(now, cure), settings, reset, cure.episodes)
     elif healthy:
         yield Verdict(healthy, finding)
+    elif facts.shuns_the_goal(now):
+        yield Verdict(healthy, finding, CHANGE_THE_REWARDS)
     else:
         yield Verdict(healthy, finding, _nothing_worked(search.tried, permitted))
 

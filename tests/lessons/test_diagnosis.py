@@ -168,3 +168,10 @@ def test_train_prints_a_verdict_only_for_a_run_that_went_wrong(capsys):
 )
 def test_the_greedy_path_runs_to_an_ending_or_a_repeat(world, episodes, path):
     assert Run(world).train(episodes).greedy_path() == path
+
+
+def test_where_a_hole_pays_better_than_the_goal_it_blames_the_rewards():
+    world = parse_world('step_reward = -1\nmap = ["SH...", "....G"]')
+    verdict = Run(world).train(200).diagnose()
+    assert not verdict.healthy
+    assert "rewards make it better not to reach a goal" in verdict.advice
