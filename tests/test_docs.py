@@ -10,6 +10,7 @@ from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
+from qviz.lessons.challenge import FACTS
 from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
 from qviz.ui.compare.link import read_order
@@ -113,3 +114,8 @@ def test_the_class_sees_what_the_teachers_guide_says():
     bold, safe = (Run("cliff", name).train(500) for name in ("q-learning", "sarsa"))
     assert (bold.greedy_value(), safe.greedy_value()) == (-13, -17)
     assert safe.episodes["return"].mean() > bold.episodes["return"].mean()
+
+
+def test_the_lessons_page_lists_every_fact_that_a_challenge_can_use():
+    page = (Path(__file__).parents[1] / "docs" / "lessons.md").read_text("utf-8")
+    assert [fact for fact in FACTS if fact not in SETTINGS and f"`{fact}`" not in page] == []
