@@ -193,7 +193,7 @@ def test_a_world_from_another_process_is_found_among_equal_ones():
         ('map = "SG"\nstep_reward = −1', "hyphen"),
         ('name = “Mine”\nmap = "SG"', "straight quotes"),
         ('name = My maze\nmap = "SG"', "Put text in quotes"),
-        ('map\xa0= "SG"', "no-break spaces"),
+        ('slip\xa0= 0\nmap\xa0= "SG"', "no-break spaces"),
         ('map = "SG"\n[tiles]\nG = { reward = 10 }', 'Add then = "end"'),
         ('map = "SHG"\n[tiles]\nh = { reward = -1 }', 'Add then = "end"'),
         ('map = "SCG"\n[tiles]\nC = { reward = -10 }', 'Add then = "restart"'),
