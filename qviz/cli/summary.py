@@ -32,7 +32,7 @@ def summarise(results: Results) -> str:
     which = f"seed {seeds[0]}"
     if len(seeds) > 1:
         which = f"seeds {seeds[0]} to {seeds[-1]} (± is a 95% interval)"
-    blocks = [f"{_name(experiment.world)} after {experiment.episodes:,} episodes, {which}"]
+    blocks = [f"{_name(experiment.world)} after {_episodes(experiment.episodes)}, {which}"]
     for trials in results.trials:
         contender = trials.contender
         blocks.append(
@@ -54,7 +54,7 @@ def summarise_run(run: Run) -> str:
     world, gamma = run.world, run.settings.gamma
     final = exact_measures(world, run.q[None], gamma)
     blocks = (
-        f"{_name(world)} after {run.finished_episodes:,} episodes, seed {run.settings.seed}",
+        f"{_name(world)} after {_episodes(run.finished_episodes)}, seed {run.settings.seed}",
         f"{run.algorithm.title}\n{_main(run.algorithm, run.settings)}",
         _learned_map(world, run.q, run.visits),
         _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
@@ -90,13 +90,19 @@ def _learned_map(world: World, q: Floats, visits: Ints) -> str:
     )
 
 
+def _episodes(count: int) -> str:
+    return f"{count:,} episode{'s' * (count != 1)}"
+
+
 def _measures(
     world: World, gamma: float, steps: Floats, returns: Floats, final: Mapping[str, Floats]
 ) -> str:
     """Each array has a row for each seed."""
     measures = {"Steps taken": with_margin(steps)}
     if recent := min(returns.shape[1], LAST_EPISODES):
-        measures[f"Return, last {recent} episodes"] = with_margin(returns[:, -recent:].mean(axis=1))
+        measures[f"Return, last {_episodes(recent)}"] = with_margin(
+            returns[:, -recent:].mean(axis=1)
+        )
     cut_off = f" (over at most {horizon(world):,} steps)" if gamma == 1 else ""
     measures["Value of the greedy policy"] = with_margin(final["greedy_value"]) + cut_off
 

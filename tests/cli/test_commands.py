@@ -180,3 +180,8 @@ def test_a_busy_port_is_passed_over_unless_it_was_asked_for(capsys):
 def test_the_largest_first_values_are_summed_up_over_seeds(output):
     summary = output("train starter --initial-q 1e308 --seeds 3 --episodes 3")
     assert "Largest error against Q* 1.0e308" in " ".join(summary.split())
+
+
+def test_one_episode_is_not_called_episodes(capsys):
+    assert main(["train", "starter", "--episodes", "1"]) == 0
+    assert "after 1 episode, seed 0" in capsys.readouterr().out
