@@ -1,10 +1,11 @@
 """Settings that are allowed, but are probably not what was meant."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 
 from qviz.errors import InputWarning
+from qviz.settings import SETTINGS
 
 LARGEST_DECAY_RATE = 0.1  # Tutorials give the share of ε that goes, and qviz the share that stays.
 SMALLEST_LIKELY_ALPHA = 0.05
@@ -26,6 +27,13 @@ def doubts(suggested: Mapping[str, float], given: Mapping[str, float], tabular: 
     elif tabular and "alpha" not in chosen and rate >= SMALLEST_LIKELY_ALPHA:
         found.append(f"The world suggests learning_rate {rate:g}. {NOT_FOR_A_TABLE}")
     return found
+
+
+def unused(given: Collection[str], used: Collection[str], titles: Collection[str]) -> list[str]:
+    """Giving every setting, as when copying another run's, is no claim that each is used."""
+    idle = [name for name in given if name not in used and len(given) < len(SETTINGS)]
+    hint = {"alpha": " A network's step size is learning_rate."}
+    return [f"{name} does nothing for {' or '.join(titles)}.{hint.get(name, '')}" for name in idle]
 
 
 def warn_of(found: Iterable[str]) -> None:

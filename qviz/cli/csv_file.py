@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCREEN = "-"
+OTHER_FORMATS = (".xls", ".xlsx", ".ods", ".parquet", ".json")
 SHORTEST_ROW = len("0,1,1,0.0,0.0,True,dqn\n")
 
 
@@ -30,6 +31,8 @@ def check_csv(name: str, rows: int, inputs: Iterable[str]) -> None:
     import pandas as pd
 
     path = Path(name)
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"--csv writes CSV, not {path.suffix}. End the name with .csv.")
     for source in inputs:
         with suppress(OSError):
             if name != SCREEN and path.is_file() and path.samefile(source):

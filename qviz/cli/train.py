@@ -23,7 +23,7 @@ from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS, hyphenated, written
+from qviz.settings import SETTINGS, written
 from qviz.worlds import BUILT_IN
 
 
@@ -89,9 +89,6 @@ def train(
         click.echo(json.dumps({"runs": _runs(results)}))
     elif summary:
         click.echo(summarise(results))
-        for name in given:
-            if not any(algorithm.uses(name) for algorithm in experiment.algorithms):
-                click.echo(f"\n--{hyphenated(name)} had no effect: no algorithm here uses it.")
 
 
 def _files_read(world: str, agent: bool) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import Algorithm
-from qviz.doubts import NOT_FOR_A_TABLE, doubts
+from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused
 from qviz.errors import InputError, quoted
 from qviz.run.run import EPISODES
 from qviz.settings import SETTINGS, Range, Settings, choose_settings, find_setting
@@ -87,7 +87,9 @@ def plan(
     seed_range = range(fixed.seed, fixed.seed + seeds)
     # A sweep may take in an extreme on purpose, so it is doubted only if all its values are low.
     highest = {name: max(sweeps.get(name, [getattr(fixed, name)])) for name in given}
-    doubted = tuple(doubts(world.suggested, highest, only_tables))
+    in_use = [name for name in given if any(algorithm.uses(name) for algorithm in chosen)]
+    idle = unused(given, in_use, [algorithm.title for algorithm in chosen])
+    doubted = (*doubts(world.suggested, highest, only_tables), *idle)
     experiment = Experiment(world, tuple(contenders), seed_range, episodes, sweeps, doubted)
     if experiment.rows > MOST_ROWS:
         raise InputError(

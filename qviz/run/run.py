@@ -9,7 +9,7 @@ from qviz.agent.algorithm import as_algorithm
 from qviz.agent.code import load_code
 from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.doubts import NOT_FOR_A_TABLE, doubts, warn_of
+from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused, warn_of
 from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
 from qviz.exact.path import greedy_path
@@ -55,6 +55,8 @@ class Run:
         _refuse_unused(self.algorithm, settings)
         unmentioned = "learning_rate" not in settings
         warn_of(doubts(world.suggested, settings, self.algorithm.tabular and unmentioned))
+        used = list(filter(self.algorithm.uses, SETTINGS))
+        warn_of(unused(settings, used, [self.algorithm.title]))
 
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self:

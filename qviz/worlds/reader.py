@@ -16,7 +16,7 @@ from qviz.text_files import check_size, decode, read_bytes
 from qviz.toml_errors import toml_error
 from qviz.worlds.from_gymnasium import PREFIX, gym_world
 from qviz.worlds.grid import Grid, Tile
-from qviz.worlds.maps import DEFAULT_TILES, LONGEST_SIDE, read_map
+from qviz.worlds.maps import LONGEST_SIDE, read_map
 from qviz.worlds.pasted import is_code, pasted_map
 from qviz.worlds.world import GridWorld, World
 
@@ -177,21 +177,7 @@ def _tile(letter: str, spec: Any) -> Tile:
     if "then" in spec and spec["then"] not in endings:
         raise unknown(f'"then" of tile {letter},', spec["then"], endings)
     reward = Range(f"The reward of tile {letter}", -LARGEST_REWARD, LARGEST_REWARD)
-    tile = Tile(spec.get("then", "reward"), reward.check(spec.get("reward", 0)))
-    _check_ending_is_kept(letter, tile)
-    return tile
-
-
-def _check_ending_is_kept(letter: str, tile: Tile) -> None:
-    """G = { reward = 10 } is most likely a larger goal, but C = { reward = 1 } is no cliff."""
-    usual = DEFAULT_TILES.get(letter.upper())
-    if not usual or usual.kind not in ("end", "restart") or tile.kind != "reward":
-        return
-    if (tile.reward > 0) == (usual.reward > 0):
-        raise InputError(
-            f'Tile {letter} has no "then", so the agent would walk on over it. Add then = '
-            f'"{usual.kind}", as {letter} usually has. If walking on is meant, use another letter.'
-        )
+    return Tile(spec.get("then", "reward"), reward.check(spec.get("reward", 0)))
 
 
 def check_wind(wind: object, width: int) -> tuple[int, ...]:

@@ -42,13 +42,6 @@ def test_solve_draws_a_map_for_people(output, tmp_path, monkeypatch):
     ]
 
 
-def test_train_says_when_a_flag_is_for_another_algorithm(output):
-    line = "train starter --episodes 2 --alpha 0.1 --planning-steps 9 --algorithm sarsa"
-    assert output(line).endswith("\n--planning-steps had no effect: no algorithm here uses it.\n")
-    assert output(line).count("no effect") == 1
-    assert "no effect" not in output(f"{line} --algorithm dyna-q")
-
-
 def test_train_gives_the_same_tables_as_python(output):
     trained = json.loads(output("train exits --alpha 0.3 --episodes 20 --seed 4 --seeds 2 --json"))
     runs = [qviz.Run("exits", alpha=0.3, seed=seed).train(20) for seed in (4, 5)]

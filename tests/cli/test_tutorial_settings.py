@@ -98,3 +98,25 @@ def test_a_typed_link_with_a_networks_step_size_for_a_table_opens_and_names_alph
 def test_a_number_of_episodes_is_not_taken_for_the_time_limit(name):
     with pytest.raises(qviz.InputError, match=r"run\.train\(episodes=500\)"):
         qviz.Run(**{name: 100})
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "name", "words"),
+    [
+        ("dqn", "alpha", "alpha does nothing for Deep Q-Network. A network's step size is"),
+        ("q-learning", "planning_steps", "planning_steps does nothing for Q-learning."),
+    ],
+)
+def test_a_setting_that_nothing_uses_is_questioned(algorithm, name, words, capsys):
+    with pytest.warns(InputWarning, match=words):
+        qviz.Run(algorithm=algorithm, **{name: 1})
+    flag = name.replace("_", "-")
+    assert main(f"train starter --algorithm {algorithm} --{flag} 1 --episodes 1".split()) == 0
+    assert words in capsys.readouterr().err
+    with warnings.catch_warnings(action="error"):
+        qviz.compare("starter", [algorithm, "dyna-q"], seeds=1, episodes=1, **{name: 1})
+
+
+def test_csv_is_not_written_under_another_formats_name(tmp_path, capsys):
+    assert main(["train", "starter", "--csv", str(tmp_path / "rows.xlsx")]) != 0
+    assert ("not .xlsx" in capsys.readouterr().err, list(tmp_path.iterdir())) == (True, [])

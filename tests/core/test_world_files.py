@@ -194,9 +194,6 @@ def test_a_world_from_another_process_is_found_among_equal_ones():
         ('name = “Mine”\nmap = "SG"', "straight quotes"),
         ('name = My maze\nmap = "SG"', "Put text in quotes"),
         ('slip\xa0= 0\nmap\xa0= "SG"', "no-break spaces"),
-        ('map = "SG"\n[tiles]\nG = { reward = 10 }', 'Add then = "end"'),
-        ('map = "SHG"\n[tiles]\nh = { reward = -1 }', 'Add then = "end"'),
-        ('map = "SCG"\n[tiles]\nC = { reward = -10 }', 'Add then = "restart"'),
         ("# # # # #\n# S   G #\n# # # # #", "Line 1 .* floor or only padding"),
         ('name = "Nothing"', "no map"),
     ],
@@ -206,9 +203,9 @@ def test_a_doubtful_world_is_refused_with_the_cause(text, message):
         parse_world(text)
 
 
-def test_a_usual_letter_can_be_a_plain_reward_where_it_cannot_mean_its_usual_tile():
-    coin = parse_world('map = "SCG"\n[tiles]\nC = { reward = 1 }').grid.tiles[1]
-    assert coin == Tile("reward", 1)
+def test_a_usual_letter_with_no_then_is_a_plain_reward_as_in_format_1():
+    tiles = parse_world('map = "SG"\n[tiles]\nG = { reward = 10 }').grid.tiles
+    assert tiles[1] == Tile("reward", 10)
 
 
 def test_pillars_among_spaces_are_not_taken_for_a_spaced_frame():
