@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from qviz.serving.processes import KeepsDyingError
-from qviz.serving.seats import RoomLostError
 from qviz.ui import server
-from qviz.ui.page import dress_page, show_problem
+from qviz.ui.page import dress_page
 from qviz.ui.server.lifespan import lifespan
 
 
@@ -19,12 +17,7 @@ def main() -> None:
         st.Page("pages/table_or_network.py", title="Table or network"),
         st.Page("pages/guide.py", title="Guide"),
     ]
-    try:
-        st.navigation(pages, position="top").run()
-    except RoomLostError:
-        st.rerun()  # The page then takes a seat in another room.
-    except KeepsDyingError as error:
-        show_problem("qviz cannot run this page.", str(error))
+    st.navigation(pages, position="top").run()
 
 
 app = st.App(main, lifespan=lifespan, routes=server.routes(), middleware=server.middleware())

@@ -34,7 +34,7 @@ MEGABYTE = 1e6
 
 
 class Server:
-    """Its own process and its rooms or, apart from those, its workers. Replicas count as one."""
+    """The main process with those that hold Labs or, apart, the workers. Replicas count as one."""
 
     def __init__(self, site: str, pids: dict[str, int]) -> None:
         """`pids` has each replica's, by its own address."""

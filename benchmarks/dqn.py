@@ -13,7 +13,7 @@ from time import perf_counter
 
 import qviz
 from benchmarks.throughput import plain_loop
-from qviz.experiment.race import LENGTH, MAZE_SIZE, Course
+from qviz.experiment.race import LENGTH, MAZE_SIZE, RaceSpec
 from qviz.worlds.editing import FLOOR, START
 
 ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
@@ -40,7 +40,7 @@ TRIALS: dict[str, Trial] = {
 
 def optimal_arrows(trial: Trial, seed: int) -> float:
     place, algorithm, settings = trial
-    world = (Course(MAZE_SIZE, True, seed) if place == "maze" else Course(seed=seed)).world()
+    world = (RaceSpec(MAZE_SIZE, True, seed) if place == "maze" else RaceSpec(seed=seed)).world()
     if place == "corner":  # And with the general defaults, not those that the room suggests.
         last = world.grid.starts[-1]
         tiles = (FLOOR if t == START and s != last else t for s, t in enumerate(world.grid.tiles))
@@ -51,7 +51,7 @@ def optimal_arrows(trial: Trial, seed: int) -> float:
 
 def costs() -> float:
     """Print the speed, rewinding and memory of a run to its limit. Gives its steps a second."""
-    run, started = qviz.Run(Course().world(), "dqn"), perf_counter()
+    run, started = qviz.Run(RaceSpec().world(), "dqn"), perf_counter()
     limit = run.algorithm.step_limit
     run.seek(limit)
     rate, waits = limit / (perf_counter() - started), []

@@ -43,3 +43,25 @@ globalThis.timeClick = async (selector, button) => {
   } while ([before, undefined].includes(stepShown(selector)));
   return performance.now() - start;
 };
+
+/**
+ * Sweeps the pointer, which is already down on a slider, to and fro over the slider's upper half.
+ * Counts the painted frames in which the equation, and so the run, is new.
+ * @param {HTMLElement} slider
+ * @param {number} seconds
+ */
+globalThis.watchDrag = async (slider, seconds) => {
+  const { left, width, top } = slider.closest('[data-testid="stSlider"]').getBoundingClientRect();
+  const start = performance.now();
+  let [pictures, last] = [-1, ""];
+  for (let elapsed = 0; elapsed < seconds; elapsed = (performance.now() - start) / 1000) {
+    const clientX = left + width * (0.45 + 0.5 * Math.abs((elapsed % 2) - 1));
+    const pointer = { clientX, clientY: top, pointerId: 1, pointerType: "mouse", buttons: 1 };
+    slider.dispatchEvent(new PointerEvent("pointermove", { ...pointer, bubbles: true }));
+    await nextFrame();
+    const shown = stepShown('[data-testid="equation"]');
+    if (shown !== last) pictures++;
+    last = shown;
+  }
+  return pictures / seconds;
+};

@@ -92,10 +92,9 @@ def measure_maze(browser: Browser, lab: str, seconds: float) -> None:
     print(f"  the Lab         {ours['frames']:5.1f} frames/s   {ours['steps']:.0f} steps/s")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10, help="How long to watch each play.")
-    seconds = parser.parse_args().seconds
+@contextmanager
+def both_apps() -> Iterator[tuple[Browser, str, str]]:
+    """A browser, and the addresses of the Lab and of the plain fragment."""
     lab_port, plain_port = unused_port(), unused_port()
     plain_app = [*STREAMLIT_RUN, str(HERE / "plain_fragment.py"), f"--server.port={plain_port}"]
     with (
@@ -105,6 +104,14 @@ def main() -> int:
     ):
         if not (browser := launch_browser(playwright.chromium.launch)):
             sys.exit("This needs Chrome or Chromium.")
+        yield browser, lab, plain
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=10, help="How long to watch each play.")
+    seconds = parser.parse_args().seconds
+    with both_apps() as (browser, lab, plain):
         met = [measure(browser, lab, plain, world, seconds) for world in ("starter", "cliff")]
         measure_maze(browser, lab, seconds)
     print("Targets met." if all(met) else "A target was missed.")

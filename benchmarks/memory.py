@@ -6,22 +6,15 @@ python -m benchmarks.memory
 import gc
 import sys
 import tracemalloc
-import zlib
-from itertools import count
-from typing import Any
 
-import orjson
-
+from benchmarks.protocol import LocalPlayer
 from qviz import Run, parse_world
-from qviz.lab.request import Request
-from qviz.lab.session import Lab
 from qviz.run.engine import engine_of
 from qviz.saved import Bookmark
-from qviz.saved.link import Link
+from qviz.saved.link import write_query
 
 USUAL_BOUND, BOUND = 30, 150  # Megabytes, as docs/hosting.md states them.
 RESETS = 100
-VIEW = {"width": 992, "height": 378, "chartWidth": 320, "chartHeight": 114}
 LARGEST = parse_world("\n".join(["S" + "." * 99, *["." * 100] * 98, "." * 99 + "G"]))
 ENDLESS = parse_world("S.#G")
 RUNS = {
@@ -34,22 +27,8 @@ RUNS = {
 }
 
 
-class Student:
-    def __init__(self, run: Run) -> None:
-        self._lab, self._ids = Lab(Link(Bookmark(run.recipe))), count()
-        self._held: dict[str, Any] = {}
-        self.ask("frames")
-
-    def ask(self, command: str, **fields: Any) -> None:
-        goal = self._exchange(command, fields)
-        while goal:
-            goal = self._exchange("jump", goal)
-
-    def _exchange(self, command: str, fields: dict[str, Any]) -> Any:
-        sent = {"id": next(self._ids), "command": command, "view": VIEW, **self._held, **fields}
-        answer = orjson.loads(zlib.decompress(self._lab.answer(Request.read(sent))))
-        self._held = {"run": answer["run"], "tape": answer["tape"], "shown": answer.get("show", 0)}
-        return answer.get("goal")
+def student_with(run: Run) -> LocalPlayer:
+    return LocalPlayer(write_query(Bookmark(run.recipe)))
 
 
 def megabytes() -> float:
@@ -57,17 +36,17 @@ def megabytes() -> float:
 
 
 def measure(run: Run) -> tuple[float, float, float, float]:
-    """Held at the limit, after replaying to it, after the resets, and once the student has left."""
+    """Held at the limit, after relearning to it, after the resets, and after leaving."""
     engine_of(run.algorithm).compile()
-    Student(run)  # The world's exact solution is shared by everyone, and is not counted.
+    student_with(run)  # The world's exact solution is shared by everyone, and is not counted.
     gc.collect()
     gc.disable()  # Nothing may depend on when it next runs.
     tracemalloc.start()
-    student = Student(run)
-    student.ask("jump", until=run.algorithm.step_limit)
+    student = student_with(run)
+    student.ask("jump", until=run.algorithm.step_limit).finish_jump()
     at_limit = megabytes()
-    student.ask("replay")
-    replayed = megabytes()
+    student.ask("relearn", settings={"seed": 1}, episodes=10**6, compare=True).finish_jump()
+    relearned = megabytes()
     for _ in range(RESETS if len(run.q) < 1000 else 5):
         student.ask("reset", speed=30)
     reset = megabytes()
@@ -75,11 +54,11 @@ def measure(run: Run) -> tuple[float, float, float, float]:
     left = megabytes()
     tracemalloc.stop()
     gc.enable()
-    return at_limit, replayed, reset, left
+    return at_limit, relearned, reset, left
 
 
 def main() -> int:
-    print(f"{'Megabytes':34}{'limit':>9}{'replayed':>9}{'resets':>9}{'left':>9}")
+    print(f"{'Megabytes':34}{'limit':>9}{'relearn':>9}{'resets':>9}{'left':>9}")
     within = True
     for name, (run, bound) in RUNS.items():
         held = measure(run)

@@ -1,15 +1,18 @@
-"""The baseline for frame_rate.py: the Lab's pictures, drawn the usual Streamlit way."""
+"""The baseline for frame_rate.py and relearning.py: the Lab's pictures, drawn the usual way."""
 
 import plotly.graph_objects as go
 import streamlit as st
 
 import qviz
+from qviz.run.engine import engine_of
 
 if "run" not in st.session_state:
     st.session_state["run"] = qviz.Run(st.query_params["world"])
     st.session_state["errors"] = []
 run: qviz.Run = st.session_state["run"]
 errors: list[float] = st.session_state["errors"]
+if "relearn" in st.query_params:
+    engine_of(run.algorithm).compile()
 playing = "play" in st.query_params
 
 
@@ -34,7 +37,12 @@ def boards() -> go.Figure:
 
 @st.fragment(run_every=1 / 60 if playing else None)
 def lab() -> None:
-    if st.button("Step") or playing:
+    global run
+    if "relearn" in st.query_params:
+        alpha = 0.95 if run.settings.alpha < 0.45 else run.settings.alpha - 0.01
+        run = qviz.Run(run.world, alpha=alpha).train(int(st.query_params["episodes"]))
+        errors[:] = [step.td_error for step in run.recent(60)]
+    elif st.button("Step") or playing:
         errors.append(run.step().td_error)
     st.plotly_chart(boards(), key="boards")
     charts = (

@@ -4,15 +4,16 @@ import asyncio
 from dataclasses import dataclass, field
 from random import Random
 from time import monotonic
+from typing import Any
 
 from benchmarks.tab import Player, Tab, opened_lab
-from qviz.settings import SETTINGS
 
 SPEED = 30
 SECONDS_BETWEEN_SLIDERS = 10
+VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The latter is as in choices.js.
 CHANCE_OF_REWINDING = 0.3  # Between two sliders.
 LONGEST_REWIND = 300
-SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/ui/player/play/stock.js.
+SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/player/play/prefetcher.js.
 LONGEST_HOLD = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
 SLIDERS = {
     "alpha": (0.1, 0.9),
@@ -36,13 +37,13 @@ class Tally:
 
 
 class Student:
-    def __init__(self, tab: Tab, player: Player, rng: Random, tally: Tally) -> None:
-        self._tab, self._player, self._rng, self._tally = tab, player, rng, tally
+    def __init__(self, player: Player, rng: Random, tally: Tally) -> None:
+        self._player, self._rng, self._tally = player, rng, tally
         self._delay = 0.0
         self._set_clock()
 
     def _set_clock(self) -> None:
-        self._step_0_at = monotonic() - self._player.shown / SPEED
+        self._step_0_at = monotonic() - self._player.step / SPEED
 
     @property
     def _runs_dry_at(self) -> float:
@@ -50,7 +51,7 @@ class Student:
 
     def _look(self) -> None:
         step = int((monotonic() - self._step_0_at) * SPEED)
-        self._player.shown = max(min(step, self._player.last), self._player.shown)
+        self._player.step = max(min(step, self._player.last), self._player.step)
 
     async def work(self) -> None:
         await self._hold_for("play", start=0)
@@ -78,44 +79,34 @@ class Student:
             if (late := monotonic() - runs_dry_at) > 0:
                 self._tally.stalls += 1
                 self._step_0_at += late
-            await self._player.refresh_page()
 
     async def _slide(self) -> None:
+        """A drag of about a second, of which the player sends a few values."""
         name, (low, high) = self._rng.choice(list(SLIDERS.items()))
-        value = round(self._rng.uniform(low, high), 2)
-        self._tab.enter(SETTINGS[name].label, double_array_value={"data": [value]})
-        let_go = monotonic()
-        await self._tab.rerun()
-        await self._hold_for("apply", since=let_go)
+        for _ in range(VALUES_IN_A_DRAG):
+            await self._hold_for("set", settings={name: round(self._rng.uniform(low, high), 2)})
+            await asyncio.sleep(SECONDS_BETWEEN_VALUES)
+            self._look()
+        await self._player.report()
 
     async def _rewind(self) -> None:
         """Drag the scrubber back, look for a moment, and press Play."""
         player = self._player
-        step = max(player.shown - self._rng.randrange(LONGEST_REWIND), 0)
-        await self._hold_for("frames", start=step, speed=0, refresh=False)
+        step = max(player.step - self._rng.randrange(LONGEST_REWIND), 0)
+        await self._hold_for("frames", start=step, speed=0)
         nearby = player.answer["nearby"]
-        player.shown, start = step, max(step - nearby, 0)
+        player.step, start = step, max(step - nearby, 0)
         await player.ask("frames", start=start, count=step - start + nearby)
-        await player.refresh_page()
         await self._hold_for("play", start=player.last)
 
-    async def _hold_for(
-        self,
-        command: str,
-        since: float = 0,
-        speed: int = SPEED,
-        refresh: bool = True,
-        **fields: int,
-    ) -> None:
+    async def _hold_for(self, command: str, speed: int = SPEED, **fields: Any) -> None:
         asked = monotonic()
         await self._player.ask(command, speed=speed, **fields)
-        self._delay, held = monotonic() - asked, monotonic() - (since or asked)
+        self._delay = held = monotonic() - asked
         self._tally.waits.append(held)
         self._tally.holds.append(held)
         self._tally.stalls += held > LONGEST_HOLD
         self._set_clock()
-        if refresh:
-            await self._player.refresh_page()
 
 
 async def study(site: str, number: int, tally: Tally) -> None:
@@ -124,7 +115,7 @@ async def study(site: str, number: int, tally: Tally) -> None:
         tally.openings.append(monotonic() - arrived)
         tally.tabs.append(tab)
         tally.players.append(player)
-        await Student(tab, player, Random(number), tally).work()
+        await Student(player, Random(number), tally).work()
 
 
 async def compare(site: str, tally: Tally) -> None:
@@ -143,7 +134,7 @@ async def train_a_network(site: str, tally: Tally) -> None:
     async with opened_lab(site, "algorithm=dqn") as (_, player):
         while True:
             answer = await player.ask("jump", episode=100_000)
-            while "goal" in answer:
+            while answer.get("goal"):
                 answer = await player.ask("jump", **answer["goal"])
             await player.ask("reset")
             tally.heavy_jobs += 1

@@ -2,12 +2,10 @@
 
 import asyncio
 import json
-import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import count
 from typing import Any, Self
-from urllib.parse import urljoin
+from urllib.parse import parse_qsl, urljoin
 from uuid import uuid4
 
 import orjson
@@ -17,8 +15,11 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
+from benchmarks.protocol import Json, PlayerState
+from qviz.saved.link import read_query
+
 # The room for the boards in some common windows. Students who share one also share some drawing.
-ROOMS = [(992, 378), (1078, 330), (1152, 440), (1248, 395), (1632, 560), (892, 440), (736, 400)]
+SIZES = [(992, 378), (1078, 330), (1152, 440), (1248, 395), (1632, 560), (892, 440), (736, 400)]
 LONGEST_WAIT = 60
 
 
@@ -58,7 +59,7 @@ class Tab:
         async with socket_to(f"{site}/_stcore/stream", browser, subprotocols=protocols) as socket:
             tab = cls(socket, page, query, browser)
             await tab.rerun()
-            if asker := tab.player.get("asker"):  # The page waits to hear its address.
+            if asker := tab.player.get("asker"):  # The page waits to handle its address.
                 await tab.tell(asker=asker, query=query)
             yield tab
 
@@ -89,12 +90,12 @@ class Tab:
             state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
             state.widget_states.widgets.extend([*self._states.values(), *clicks])
             await self._socket.send(sent.SerializeToString())
-            while (ending := self._hear(await self._socket.recv(decode=False))) is None:
+            while (ending := self._handle(await self._socket.recv(decode=False))) is None:
                 pass
             if ending == ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY:
                 self.polling = self.polling or polling
 
-    def _hear(self, data: bytes) -> int | None:
+    def _handle(self, data: bytes) -> int | None:
         """How the script ended, if it has."""
         self.bytes_heard += len(data)
         heard = ForwardMsg.FromString(data)
@@ -116,53 +117,48 @@ class Tab:
             self.player, self._player_id = orjson.loads(element.json), element.id
         elif kind in ("slider", "number_input", "button"):
             self.widgets[element.label] = element
-            if kind == "slider" and element.set_value:
-                self.enter(element.label, double_array_value={"data": element.value})
 
 
-class Player:
-    """It knows which steps it holds frames for, and draws none of them."""
+class Player(PlayerState):
+    """On a connection of its own, beside a tab."""
 
-    def __init__(self, tab: Tab, socket: ClientConnection, room: tuple[int, int]) -> None:
-        self._view = {"width": room[0], "height": room[1], "chartWidth": 320, "chartHeight": 114}
-        self.answer: dict[str, Any] = {}
-        self.shown = self.last = 0
+    def __init__(self, tab: Tab, socket: ClientConnection, size: tuple[int, int]) -> None:
+        super().__init__({"width": size[0], "height": size[1]})
         self.frames_heard = self.steps_heard = 0
-        self._tab, self._socket, self._tape, self._ids = tab, socket, "", count()
+        self._tab, self._socket = tab, socket
 
-    async def ask(self, command: str, **fields: Any) -> dict[str, Any]:
-        held = {"run": self.answer.get("run"), "tape": self._tape, "shown": self.shown}
-        sent = {"id": next(self._ids), "lab": self._tab.player["lab"], "view": self._view}
+    async def ask(self, name: str, **fields: Any) -> Json:
+        last = self.last
         async with asyncio.timeout(LONGEST_WAIT):
-            await self._socket.send(json.dumps(sent | held | fields | {"command": command}))
-            packed = await self._socket.recv(decode=False)
+            await self._socket.send(self.request(name, **fields))
+            while not (packed := await self._socket.recv(decode=False)):
+                pass  # It is still working.
         self._tab.bytes_heard += len(packed)
-        self.answer = orjson.loads(zlib.decompress(packed))
-        answer: dict[str, Any] = self.answer
-        if trouble := answer.keys() & {"problem", "refused", "unknown", "lost"}:
-            raise ServerError(str({name: answer[name] for name in trouble}))
-        if frames := answer.get("frames"):
-            if command == "play" and not answer.get("cut"):
-                self.frames_heard += len(frames)
-                self.steps_heard += frames[-1]["step"] - self.last
-            self._tape, self.last = answer["tape"], frames[-1]["step"]
-        self.shown = answer.get("show", self.shown)
+        answer = self.receive(packed)
+        if trouble := answer.keys() & {"problem", "lost"}:
+            raise ServerError(str({field: answer[field] for field in trouble}))
+        if name == "play" and not answer.get("restart"):
+            self.frames_heard += len(answer["frames"])
+            self.steps_heard += self.last - last
         return answer
 
-    async def refresh_page(self) -> None:
-        """The reruns that the real player asks for, so that the sliders follow the run."""
-        stale = self.answer.get("stale")
-        while stale or self._tab.player["awaited"]:
-            stale = False
-            await self._tab.tell(seen=self._tab.player["awaited"])
+    async def report(self) -> None:
+        """Have the page drawn again for these settings, as qviz/ui/js/lab.js does."""
+        query = self.answer["address"][1:]
+        link, settings = dict(parse_qsl(query)), read_query(query).bookmark.recipe.last_settings
+        await self._tab.tell(
+            name=self._tab.player["name"], world=link["map"], algorithm=link["algorithm"],
+            settings=settings._asdict(), relearn=False, lastEntry=0,
+        )  # fmt: skip
 
 
 @asynccontextmanager
-async def opened_lab(site: str, query: str, seat: int = 0) -> AsyncIterator[tuple[Tab, Player]]:
+async def opened_lab(site: str, query: str, number: int = 0) -> AsyncIterator[tuple[Tab, Player]]:
     async with (
         Tab.opened(site, query=query) as tab,
         socket_to(urljoin(site, tab.player["socket"]), tab.browser) as socket,
     ):
-        player = Player(tab, socket, ROOMS[seat % len(ROOMS)])
-        await player.ask("frames")
+        player = Player(tab, socket, SIZES[number % len(SIZES)])
+        await player.ask("open", link=query)
+        await player.report()
         yield tab, player

@@ -4,18 +4,18 @@ import streamlit as st
 
 from qviz.ui.address_bar import read_address_bar
 from qviz.ui.compare import form, report, status
-from qviz.ui.compare.bench import visitor_bench
-from qviz.ui.compare.link import write_order
+from qviz.ui.compare.link import write_spec
+from qviz.ui.compare.state import compare_state
 from qviz.ui.presses import answer_press, listen_to_buttons
 
 listen_to_buttons("run", "cancel")
 address_bar = read_address_bar("compare", form.follow_link)
-bench = visitor_bench()
+state = compare_state()
 with st.sidebar:
-    form.show(bench)
-answer_press(run=lambda: form.run(bench), cancel=bench.cancel)
-address_bar.hold(write_order(bench.latest.order) if bench.latest else "")
-form.show_classics(bench)
-status.show(bench)
-if bench.shown and not bench.running:
-    report.show(bench.shown)
+    form.show(state)
+answer_press(run=lambda: form.run(state), cancel=state.cancel)
+address_bar.hold(write_spec(state.latest.spec) if state.latest else "")
+form.show_classics(state)
+status.show(state)
+if state.shown and not state.running:
+    report.show(state.shown)

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-from qviz.algorithms import q_learning
+from qviz.rl import q_learning
 
 before, after = (files("qviz.ui") / "guide.md").read_text("utf-8").split("<!-- source -->")
 with st.container(horizontal_alignment="center"), st.container(width=900):

@@ -2,17 +2,11 @@
 
 import streamlit as st
 
-from qviz.ui import player_component as player
 from qviz.ui import sidebar
-from qviz.ui.page import show_problem
-from qviz.ui.visitor import visitor_seat
+from qviz.ui.lab_view import lab_page_view
 
-seat = visitor_seat(st.query_params)
-controls = sidebar.listen(seat)
+view = lab_page_view()
+view.read_report()
 with st.sidebar:
-    sidebar.show(seat, controls)
-slot = st.empty()  # It holds the place, so that the player is never mounted afresh.
-if controls.problems:
-    with slot.container(key="link-problem"):
-        show_problem("Check this link:", " ".join(controls.problems[:3]))
-player.show(seat, controls)
+    sidebar.show(view)
+view.mount_player()

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from qviz.ui.address_bar import read_address_bar
-from qviz.ui.race import form, heat
+from qviz.ui.race import form, report
 from qviz.ui.race.link import write_course
 
 address_bar = read_address_bar("race", form.follow_link)
 with st.sidebar:
     course = form.choose_course()
 address_bar.hold(write_course(course))
-heat.show(course)
+report.show(course)

@@ -3,19 +3,19 @@
 import streamlit as st
 
 from qviz.ui.editor import board, files, tools
-from qviz.ui.editor.desk import visitor_desk
+from qviz.ui.editor.state import editor_state
 
-desk = visitor_desk()
+editor = editor_state()
 with st.sidebar:
-    board.listen(desk, tools.brush())
-    tools.numbers(desk)
+    board.listen(editor, tools.brush())
+    tools.numbers(editor)
 
-files.gallery(desk)
-files.toolbar(desk)
+files.gallery(editor)
+files.toolbar(editor)
 left, right = st.columns([2, 1])
 with left:
-    board.show(desk)
+    board.show(editor)
 with right:
     with st.container():  # It holds the place, so that the text below is never made afresh.
-        files.problems(desk)
-    files.text(desk)
+        files.problems(editor)
+    files.text(editor)

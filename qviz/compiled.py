@@ -11,14 +11,18 @@ from numba import njit, typeof
 from numba.extending import register_jitable
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.algorithms.loop import learn
+from qviz.rl.loop import learn
 
 _registered: set[FunctionType] = set()
 
 
 def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[..., Any]:
     """`learn` for one algorithm, taking arguments of the same types as the example's."""
-    rule, choose, chooses_ahead = algorithm.update, algorithm.choose, algorithm.chooses_ahead
+    rule, choose, chooses_ahead = (
+        algorithm.rule.update,
+        algorithm.rule.choose,
+        algorithm.rule.chooses_ahead,
+    )
     used = [*_all_used_by(learn), *_all_used_by(rule), *_all_used_by(choose)]
     for function in set(filter(isfunction, used)) - _registered:
         register_jitable(forceinline=True)(function)

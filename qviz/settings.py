@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from qviz.errors import InputError, likeliest, quoted, unknown
+from qviz.rl.settings import MOST_PLANNING_STEPS, Settings
 
 LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number exactly.
 
@@ -77,6 +78,10 @@ class Setting(Range):
     tabular: bool = False  # True if it means nothing to a network.
     stops: tuple[float, ...] = ()  # For a slider that goes up in leaps.
 
+    @property
+    def has_slider(self) -> bool:
+        return bool(self.slider or self.stops)
+
     def written(self, value: float) -> Any:
         """The value as people write it."""
         return value
@@ -140,7 +145,8 @@ _DECLARED = (
         "0 is plain Q-learning; 1 reaches back to the last exploration.",
     ),
     Setting(
-        "planning_steps", 0, 1000, whole=True, default=5, slider=Slider(0, 50, 1), shared=False,
+        "planning_steps", 0, MOST_PLANNING_STEPS, whole=True, default=5, shared=False,
+        slider=Slider(0, 50, 1),
         label="Planning steps", symbol="planning",
         help="How many remembered moves are replayed after each real one. 0 is plain Q-learning.",
     ),
@@ -222,26 +228,6 @@ OTHER_NAMES: Mapping[str, str] = {
     }.items()
     for other in others.split()
 }
-
-
-class Settings(NamedTuple):
-    """A value for every setting. `epsilon` is the one last set, before any decay."""
-
-    alpha: float
-    gamma: float
-    epsilon: float
-    epsilon_decay: float
-    trace_decay: float
-    planning_steps: int
-    learning_rate: float
-    replay: int
-    target_network: int
-    inputs: int
-    epsilon_min: float
-    alpha_power: float
-    max_steps: int
-    initial_q: float
-    seed: int
 
 
 def find_setting(name: str) -> Setting:

@@ -4,7 +4,7 @@ import re
 
 from qviz.errors import InputError, quoted
 
-_USUAL_SLIPS = {
+_USUAL_MISTAKES = {
     r"\xa0": "Replace its no-break spaces with ordinary ones.",
     r"=\s*[“”‘’„]": 'Use straight quotes, as in "text".',
     r"=\s*-?(\.\d+|\d+,\d+|[\d.]+\s*%|\d+\s*/\s*\d+)\s*(#|$)": "Write a number like 0.25.",
@@ -18,6 +18,8 @@ def toml_error(what: str, text: str, error: Exception) -> InputError:
     message = f"{what} is not valid TOML: {error}."
     if place := re.search(r"\(at line (\d+), column \d+\)$", str(error)):
         line = text.split("\n")[int(place[1]) - 1].strip(" \t")
-        fix = next((fix for slip, fix in _USUAL_SLIPS.items() if re.search(slip, line)), "")
+        fix = next(
+            (fix for mistake, fix in _USUAL_MISTAKES.items() if re.search(mistake, line)), ""
+        )
         message += f" That line is {quoted(line, 60)}. {fix}".rstrip()
     return InputError(message)

@@ -57,6 +57,6 @@ changeable_settings = st.fixed_dictionaries(
 
 def everything(run):
     """All that can be seen of a run, in a form where NaN equals NaN."""
-    tables = [run.q, run.visits, *map(run.table, run.algorithm.tables)]
+    tables = [run.q, run.visits, *map(run.table, run.algorithm.captions.tables)]
     episodes = run.episodes.to_dict("list")
     return [t.tobytes() for t in tables], episodes, repr(run.last), run.state, run.settings_now

@@ -13,7 +13,7 @@ from qviz.figures.numbers import setting_text
 from qviz.lessons.challenge import FACTS
 from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
-from qviz.ui.compare.link import read_order
+from qviz.ui.compare.link import read_spec
 from qviz.ui.race.link import read_course
 
 ROOT = Path(__file__).parent.parent
@@ -77,7 +77,7 @@ def test_a_link_to_the_lab_opens(link):
 
 
 @pytest.mark.parametrize(
-    ("page", "read"), [("compare", read_order), ("table_or_network", read_course)]
+    ("page", "read"), [("compare", read_spec), ("table_or_network", read_course)]
 )
 def test_the_link_to_another_page_opens(page, read):
     (query,) = everywhere(rf"/{page}\?([^\s)`]+)")
@@ -107,7 +107,7 @@ def test_the_class_sees_what_the_teachers_guide_says():
     assert solve().error(jumped.q) > 0.1
 
     right, left = 1, 3
-    assert [Run("two-prizes", gamma=g).train(100).q[2].argmax() for g in (0.9, 0.7)] == [
+    assert [Run("two-prizes", gamma=g).train(1000).q[2].argmax() for g in (0.81, 0.8)] == [
         right,
         left,
     ]

@@ -13,13 +13,15 @@ from numpy.random import Generator
 from qviz.agent.binding import UPDATE_Q
 from qviz.agent.code import StudentCode, load_code
 from qviz.agent.errors import AgentError
-from qviz.agent.functions import ChooseAction, Move, UpdateQ
-from qviz.algorithms import AGENT, add_algorithm, q_learning
-from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.algorithms.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
-from qviz.algorithms.rule import Transition, Update, counters
-from qviz.mdp import Floats, Ints
-from qviz.settings import Settings
+from qviz.agent.functions import ChooseAction, UpdateArguments, UpdateQ
+from qviz.algorithms import AGENT, add_algorithm
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Captions, Detail
+from qviz.rl import q_learning
+from qviz.rl.mdp import Floats, Ints
+from qviz.rl.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
+from qviz.rl.rule import Rule, Transition, Update, counters
+from qviz.rl.settings import Settings
 from qviz.worlds import World
 
 SEEDS = 2**32
@@ -77,7 +79,7 @@ def _update(
     right = q_learning.update(expected, memory, move, settings, rng)
 
     following = len(Q.rows) - 1 if move.done else int(move.next_state)
-    told = Move(
+    told = UpdateArguments(
         state, action, float(move.reward), following, float(right.alpha), settings.gamma,
         bool(move.done), bool(move.timed_out),
     )  # fmt: skip
@@ -122,15 +124,16 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
         title="Your code",
         summary="The update_q that qviz was started with.",
         order=0,
-        update=partial(_update, update_q, tally or Tally()),
-        choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
+        rule=Rule(
+            update=partial(_update, update_q, tally or Tally()),
+            choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
+            remember=lambda Q: Marking(counters(Q[:]), np.zeros(4)),
+            cost=lambda settings, entries: 5,
+        ),
+        captions=Captions(_explain, source=code.source(UPDATE_Q.name) or f"# {code.title}"),
         begin=_begin,
-        remember=lambda Q: Marking(counters(Q[:]), np.zeros(4)),
-        cost=lambda settings, entries: 5,
         compiles=False,
         step_limit=200_000,
-        explain=_explain,
-        source=code.source(UPDATE_Q.name) or f"# {code.title}",
     )
 
 

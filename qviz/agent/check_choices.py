@@ -11,7 +11,7 @@ import numpy as np
 
 from qviz.agent.errors import AgentError
 from qviz.agent.functions import ChooseAction
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 
 TRIES, TRIES_IF_GREEDY = 2000, 100
 STANDARD_ERRORS = 5  # By luck, a right share is further off than this once in a million.

@@ -12,29 +12,33 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qviz.agent.errors import AgentError
-from qviz.agent.functions import Move, UpdateQ
-from qviz.algorithms.slips import UNKNOWN, WRONG_NEXT, Working, slips
-from qviz.mdp import Floats
+from qviz.agent.functions import UpdateArguments, UpdateQ
+from qviz.mistakes import UNKNOWN, WRONG_NEXT, Working, mistakes
+from qviz.rl.mdp import Floats
 
 # The last is the spare row, which follows an ending.
 ROWS = ((1, 3, 0, -1), (4, -2, 8, 0), (-3, -1, -5, -2), (0.5, 0.25, -0.75, 1.5), (0, 0, 0, 0))
 CASES = {
-    "an ordinary move": Move(0, 1, 1.0, 1, alpha=0.5, gamma=0.9),
-    "another α and γ": Move(2, 0, -2.0, 1, alpha=0.25, gamma=0.5),
-    "a next state whose values are all negative": Move(1, 3, 0.0, 2, alpha=0.1, gamma=1.0),
-    "a move into a wall, which stays put": Move(1, 0, -1.0, 1, alpha=0.5, gamma=0.5),
-    "an ending, where the next row is zeros": Move(0, 3, 10.0, 4, 0.2, 0.9, done=True),
-    "α = 1": Move(2, 2, 3.0, 0, alpha=1.0, gamma=0.5),
-    "α = 0": Move(0, 0, 5.0, 1, alpha=0.0, gamma=0.9),
-    "γ = 0": Move(1, 2, 2.0, 0, alpha=0.5, gamma=0.0),
-    "a value that must fall": Move(1, 2, -0.04, 3, alpha=0.35, gamma=0.95),
-    "a time limit, which is not an ending": Move(3, 1, -1.0, 0, 0.3, 0.8, truncated=True),
+    "an ordinary move": UpdateArguments(0, 1, 1.0, 1, alpha=0.5, gamma=0.9),
+    "another α and γ": UpdateArguments(2, 0, -2.0, 1, alpha=0.25, gamma=0.5),
+    "a next state whose values are all negative": UpdateArguments(
+        1, 3, 0.0, 2, alpha=0.1, gamma=1.0
+    ),
+    "a move into a wall, which stays put": UpdateArguments(1, 0, -1.0, 1, alpha=0.5, gamma=0.5),
+    "an ending, where the next row is zeros": UpdateArguments(0, 3, 10.0, 4, 0.2, 0.9, done=True),
+    "α = 1": UpdateArguments(2, 2, 3.0, 0, alpha=1.0, gamma=0.5),
+    "α = 0": UpdateArguments(0, 0, 5.0, 1, alpha=0.0, gamma=0.9),
+    "γ = 0": UpdateArguments(1, 2, 2.0, 0, alpha=0.5, gamma=0.0),
+    "a value that must fall": UpdateArguments(1, 2, -0.04, 3, alpha=0.35, gamma=0.95),
+    "a time limit, which is not an ending": UpdateArguments(
+        3, 1, -1.0, 0, 0.3, 0.8, truncated=True
+    ),
 }
 
 
 class Attempt(NamedTuple):
     about: str
-    move: Move
+    move: UpdateArguments
     Q: Floats  # After the student's update.
     returned: Any
 
@@ -67,7 +71,7 @@ def check_updates(update_q: UpdateQ) -> str:
     return f"update_q is right in all {len(CASES)} cases."
 
 
-def _attempt(update_q: UpdateQ, about: str, move: Move) -> Attempt:
+def _attempt(update_q: UpdateQ, about: str, move: UpdateArguments) -> Attempt:
     Q = np.array(ROWS, dtype=float)
     try:
         return Attempt(about, move, Q, update_q(0, Q, move))
@@ -76,7 +80,7 @@ def _attempt(update_q: UpdateQ, about: str, move: Move) -> Attempt:
         raise AgentError(f"{case}\n{indent(str(error), '  ')}") from None
 
 
-def _describe(update_q: UpdateQ, about: str, move: Move) -> str:
+def _describe(update_q: UpdateQ, about: str, move: UpdateArguments) -> str:
     rows = (f"Q[{s}] = {list(ROWS[s])}" for s in dict.fromkeys((move.state, move.next_state)))
     told = move._asdict()
     given = (f"{name}={told[got]}" for name, got in update_q.binding.gets.items() if got in told)
@@ -123,4 +127,4 @@ def _mistakes(attempt: Attempt) -> Iterator[tuple[float, str]]:
         (0 if move.truncated else right.next_value, "A time limit is not an ending."),
     ):
         yield right._replace(next_value=next_value).new, why
-    yield from slips(right)
+    yield from mistakes(right)

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 from qviz.agent.binding import CHOOSE_ACTION, UPDATE_Q, Wanted, bind
 from qviz.agent.errors import AgentError, describe, locate
 from qviz.agent.isolation import run_isolated
-from qviz.agent.table import Table
+from qviz.agent.table import StudentTable
 from qviz.agent.time_limit import OutOfTime
 from qviz.errors import quoted
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 
 SECONDS_PER_CALL = 3.0
 
 
-class Move(NamedTuple):
+class UpdateArguments(NamedTuple):
     """What update_q is told."""
 
     state: int
@@ -41,7 +41,7 @@ class StudentFunction:
 
     def _call(self, seed: int, Q: Floats, **arguments: Any) -> Any:
         count = Q.shape[-1]
-        arguments |= {"Q": Q.view(Table), "n_actions": count, "actions": list(range(count))}
+        arguments |= {"Q": Q.view(StudentTable), "n_actions": count, "actions": list(range(count))}
         work = partial(self.binding.call, self._function, arguments)
         try:
             return run_isolated(work, seed, SECONDS_PER_CALL)
@@ -61,7 +61,7 @@ class StudentFunction:
 class UpdateQ(StudentFunction):
     wanted = UPDATE_Q
 
-    def __call__(self, seed: int, Q: Floats, move: Move) -> Any:
+    def __call__(self, seed: int, Q: Floats, move: UpdateArguments) -> Any:
         return self._call(seed, Q, **move._asdict())
 
 

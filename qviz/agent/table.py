@@ -12,11 +12,11 @@ WHAT_Q_IS = (
 )
 
 
-class Table(np.ndarray):
+class StudentTable(np.ndarray):
     """Tutorials keep Q in an array, in lists or in dicts. This answers to all three."""
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """The max or sum of a row is a number. NumPy would make it a Table of no dimensions."""
+        """The max or sum of a row is a number. NumPy would make it a table of no dimensions."""
         return super().__array_wrap__(array, context, return_scalar) if array.ndim else array[()]
 
     def __contains__(self, key: Any) -> bool:
@@ -54,4 +54,4 @@ class Table(np.ndarray):
 
 def is_about_the_table(error: BaseException) -> bool:
     """True if Python's message names this class, or NumPy's refuses an index."""
-    return any(words in str(error) for words in (f"'{Table.__name__}'", "are valid indices"))
+    return any(words in str(error) for words in (f"'{StudentTable.__name__}'", "are valid indices"))

@@ -24,12 +24,12 @@ class OutOfTime(BaseException):
 
 
 @dataclass
-class Call:
+class TimedCall:
     thread: int
     seconds_left: float
 
 
-_current: Call | None = None
+_current: TimedCall | None = None
 _interrupting = Lock()
 _watcher: Thread | None = None
 
@@ -42,7 +42,7 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
         _watcher.start()
     outer = _current
     try:
-        _current = Call(get_ident(), seconds)
+        _current = TimedCall(get_ident(), seconds)
         return work()
     finally:
         _current = outer

@@ -1,4 +1,4 @@
-"""The learning rules. Each file here that defines ALGORITHM is one; start with q_learning.py."""
+"""The algorithms on the menu. Each file that defines ALGORITHM adds one. Their rules are in rl/."""
 
 from importlib import import_module
 from pkgutil import iter_modules

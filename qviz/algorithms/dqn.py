@@ -1,83 +1,21 @@
-"""A Deep Q-Network (Mnih and others, 2015): Q-learning, with a network in place of the table."""
+"""How the app offers and explains Deep Q-Network. The rule is in qviz/rl/dqn.py."""
 
-from math import nan
-from typing import NamedTuple
-
-import numpy as np
 from numpy.random import Generator
 
-from qviz.algorithms.algorithm import Algorithm, Detail, moves
-from qviz.algorithms.rule import Transition, Update
-from qviz.mdp import Floats, Ints
-from qviz.network.adam import adam_step
-from qviz.network.inputs import inputs_of
-from qviz.network.network import Network
-from qviz.settings import SETTINGS, Settings
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Captions, Detail, moves
+from qviz.algorithms.network_inputs import inputs_of
+from qviz.rl.dqn import OFF, RULE, Training
+from qviz.rl.network import Network
+from qviz.rl.rule import Transition
+from qviz.rl.settings import Settings
+from qviz.settings import SETTINGS
 from qviz.worlds import World
-
-BATCH = 32
-REMEMBERED = 10_000
-STEPS_BETWEEN_COPIES = 100
-
-MOVE = np.dtype(
-    [("state", "i4"), ("action", "i2"), ("reward", "f8"), ("next_state", "i4"), ("done", "?")]
-)
-NOTES = np.dtype([*((name, "i8") for name in ("steps", "copied", "batch", "best")), ("loss", "f8")])
-OFF = -1
-
-
-class Training(NamedTuple):
-    visits: Ints
-    replay: np.ndarray  # The latest moves. A new one overwrites the oldest.
-    target_weights: Floats  # A copy of the network, which holds still between copies.
-    moments: Floats  # Adam's.
-    notes: np.ndarray  # How many steps there have been, and what the page says about the last.
 
 
 def begin(world: World, settings: Settings, rng: Generator) -> Network:
     inputs = inputs_of(world, SETTINGS["inputs"].written(settings.inputs))
     return Network.random(inputs, len(world.actions), rng)
-
-
-def remember(Q: Network) -> Training:
-    visits, moments = np.zeros(Q.shape, dtype=np.int64), np.zeros((2, len(Q.weights)))
-    return Training(
-        visits, np.zeros(REMEMBERED, MOVE), Q.weights.copy(), moments, np.zeros((), NOTES)
-    )
-
-
-def update(
-    Q: Network, memory: Training, move: Transition, settings: Settings, rng: Generator
-) -> Update:
-    """Move every weight a little, to bring a batch of values nearer their targets."""
-    steps = int(memory.notes["steps"]) + 1
-
-    # The batch is this move and, with replay, some remembered at random.
-    newest = (steps - 1) % REMEMBERED
-    memory.replay[newest] = move[:5]
-    others = rng.random(BATCH - 1 if settings.replay else 0) * min(steps, REMEMBERED)
-    batch = memory.replay[np.append(newest, others.astype(int))]
-
-    # Q-learning's target. A network that is its own judge chases a moving one.
-    judge = memory.target_weights if settings.target_network else Q.weights
-    next_values = Q.forward(batch["next_state"], judge)[-1]
-    best_next = np.where(batch["done"], 0.0, next_values.max(axis=1))
-    targets = batch["reward"] + settings.gamma * best_next
-
-    values, gradient = Q.backward(batch["state"], batch["action"], targets)
-    td_errors = targets - values
-    adam_step(Q.weights, gradient, memory.moments, steps, settings.learning_rate)
-
-    # While it is switched off the copy keeps up, ready to be switched on.
-    copied = int(memory.notes["copied"])
-    if steps % STEPS_BETWEEN_COPIES == 0 or not settings.target_network or copied == OFF:
-        memory.target_weights[:] = Q.weights
-        copied = steps if settings.target_network else OFF
-
-    loss = td_errors @ td_errors / len(batch)
-    memory.notes[()] = steps, copied, len(batch), next_values[0].argmax(), loss
-    new = Q[move.state][move.action]
-    return Update(values[0], best_next[0], targets[0], td_errors[0], nan, new)
 
 
 def explain(memory: Training, move: Transition) -> Detail:
@@ -96,14 +34,11 @@ ALGORITHM = Algorithm(
     title="Deep Q-Network",
     summary="A network guesses every value, so each update moves cells that it never stood on.",
     order=8,
-    update=update,
     begin=begin,
-    remember=remember,
-    cost=lambda settings, entries: 20,
     own_settings=("learning_rate", "inputs", "replay", "target_network"),
     tabular=False,
     compiles=False,
     step_limit=40_000,
-    explain=explain,
-    q_label="the network's output",
+    rule=RULE,
+    captions=Captions(explain, q_label="the network's output"),
 )

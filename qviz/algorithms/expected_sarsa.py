@@ -1,32 +1,9 @@
-"""Expected SARSA (van Seijen and others, 2009; Sutton and Barto, section 6.6)."""
+"""How the app offers and explains Expected SARSA. The rule is in qviz/rl/expected_sarsa.py."""
 
-from numpy.random import Generator
-
-from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.algorithms.rule import Memory, Transition, Update, step_size
-from qviz.mdp import Floats
-from qviz.settings import Settings
-
-
-def update(
-    Q: Floats, memory: Memory, move: Transition, settings: Settings, rng: Generator
-) -> Update:
-    """Like SARSA, but average over all the moves that might be made next."""
-    old = Q[move.state, move.action]
-    alpha = step_size(memory.visits[move.state, move.action], settings)
-
-    expected_next = 0.0
-    if not move.done:
-        values = Q[move.next_state]
-        expected_next = (1 - move.epsilon) * values.max()  # It exploits...
-        for value in values:
-            expected_next += move.epsilon / len(values) * value  # ...or picks any.
-    target = move.reward + settings.gamma * expected_next
-    td_error = target - old
-    new = old + alpha * td_error
-
-    Q[move.state, move.action] = new
-    return Update(old, expected_next, target, td_error, alpha, new)
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Captions, Detail
+from qviz.rl.expected_sarsa import RULE
+from qviz.rl.rule import Memory, Transition
 
 
 def explain(memory: Memory, move: Transition) -> Detail:
@@ -41,10 +18,6 @@ ALGORITHM = Algorithm(
     title="Expected SARSA",
     summary="SARSA without the luck of the draw: it averages over its next move.",
     order=3,
-    update=update,
-    chooses_ahead=True,
-    on_policy=True,
-    explain=explain,
-    next_symbol="E[Q′]",
-    next_label="mean next value",
+    rule=RULE,
+    captions=Captions(explain, next_symbol="E[Q′]", next_label="mean next value"),
 )

@@ -1,35 +1,13 @@
-"""Q-learning (Watkins, 1989; Sutton and Barto, section 6.5)."""
-
-from numpy.random import Generator
+"""How the app offers and explains Q-learning. The rule is in qviz/rl/q_learning.py."""
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.algorithms.rule import Memory, Transition, Update, step_size
-from qviz.mdp import Floats
-from qviz.settings import Settings
-
-
-def update(
-    Q: Floats, memory: Memory, move: Transition, settings: Settings, rng: Generator
-) -> Update:
-    """Nudge this move's value toward its reward plus the best value that follows."""
-    old = Q[move.state, move.action]
-    alpha = step_size(memory.visits[move.state, move.action], settings)
-
-    # Nothing follows an ending.
-    best_next = 0.0 if move.done else Q[move.next_state].max()
-    target = move.reward + settings.gamma * best_next
-    td_error = target - old
-    new = old + alpha * td_error
-
-    Q[move.state, move.action] = new
-    return Update(old, best_next, target, td_error, alpha, new)
-
+from qviz.rl.q_learning import RULE
 
 ALGORITHM = Algorithm(
     name="q-learning",
     title="Q-learning",
     summary="Learns the value of the best path, whatever it does next.",
     order=1,
-    update=update,
     predictable=True,
+    rule=RULE,
 )

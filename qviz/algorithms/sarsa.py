@@ -1,27 +1,9 @@
-"""SARSA (Rummery and Niranjan, 1994; Sutton and Barto, section 6.4)."""
+"""How the app offers and explains SARSA. The rule is in qviz/rl/sarsa.py."""
 
-from numpy.random import Generator
-
-from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.algorithms.rule import Memory, Transition, Update, step_size
-from qviz.mdp import Floats
-from qviz.settings import Settings
-
-
-def update(
-    Q: Floats, memory: Memory, move: Transition, settings: Settings, rng: Generator
-) -> Update:
-    """Like Q-learning, but draw on the move that will really be made next."""
-    old = Q[move.state, move.action]
-    alpha = step_size(memory.visits[move.state, move.action], settings)
-
-    next_value = 0.0 if move.done else Q[move.next_state, move.next_action]
-    target = move.reward + settings.gamma * next_value
-    td_error = target - old
-    new = old + alpha * td_error
-
-    Q[move.state, move.action] = new
-    return Update(old, next_value, target, td_error, alpha, new)
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Captions, Detail
+from qviz.rl.rule import Memory, Transition
+from qviz.rl.sarsa import RULE
 
 
 def explain(memory: Memory, move: Transition) -> Detail:
@@ -37,11 +19,7 @@ ALGORITHM = Algorithm(
     title="SARSA",
     summary="Learns the value of what it really does, exploration included.",
     order=2,
-    update=update,
     predictable=True,
-    chooses_ahead=True,
-    on_policy=True,
-    explain=explain,
-    next_symbol="Q(s′,a′)",
-    next_label="next move's value",
+    rule=RULE,
+    captions=Captions(explain, next_symbol="Q(s′,a′)", next_label="next move's value"),
 )

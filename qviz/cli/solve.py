@@ -11,7 +11,7 @@ from qviz.cli.options import WORLD_HELP, CommandWithSettings, json_flag, setting
 from qviz.cli.text_map import text_map
 from qviz.exact.outlook import outlook
 from qviz.figures.numbers import fixed
-from qviz.figures.words.verdict import goal_warning, size_of
+from qviz.figures.words.world_report import goal_warning, size_of
 from qviz.settings import SETTINGS, choose_settings
 
 

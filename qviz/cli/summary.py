@@ -8,17 +8,17 @@ import numpy as np
 from qviz.algorithms.algorithm import Algorithm
 from qviz.cli.text_map import text_map
 from qviz.diagnosis.assessment import Assessment, Grade
-from qviz.exact import greedy_actions, truth
+from qviz.exact import greedy_actions, try_to_solve
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.runner import exact_measures
 from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
 from qviz.figures.numbers import describe_settings, exactly, percent
-from qviz.figures.words.verdict import size_of
-from qviz.mdp import Floats, Ints
+from qviz.figures.words.world_report import size_of
+from qviz.rl.mdp import Floats, Ints
+from qviz.rl.settings import Settings
 from qviz.run import Recipe, Run
-from qviz.settings import Settings
 from qviz.worlds import World
 
 LAST_EPISODES = 100
@@ -106,7 +106,7 @@ def _measures(
     cut_off = f" (over at most {horizon(world):,} steps)" if gamma == 1 else ""
     measures["Value of the greedy policy"] = with_margin(final["greedy_value"]) + cut_off
 
-    solution, unbounded = truth(world, gamma)
+    solution, unbounded = try_to_solve(world, gamma)
     measures["Value of the best policy"] = exactly(solution.start_value) if solution else unbounded
     if solution:
         measures["Optimal arrows"] = percent(final["optimal_arrows"].mean())

@@ -4,7 +4,7 @@ import math
 from itertools import compress
 
 from qviz.figures.numbers import fixed, plain
-from qviz.mdp import Bools, Floats
+from qviz.rl.mdp import Bools, Floats
 from qviz.worlds import GridWorld, World
 from qviz.worlds.grid import ARROWS, Grid
 

@@ -7,11 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.exact import Solution, greedy_actions, greedy_value, solve, truth
-from qviz.exact.evaluation import evenly, expected_total
-from qviz.exact.model import model_of
+from qviz.exact import Solution, greedy_actions, greedy_value, solve, try_to_solve
+from qviz.exact.evaluation import evenly, expected_total, model_of
 from qviz.exact.outlook import arrivals
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.worlds import World
 
@@ -39,7 +38,7 @@ class Assessment:
 
     @classmethod
     def of(cls, run: Run) -> "Assessment":
-        return cls(run.world, run.q, run.settings.gamma, run.epsilon * run.algorithm.on_policy)
+        return cls(run.world, run.q, run.settings.gamma, run.epsilon * run.algorithm.rule.on_policy)
 
     @cached_property
     def grade(self) -> Grade:
@@ -51,7 +50,7 @@ class Assessment:
 
     @property
     def solution(self) -> Solution | None:
-        return truth(self.world, self.gamma)[0]
+        return try_to_solve(self.world, self.gamma)[0]
 
     @cached_property
     def goal_chance(self) -> float:

@@ -18,7 +18,7 @@ def simple_changes(run: Run) -> list[Candidate]:
     usual, gamma = _usual(run), run.settings.gamma
     gammas = [{"gamma": usual.pop("gamma")}, *_other_gammas(gamma)]
     changes = [{name: value} for name, value in usual.items()]
-    if run.algorithm.on_policy:
+    if run.algorithm.rule.on_policy:
         changes += [{"epsilon_decay": 0.99}, {"epsilon": 0}]
     changes += [{"epsilon": 1}, _exploring(run), *STEADIER, {"alpha": 1}, _optimistic(run)]
     return [*gammas, *changes] if gamma < USUAL_GAMMA else [*changes, *gammas]
@@ -50,7 +50,7 @@ def _other_gammas(gamma: float) -> list[Candidate]:
 
 
 def _exploring(run: Run) -> Candidate:
-    if run.algorithm.on_policy:  # Its arrows become the best ones only as ε fades.
+    if run.algorithm.rule.on_policy:  # Its arrows become the best ones only as ε fades.
         return {"epsilon": 0.5, "epsilon_decay": 0.998, "epsilon_min": 0}
     return {"epsilon": 1, "epsilon_decay": 1}
 

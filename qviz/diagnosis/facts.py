@@ -5,7 +5,6 @@ from math import isinf
 
 import numpy as np
 
-from qviz.algorithms.rule import step_size
 from qviz.diagnosis.assessment import (
     ALMOST_ONE,
     PATIENT,
@@ -15,14 +14,14 @@ from qviz.diagnosis.assessment import (
     is_impatient,
     moves_are_certain,
 )
-from qviz.exact import Solution, greedy_actions, truth
-from qviz.exact.evaluation import evenly
-from qviz.exact.model import model_of
+from qviz.exact import Solution, greedy_actions, try_to_solve
+from qviz.exact.evaluation import evenly, model_of
 from qviz.exact.outlook import arrivals, fewest_steps, goal_outcomes, has_goal
-from qviz.exact.path import Move, likeliest_moves
 from qviz.figures.numbers import percent, plain
 from qviz.figures.words.health import network_trouble
-from qviz.mdp import Bools
+from qviz.rl.mdp import Bools
+from qviz.rl.planning.path import Move, likeliest_moves
+from qviz.rl.rule import step_size
 from qviz.run import Run
 from qviz.worlds import GridWorld, World
 from qviz.worlds.dynamics import travel
@@ -43,7 +42,7 @@ def no_way(world: World) -> str:
 
 def shuns_the_goal(now: Assessment) -> bool:
     """Whether the best policy goes to no goal, at this γ and at a patient one."""
-    solutions = now.solution, truth(now.world, PATIENT)[0]
+    solutions = now.solution, try_to_solve(now.world, PATIENT)[0]
     return not any(best_goal_chance(solution) for solution in solutions if solution)
 
 
@@ -129,7 +128,7 @@ def obstacles(run: Run, now: Assessment) -> Iterator[str]:
     if not (settings.alpha if algorithm.tabular else settings.learning_rate):
         yield "The step size is 0, so no value ever changes."
     if not solution:
-        yield truth(run.world, settings.gamma)[1].removesuffix(" Use a γ below 1.")
+        yield try_to_solve(run.world, settings.gamma)[1].removesuffix(" Use a γ below 1.")
         return
     if not algorithm.tabular and (trouble := network_trouble(run.world, settings, run.q)):
         yield trouble

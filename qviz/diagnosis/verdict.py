@@ -7,8 +7,8 @@ from itertools import chain, islice
 from qviz.diagnosis import facts
 from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.diagnosis.remedies import Cure, Permitted, Search
-from qviz.exact.path import likeliest_moves
 from qviz.figures.numbers import setting_text
+from qviz.rl.planning.path import likeliest_moves
 from qviz.run import Run
 from qviz.settings import SETTINGS
 

@@ -1,7 +1,7 @@
-"""The truth that learning is measured against, worked out from the world's own table."""
+"""The exact values of qviz's worlds, which learning is measured against. See rl/planning."""
 
 from qviz.exact.evaluation import greedy_actions, greedy_value
-from qviz.exact.solution import Solution, UnboundedError, solve, start_value, truth
+from qviz.exact.solution import Solution, UnboundedError, solve, start_value, try_to_solve
 
 __all__ = [
     "Solution",
@@ -10,5 +10,5 @@ __all__ = [
     "greedy_value",
     "solve",
     "start_value",
-    "truth",
+    "try_to_solve",
 ]

@@ -1,12 +1,31 @@
 """Policy evaluation: exactly what following a given policy is worth."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
 import numpy as np
 
-from qviz.exact.model import model_of
-from qviz.mdp import Bools, Floats
+from qviz.errors import InputError
+from qviz.rl.mdp import Bools, Floats
+from qviz.rl.planning.chain import TooHardError
+from qviz.rl.planning.model import KnownModel
 from qviz.worlds import World
 
 SHORTEST_HORIZON = 1000
+
+
+@lru_cache(maxsize=16)
+def model_of(world: World) -> KnownModel:
+    return KnownModel(world.mdp)
+
+
+@contextmanager
+def refusing_if_too_hard() -> Iterator[None]:
+    try:
+        yield
+    except TooHardError as error:
+        raise InputError(str(error)) from None
 
 
 def greedy_actions(q: Floats) -> Bools:
@@ -36,6 +55,7 @@ def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
     return expected_total(world, policy, model.rewards(policy), gamma)
 
 
+@refusing_if_too_hard()
 def expected_total(world: World, policy: Floats, rewards: Floats, gamma: float) -> Floats:
     """The same for any policy, and any reward for a step from each state."""
     model = model_of(world)

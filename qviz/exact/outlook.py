@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.exact.evaluation import horizon
-from qviz.exact.model import model_of
-from qviz.mdp import Bools, Floats
+from qviz.exact.evaluation import horizon, model_of
+from qviz.rl.mdp import Bools, Floats
 from qviz.worlds import GridWorld, World
 
 

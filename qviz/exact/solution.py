@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.exact.evaluation import evenly, greedy_actions
-from qviz.exact.iteration import Ranking, best_ranking, policy_iteration
-from qviz.exact.model import model_of
-from qviz.exact.undiscounted import LongRun
-from qviz.mdp import Bools, Floats
+from qviz.exact.evaluation import evenly, greedy_actions, model_of, refusing_if_too_hard
+from qviz.rl.mdp import Bools, Floats
+from qviz.rl.planning.iteration import Ranking, best_ranking, policy_iteration
+from qviz.rl.planning.undiscounted import LongRun
 from qviz.settings import SETTINGS, choose_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 
@@ -61,6 +60,7 @@ class Solution:
 
 
 @lru_cache(maxsize=64)
+@refusing_if_too_hard()
 def _soft_q(solution: Solution, epsilon: float) -> Floats:
     if epsilon < NO_EXPLORATION:
         return solution.q
@@ -81,7 +81,7 @@ def solve(world: WorldLike = DEFAULT_WORLD, gamma: float | None = None) -> Solut
 
 
 @lru_cache(maxsize=64)
-def truth(world: World, gamma: float) -> tuple[Solution | None, str]:
+def try_to_solve(world: World, gamma: float) -> tuple[Solution | None, str]:
     """The exact solution, or None and the reason why there is none."""
     try:
         return solve(world, gamma), ""
@@ -90,9 +90,10 @@ def truth(world: World, gamma: float) -> tuple[Solution | None, str]:
 
 
 @lru_cache(maxsize=64)
+@refusing_if_too_hard()
 def _solve(world: World, gamma: float) -> Solution:
     model = model_of(world)
-    q, optimal, policy = ranking = best_ranking(world, gamma)
+    q, optimal, policy = ranking = best_ranking(model, int(world.standable.sum()), gamma)
     best, starts = q.max(axis=1), model.start > 0
     bounded = np.isfinite(best)
     if not bounded[starts].all():

@@ -10,7 +10,7 @@ from qviz.worlds import World
 
 
 @dataclass(frozen=True)
-class Order:
+class ExperimentSpec:
     """An experiment as someone asks for it: by names, with a list for each swept setting."""
 
     world: str | World
@@ -39,7 +39,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Classic:
-    order: Order
+    spec: ExperimentSpec
     measure: str  # The one that shows its point.
     finding: str
 
@@ -48,13 +48,13 @@ OPENING_CLASSIC = "SARSA or Q-learning"
 
 CLASSICS: Mapping[str, Classic] = {
     OPENING_CLASSIC: Classic(
-        Order("cliff", ("q-learning", "sarsa"), seeds=100, episodes=500),
+        ExperimentSpec("cliff", ("q-learning", "sarsa"), seeds=100, episodes=500),
         "return",
         "Q-learning finds the best path, along the edge, and keeps falling off it while it "
         "explores. SARSA allows for its own exploring, goes the long way, and earns more.",
     ),
     "α sweep on the cliff": Classic(
-        Order(
+        ExperimentSpec(
             "cliff", ("q-learning", "sarsa", "expected-sarsa"), seeds=30, episodes=100,
             settings={"alpha": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]},
         ),
@@ -63,25 +63,25 @@ CLASSICS: Mapping[str, Classic] = {
         "falls back. Expected SARSA averages that luck away, and does best at every α.",
     ),
     "Windy grid": Classic(
-        Order("windy", ("sarsa",), seeds=100, episodes=170),
+        ExperimentSpec("windy", ("sarsa",), seeds=100, episodes=170),
         "steps",
         "The first episode takes hundreds of steps. By the 170th, SARSA needs a little over "
         "twenty, exploration included; the shortest way takes fifteen.",
     ),
     "Dyna planning": Classic(
-        Order("maze", ("dyna-q",), seeds=30, episodes=50, settings={"planning_steps": [0, 5, 50]}),
+        ExperimentSpec("maze", ("dyna-q",), 30, 50, {"planning_steps": [0, 5, 50]}),
         "steps",
         "Replaying remembered moves carries the reward back through the maze without walking it. "
         "More planning needs far fewer real episodes.",
     ),
     "Overestimation": Classic(
-        Order("noisy", ("q-learning", "double-q"), seeds=100, episodes=400),
+        ExperimentSpec("noisy", ("q-learning", "double-q"), seeds=100, episodes=400),
         "start_value",
         "The largest of several noisy values is usually too high, and Q-learning builds on it. "
         "Double Q-learning asks a second table, and stays near the truth.",
     ),
     "Constant or decaying α": Classic(
-        Order(
+        ExperimentSpec(
             "four-by-three", ("q-learning",), seeds=30, episodes=2000,
             settings={"alpha_power": [0.0, 0.5], "alpha": 0.5, "gamma": 0.9, "epsilon_decay": 1.0},
         ),

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.algorithms.policy import greedy
-from qviz.exact.path import Move
-from qviz.mdp import MDP, Floats, draw
+from qviz.rl.mdp import MDP, Floats, draw
+from qviz.rl.planning.path import Move
+from qviz.rl.policy import greedy
 
 LONGEST_WALK = 500
 

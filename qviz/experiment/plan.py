@@ -13,8 +13,9 @@ from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import Algorithm
 from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused
 from qviz.errors import InputError, quoted
+from qviz.rl.settings import Settings
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS, Range, Settings, choose_settings, find_setting
+from qviz.settings import SETTINGS, Range, choose_settings, find_setting
 from qviz.worlds import World, WorldLike, load_world
 
 SEEDS = Range("seeds", 1, 100_000, whole=True)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.exact import solve
-from qviz.mdp import Bools, Floats
-from qviz.run import Run
+from qviz.rl.mdp import Bools, Floats
+from qviz.run import Recipe, Run
+from qviz.settings import choose_settings
 from qviz.worlds import GridWorld
 from qviz.worlds.editing import FLOOR, START
 from qviz.worlds.generate import random_maze
@@ -24,7 +25,7 @@ SUGGESTED = {"epsilon_decay": 1.0, "max_steps": 50}
 MAZE_SUGGESTED, MAZE_STEP, MAZE_SIZE = SUGGESTED | {"alpha": 1.0, "gamma": 1.0}, -0.04, 9
 
 
-class Course(NamedTuple):
+class RaceSpec(NamedTuple):
     """Episodes start anywhere. The seed places it and runs both racers."""
 
     size: int = 15
@@ -54,7 +55,7 @@ class Course(NamedTuple):
         )
 
 
-class Look(NamedTuple):
+class Snapshot(NamedTuple):
     """One racer at one step."""
 
     q: Floats
@@ -62,13 +63,16 @@ class Look(NamedTuple):
 
 
 class Race:
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: RaceSpec) -> None:
         self.course, self.world = course, course.world()
         self.solution = solve(self.world)
-        given = {name: getattr(course, name) for name in Course._fields[2:]}
-        self._runs = {title: Run(self.world, name, **given) for title, name in RACERS.items()}
+        given = {name: getattr(course, name) for name in RaceSpec._fields[2:]}
+        settings = choose_settings(self.world.suggested, given)
+        self._runs = {
+            t: Run.from_recipe(Recipe(self.world, n, settings)) for t, n in RACERS.items()
+        }
         self.recipes = {title: run.recipe for title, run in self._runs.items()}
-        self.looks: list[dict[str, Look]] = []
+        self.looks: list[dict[str, Snapshot]] = []
         self._look()
 
     @property
@@ -86,7 +90,7 @@ class Race:
         if self.finished:
             self._runs = {}  # Their checkpoints are most of the memory.
 
-    def optimal_arrows(self, look: Look, where: Bools | bool = True) -> float | None:
+    def optimal_arrows(self, look: Snapshot, where: Bools | bool = True) -> float | None:
         """Over some of the states, or None if they are too few to say."""
         among = self.solution.reachable & where
         return (
@@ -97,11 +101,11 @@ class Race:
 
     def _look(self) -> None:
         self.looks.append(
-            {t: Look(run.q, np.any(run.visits, axis=1)) for t, run in self._runs.items()}
+            {t: Snapshot(run.q, np.any(run.visits, axis=1)) for t, run in self._runs.items()}
         )
 
 
-def later_looks(course: Course, held: int) -> Iterator[dict[str, Look]]:
+def later_looks(course: RaceSpec, held: int) -> Iterator[dict[str, Snapshot]]:
     """Each that follows the first `held`. A class on the same course shares one training."""
     race = _shared_race(course)
     for index in range(held, LENGTH // STEPS_BETWEEN_LOOKS + 1):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qviz.experiment.plan import Contender, Experiment
-from qviz.mdp import Floats, Ints
-from qviz.run.episodes import episode_table, logged
+from qviz.rl.mdp import Floats, Ints
+from qviz.run.episodes import episode_columns, logged
+from qviz.run.tables import as_data_frame
 from qviz.settings import written
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ class Results:
 
     def _rows(self, trials: Trials, exact: bool) -> "pd.DataFrame":
         experiment, contender = self.experiment, trials.contender
-        rows = episode_table(trials.logs, experiment.seeds[0], contender.algorithm.name)
+        rows = as_data_frame(
+            episode_columns(trials.logs, experiment.seeds[0], contender.algorithm.name)
+        )
         for name in experiment.sweeps:
             rows[name] = written(contender.swept).get(name, np.nan)
         for name in EXACT_MEASURES if exact else ():

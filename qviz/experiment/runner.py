@@ -8,11 +8,11 @@ from threading import Event
 
 import numpy as np
 
-from qviz.algorithms.loop import EPISODE_COLUMNS
-from qviz.exact import greedy_value, start_value, truth
+from qviz.exact import greedy_value, start_value, try_to_solve
 from qviz.experiment.plan import Contender, Experiment
 from qviz.experiment.results import EXACT_MEASURES, Results, Trials
-from qviz.mdp import Floats
+from qviz.rl.loop import EPISODE_COLUMNS
+from qviz.rl.mdp import Floats
 from qviz.run.engine import engine_of
 from qviz.run.learner import Learner
 from qviz.run.timeline import NO_LIMIT
@@ -125,6 +125,6 @@ def _train(learner: Learner, log: Floats, last_episode: int) -> Iterator[int]:
 
 def exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:
     measures = {"greedy_value": greedy_value(world, q, gamma), "start_value": start_value(world, q)}
-    if solution := truth(world, gamma)[0]:
+    if solution := try_to_solve(world, gamma)[0]:
         measures |= {"error": solution.error(q), "optimal_arrows": solution.optimal_arrows(q)}
     return measures

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from qviz.exact import truth
+from qviz.exact import try_to_solve
 from qviz.experiment.results import EXACT_MEASURES, Results, Trials
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 from qviz.worlds import World
 
 
@@ -66,5 +66,5 @@ def goodness(world: World, trials: Trials, measure: str) -> Floats:
     values, better = score(trials, measure), MEASURES[measure].better
     if better:
         return values * better
-    solution = truth(world, trials.contender.settings.gamma)[0]
+    solution = try_to_solve(world, trials.contender.settings.gamma)[0]
     return -np.abs(values - (solution.start_value if solution else 0))

@@ -1,14 +1,16 @@
 """A run at one step, holding all that the pictures of it need."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import filterfalse
 from math import isfinite, isnan, nan
 
 import numpy as np
 
-from qviz.exact import truth
-from qviz.mdp import Floats
+from qviz.errors import InputError
+from qviz.exact import try_to_solve
+from qviz.rl.mdp import Floats
 from qviz.run import Run, Step
 
 RECENT_STEPS = 60
@@ -30,7 +32,7 @@ class Moment:
         self.hidden = hide and run.algorithm.predictable and self.last is not None
         if self.hidden and self.last:
             self.q[self.last.state, self.last.action] = self.last.old
-        self.solution, self.unbounded = truth(run.world, run.settings.gamma)
+        self.solution, self.unbounded = try_to_solve(run.world, run.settings.gamma)
         self.updated, self.sources = self._updated(), self._sources()
 
     def greedy(self, state: int) -> list[int]:
@@ -51,7 +53,9 @@ class Moment:
     @cached_property
     def soft_q(self) -> Floats:
         """Where an on-policy method is heading, if ε stays as it is now."""
-        return self._bounded(self.solution.soft_q(self.run.epsilon) if self.solution else None)
+        with suppress(InputError):  # At γ = 1 it can be too slow to end for values to be found.
+            return self._bounded(self.solution.soft_q(self.run.epsilon) if self.solution else None)
+        return self._bounded(None)
 
     def _bounded(self, q: Floats | None) -> Floats:
         return np.full_like(self.q, nan) if q is None else np.where(np.isfinite(q), q, nan)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from qviz.mdp import Floats, Ints
+from qviz.rl.mdp import Floats, Ints
 from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6

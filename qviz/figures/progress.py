@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from qviz.exact import Solution, truth
-from qviz.mdp import Floats
+from qviz.exact import Solution, try_to_solve
+from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.run.timeline import NO_LIMIT
 
@@ -15,7 +15,7 @@ def spacing(episodes: int) -> int:
     return 1 << max((episodes - 1) // MOST_POINTS, 0).bit_length()
 
 
-class Measure(NamedTuple):
+class Closeness(NamedTuple):
     optimal_arrows: float
     error: float
 
@@ -29,7 +29,7 @@ class MeasuredRun:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.measures: dict[int, Measure | None] = {}  # None where values are unbounded.
+        self.measures: dict[int, Closeness | None] = {}  # None where values are unbounded.
         self._due = 0
         self._covered = 0
         steps = run.steps
@@ -68,13 +68,15 @@ class MeasuredRun:
         run = self.run
         self._covered = max(self._covered, run.steps)
         if run.finished_episodes == self._due:
-            solution, _ = truth(run.world, run.last.gamma if run.last else run.settings.gamma)
+            solution, _ = try_to_solve(
+                run.world, run.last.gamma if run.last else run.settings.gamma
+            )
             self.measures[self._due] = _measure(solution, run.q) if solution else None
             self._due = _next_measured(self._due)
 
 
-def _measure(solution: Solution, q: Floats) -> Measure:
-    return Measure(float(solution.optimal_arrows(q)), float(solution.error(q)))
+def _measure(solution: Solution, q: Floats) -> Closeness:
+    return Closeness(float(solution.optimal_arrows(q)), float(solution.error(q)))
 
 
 def _next_measured(episode: int) -> int:

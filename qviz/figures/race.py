@@ -5,7 +5,8 @@ from math import log10
 
 import numpy as np
 
-from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Course, Look, Race
+from qviz.algorithms.network_inputs import inputs_of
+from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Race, RaceSpec, Snapshot
 from qviz.figures.boards.geometry import Geometry, joined
 from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Json
@@ -14,8 +15,7 @@ from qviz.figures.comparison.labels import style
 from qviz.figures.comparison.layout import axis, chart
 from qviz.figures.moment import best_actions
 from qviz.figures.traces import areas, lines, markers, scalable
-from qviz.network.inputs import inputs_of
-from qviz.network.network import count_weights
+from qviz.rl.network import count_weights
 from qviz.settings import SETTINGS
 
 BOARD = 300
@@ -29,7 +29,7 @@ LARGER_PROBLEMS = {
 }
 
 
-def arrow_board(race: Race, look: Look, palette: Palette) -> Json:
+def arrow_board(race: Race, look: Snapshot, palette: Palette) -> Json:
     """Optimal arrows are solid blue and wrong ones hollow orange. Visited cells are tinted."""
     side = BOARD // race.course.size
     geometry = Geometry(race.world.grid, side, side)
@@ -71,7 +71,7 @@ def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
     )
 
 
-def size_table(course: Course) -> str:
+def size_table(course: RaceSpec) -> str:
     """As HTML: what a table needs, and a network with the same two hidden layers as this one."""
     world = course.world()
     inputs = inputs_of(world, SETTINGS["inputs"].written(course.inputs)).shape[1]

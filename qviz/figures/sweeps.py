@@ -6,8 +6,7 @@ from itertools import islice
 import numpy as np
 
 from qviz.exact import solve
-from qviz.exact.iteration import sweeps
-from qviz.exact.model import model_of
+from qviz.exact.evaluation import model_of
 from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.large_boards import both_boards
 from qviz.figures.boards.views import Q_VALUES
@@ -15,7 +14,8 @@ from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.layout import axis, chart
 from qviz.figures.traces import lines, markers, scalable
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
+from qviz.rl.planning.iteration import sweeps
 from qviz.worlds import World
 
 MOST_SWEEPS = 30

@@ -5,13 +5,15 @@ from math import ceil
 
 import segno
 
-from qviz.errors import InputError
+from qviz.errors import InputError, unknown
 from qviz.figures.boards.still import SLIDE, still_figure
 from qviz.figures.canvas import Json
-from qviz.lab.request import Request, View
-from qviz.lab.take import Take
-from qviz.lab.tape import Tape
+from qviz.lab.commands import Export, Request, View
+from qviz.lab.frame_encoder import FrameEncoder
+from qviz.lab.playback import Playback
 from qviz.run import Run
+from qviz.run.episodes import episode_columns
+from qviz.run.tables import as_csv, q_columns, update_columns
 from qviz.saved import Bookmark
 from qviz.saved.file import write_run_file
 from qviz.saved.link import query_to_type
@@ -26,15 +28,15 @@ def file_stem(world: World) -> str:
     return "-".join(re.findall(r"[^\W_]+", world.name.lower()))[:40] or "world"
 
 
-def export(take: Take, request: Request) -> Json:
+def export(playback: Playback, command: Export, request: Request) -> Json:
     """From the run at the step on screen."""
-    run, kind = take.on_screen(), request.kind
+    run, kind = playback.at(request.step), command.kind
     stem = f"{file_stem(run.world)}-step-{run.steps}"
     if kind == "animation":
-        return _animation(take, request)
+        return _animation(playback, command, request.view)
     if kind == "qr":
         typed = query_to_type(Bookmark(run.recipe, run.steps))
-        return {"picture": qr_code(request.text), "typed": typed}
+        return {"picture": qr_code(command.text), "typed": typed}
     if kind in ("png", "svg"):
         return {"name": f"{stem}.{kind}", "figure": still_figure(run, request.view.values, SLIDE)}
     if kind == "run":
@@ -54,23 +56,30 @@ def qr_code(link: str) -> str | None:
 
 
 def _csv(run: Run, kind: str) -> str:
-    if kind == "updates":
-        table = run.updates(MOST_UPDATES)
-    else:
-        table = run.episodes if kind == "episodes" else run.q_table()
-    return table.to_csv(index=False, lineterminator="\n")
+    """Without pandas, which a Lab does not need."""
+    tables = {
+        "q-table": lambda: q_columns(run.world, run.q),
+        "episodes": lambda: episode_columns(
+            run.episode_log[None], run.settings.seed, run.algorithm.name
+        ),
+        "updates": lambda: update_columns(run.world, run.recent(MOST_UPDATES)),
+    }
+    if kind not in tables:
+        raise unknown("export", kind, tables)
+    return as_csv(tables[kind]())
 
 
-def _animation(take: Take, request: Request) -> Json:
-    run, first, last = take.run, request.start, request.until
+def _animation(playback: Playback, command: Export, view: View) -> Json:
+    first, last = command.start, command.until
     if last <= first:
         raise InputError("An animation must end at a later step than it starts.")
-    take.measured.seek(first)
-    view = View(dark=request.view.dark, values=request.view.values)
-    tape = Tape(take.measured, view, take.returns_before)
+    playback.check_step(last)
+    run = playback.at(first)
+    encoder = FrameEncoder(run, View(dark=view.dark, values=view.values))
+    encoder.restart(playback.measured, playback.earlier_returns)
     steps = [*range(first, last, ceil((last - first) / (MOST_ANIMATED - 1))), last]
     return {
         "name": f"{file_stem(run.world)}-steps-{first}-to-{last}.html",
         "title": f"{run.world.name}: {run.algorithm.title}",
-        "recording": {"scene": tape.take_scene(), "frames": [tape.frame(step) for step in steps]},
+        "recording": {"scene": encoder.take_scene(), "frames": list(map(encoder.frame, steps))},
     }

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import inf, nan
+from math import inf, isfinite, nan
 
-from qviz.exact import truth
+from qviz.errors import unknown
+from qviz.exact import try_to_solve
 from qviz.run import Run
-from qviz.settings import SETTINGS
+from qviz.settings import SETTINGS, Range
 
 ROUNDING = 1e-9
 
 
 def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[[Run], float]:
     def fact(run: Run) -> float:
-        solution = truth(run.world, run.settings.gamma)[0]
+        solution = try_to_solve(run.world, run.settings.gamma)[0]
         return float(measure(run, solution)) if solution else otherwise
 
     return fact
@@ -59,6 +60,18 @@ class Need:
 
     def is_met(self, run: Run) -> bool:
         return self.at_least - ROUNDING <= FACTS[self.fact](run) <= self.at_most + ROUNDING
+
+    def as_json(self) -> dict[str, str | float]:
+        """What `read_need` reads. JSON has no infinity, so an open end is left out."""
+        bounds = {"at_least": self.at_least, "at_most": self.at_most}
+        return {"fact": self.fact, **{end: n for end, n in bounds.items() if isfinite(n)}}
+
+
+def read_need(sent: Mapping[str, object]) -> Need:
+    if (fact := str(sent.get("fact"))) not in FACTS:
+        raise unknown("fact", fact, FACTS)
+    bounds = {end: Range(end).check(sent[end]) for end in ("at_least", "at_most") if end in sent}
+    return Need("", fact, **bounds)
 
 
 @dataclass(frozen=True)

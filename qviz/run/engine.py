@@ -4,15 +4,16 @@ Both give the same numbers, so the change can come at any step.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from threading import Lock, Thread
+from threading import Lock
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.algorithms.loop import EPISODE_COLUMNS, Position, Record, begin_episode, learn
+from qviz.rl.loop import EPISODE_COLUMNS, Position, Record, begin_episode, learn
 from qviz.settings import choose_settings
 from qviz.worlds import DEFAULT_WORLD, load_world
 
@@ -42,22 +43,24 @@ class Engine:
             return self._compiled(*arguments)
         started = perf_counter()
         algorithm = self._algorithm
-        result = learn(algorithm.update, algorithm.choose, algorithm.chooses_ahead, *arguments)
+        result = learn(
+            algorithm.rule.update, algorithm.rule.choose, algorithm.rule.chooses_ahead, *arguments
+        )
         self._seconds_in_python += perf_counter() - started
         return result
 
-    def compile_in_background(self) -> None:
-        """After this, no step waits for the compiler."""
-        if not self._compiling:
-            self._compiling = True
-            Thread(target=self.compile, daemon=True).start()
+    def leave_compiling_to_caller(self) -> bool:
+        """After this no step waits for the compiler. True if the caller must now call `compile`."""
+        was_compiling, self._compiling = self._compiling, True
+        return not was_compiling
 
     def compile(self) -> None:
         """Return once the compiled loop is ready."""
         if self._compiled or not self._algorithm.compiles:
             return
         self._compiling = True
-        with _compiler:
+        # Without numba it stays in Python, and gives the same numbers more slowly.
+        with _compiler, suppress(ImportError):
             from qviz.compiled import compile_loop
 
             self._compiled = self._compiled or compile_loop(self._algorithm, self._example())
@@ -65,7 +68,7 @@ class Engine:
     def _example(self) -> tuple[Any, ...]:
         mdp, rng = load_world(DEFAULT_WORLD).mdp, np.random.default_rng(0)
         q, log = np.zeros(mdp.reward.shape[:2]), np.zeros((1, len(EPISODE_COLUMNS)))
-        memory, at = self._algorithm.remember(q), begin_episode(mdp, 0, 0, 0.0, rng)
+        memory, at = self._algorithm.rule.remember(q), begin_episode(mdp, 0, 0, 0.0, rng)
         return mdp, q, memory, choose_settings({}, {}), rng, at, log, 0, 0, 0
 
 

@@ -1,14 +1,10 @@
 """The table of episodes that a run, an experiment and a CSV file all give."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from qviz.algorithms.loop import EPISODE_COLUMNS
-from qviz.mdp import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
+from qviz.rl.loop import EPISODE_COLUMNS
+from qviz.rl.mdp import Floats
+from qviz.run.tables import Columns
 
 
 def logged(logs: Floats, name: str) -> Floats:
@@ -18,12 +14,10 @@ def logged(logs: Floats, name: str) -> Floats:
     return logs[..., EPISODE_COLUMNS.index(name)]
 
 
-def episode_table(logs: Floats, first_seed: int, algorithm: str) -> "pd.DataFrame":
+def episode_columns(logs: Floats, first_seed: int, algorithm: str) -> Columns:
     """A row for each episode of each log, whose seeds count up from the first."""
-    import pandas as pd
-
     seeds, episodes, _ = logs.shape
-    columns = {
+    return {
         "seed": np.repeat(first_seed + np.arange(seeds), episodes),
         "episode": np.tile(np.arange(1, episodes + 1), seeds),
         "steps": logged(logs, "steps").ravel().astype(np.int64),
@@ -32,4 +26,3 @@ def episode_table(logs: Floats, first_seed: int, algorithm: str) -> "pd.DataFram
         "timed_out": logged(logs, "timed_out").ravel().astype(np.bool_),
         "algorithm": algorithm,
     }
-    return pd.DataFrame(columns, copy=False)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from qviz.mdp import Floats, Ints
+from qviz.rl.mdp import Floats, Ints
 from qviz.run.learner import Learner
 from qviz.run.timeline import Timeline
 
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 def row_of(learner: Learner, state: int) -> Row:
-    updates = learner.algorithm.updates(learner.memory)[state]
+    updates = learner.algorithm.rule.update_counts(learner.memory)[state]
     return Row(learner.at.steps, learner.q[state].copy(), updates.copy())
 
 

@@ -7,13 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from qviz.algorithms.algorithm import Algorithm, Detail
-from qviz.algorithms.loop import Position, Record, begin_episode
-from qviz.algorithms.rule import NO_ACTION
-from qviz.mdp import MDP, Floats
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Detail
+from qviz.rl.loop import Position, Record, begin_episode
+from qviz.rl.mdp import MDP, Floats
+from qviz.rl.rule import NO_ACTION
+from qviz.rl.settings import Settings
 from qviz.run.engine import engine_of
 from qviz.run.step import Step, step_from
-from qviz.settings import Settings
 from qviz.worlds import World
 
 
@@ -35,7 +36,7 @@ class Learner:
         rng = np.random.Generator(np.random.PCG64(settings.seed))
         q, mdp = algorithm.begin(world, settings, rng), world.mdp
         at = begin_episode(mdp, 0, 0, settings.epsilon, rng)
-        return cls(algorithm, mdp, settings, q, algorithm.remember(q), rng, at)
+        return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at)
 
     @property
     def table(self) -> Floats:
@@ -54,7 +55,11 @@ class Learner:
 
     @property
     def detail(self) -> Detail:
-        return self.algorithm.explain(self.memory, self.latest[0].move) if self.latest else Detail()
+        return (
+            self.algorithm.captions.explain(self.memory, self.latest[0].move)
+            if self.latest
+            else Detail()
+        )
 
     @property
     def steps_at_a_time(self) -> int:
@@ -62,7 +67,7 @@ class Learner:
 
     @property
     def _updates_a_step(self) -> int:
-        return self.algorithm.cost(self.settings, self.memory.visits.size)
+        return self.algorithm.rule.cost(self.settings, self.memory.visits.size)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))
@@ -82,7 +87,7 @@ class Learner:
         algorithm, settings, at = self.algorithm, self.settings, self.at
         steps = min(last_step - at.steps, self.steps_at_a_time)
         longest = max(min(at.episode_steps + steps, settings.max_steps), at.episode_steps + 1)
-        self.memory = algorithm.make_room(self.memory, longest)
+        self.memory = algorithm.rule.make_room(self.memory, longest)
         self.at, record = engine_of(algorithm).learn(
             steps * self._updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
             episode_log, at.steps + steps, last_episode, NO_ACTION if by_hand is None else by_hand,

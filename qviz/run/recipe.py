@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.settings import Settings
+from qviz.rl.settings import Settings
 from qviz.worlds import World
 
 

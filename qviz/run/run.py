@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING, Any, Self
 from qviz.agent.algorithm import as_algorithm
 from qviz.agent.code import load_code
 from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
-from qviz.algorithms.algorithm import Algorithm, Detail
+from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.captions import Detail
 from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused, warn_of
 from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
-from qviz.exact.path import greedy_path
-from qviz.mdp import Floats, Ints
-from qviz.run.episodes import episode_table, logged
+from qviz.rl.mdp import Floats, Ints
+from qviz.rl.planning.path import greedy_path
+from qviz.rl.settings import Settings
+from qviz.run.episodes import episode_columns, logged
 from qviz.run.history import Revision, Row, revisions, row_of
 from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
-from qviz.run.tables import q_table, update_table
+from qviz.run.tables import as_data_frame, q_columns, update_columns
 from qviz.run.timeline import NO_LIMIT, Timeline
-from qviz.settings import SETTINGS, Range, Settings, check_settings, choose_settings
+from qviz.settings import SETTINGS, Range, check_settings, choose_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 
 if TYPE_CHECKING:
@@ -126,7 +128,7 @@ class Run:
             self._begin(replace(self.recipe, settings=first, changes=()))
         elif changed:
             earlier = self._timeline.change_at(self.steps).settings
-            self._timeline.fork(Change(self.steps, {**earlier, **changed}))
+            self._timeline.fork(self._change_to({**earlier, **changed}))
             self._learner.set(changed)
         return self
 
@@ -135,6 +137,12 @@ class Run:
         twin = copy(self)
         twin._timeline, twin._learner = self._timeline.without_checkpoints(), self._learner.copy()
         return twin
+
+    def _change_to(self, settings: dict[str, float]) -> Change:
+        """Less any setting that has been put back as it was. ε stays, since it decays."""
+        past = tuple(change for change in self.recipe.changes if change.step < self.steps)
+        before = replace(self.recipe, changes=past).last_settings._asdict() | {"epsilon": None}
+        return Change(self.steps, {n: value for n, value in settings.items() if value != before[n]})
 
     def _rewind(self, step: int) -> None:
         self._learner = self._timeline.resume(self._timeline.checkpoints.nearest(step))
@@ -214,19 +222,24 @@ class Run:
 
     def table(self, name: str) -> Floats:
         """A copy of one of the algorithm's other tables, such as "Traces"."""
-        if name not in self.algorithm.tables:
-            raise unknown("table", name, self.algorithm.tables)
-        return self.algorithm.tables[name].read(self._learner.memory).copy()
+        if name not in self.algorithm.captions.tables:
+            raise unknown("table", name, self.algorithm.captions.tables)
+        return self.algorithm.captions.tables[name].read(self._learner.memory).copy()
+
+    @property
+    def episode_log(self) -> Floats:
+        """A row of the loop's EPISODE_COLUMNS for each finished episode."""
+        return self._timeline.episode_log[: self.finished_episodes]
 
     def episode_column(self, name: str) -> Floats:
         """One number for each finished episode, without the cost of a DataFrame."""
-        return logged(self._timeline.episode_log[: self.finished_episodes], name)
+        return logged(self.episode_log, name)
 
     @property
     def episodes(self) -> "pd.DataFrame":
         """A row for each finished episode."""
-        log = self._timeline.episode_log[None, : self.finished_episodes]
-        return episode_table(log, self.settings.seed, self.algorithm.name)
+        seed, name = self.settings.seed, self.algorithm.name
+        return as_data_frame(episode_columns(self.episode_log[None], seed, name))
 
     def greedy_value(self) -> float:
         """Exactly what following the greedy arrows from the start is worth."""
@@ -249,11 +262,12 @@ class Run:
 
     def q_table(self) -> "pd.DataFrame":
         """The Q-values, with a row for each state that the agent can stand on."""
-        return q_table(self.world, self.q)
+        columns = q_columns(self.world, self.q)
+        return as_data_frame(columns, index=columns["state"])
 
     def updates(self, most: int = NO_LIMIT) -> "pd.DataFrame":
         """A row for each step so far, or for the latest of them, with its update."""
-        return update_table(self.world, self.recent(most))
+        return as_data_frame(update_columns(self.world, self.recent(most)))
 
     def row(self, state: int) -> Row:
         return row_of(self._learner, state)
@@ -264,9 +278,11 @@ class Run:
 
     def figure(self) -> "go.Figure":
         """The world and its Q-values at this step, as a Plotly figure."""
-        from qviz.figures.boards.still import still
+        import plotly.graph_objects as go
 
-        return still(self)
+        from qviz.figures.boards.still import still_figure
+
+        return go.Figure(still_figure(self))
 
 
 def _refuse_unused(algorithm: Algorithm, given: Collection[str]) -> None:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from qviz.algorithms.loop import Record
-from qviz.algorithms.policy import BY_HAND
-from qviz.algorithms.rule import NO_ACTION
+from qviz.rl.loop import Record
+from qviz.rl.policy import BY_HAND
+from qviz.rl.rule import NO_ACTION
 
 
 class Step(NamedTuple):
@@ -18,7 +18,7 @@ class Step(NamedTuple):
     episode: int
     state: int
     action: int
-    why: int  # EXPLOITED, BROKE_TIE, EXPLORED or BY_HAND, from qviz.algorithms.policy.
+    why: int  # EXPLOITED, BROKE_TIE, EXPLORED or BY_HAND, from qviz.rl.policy.
     discarded: int | None  # The action that was chosen ahead, if a move by hand replaced it.
     outcome: int  # Which of the action's possible outcomes came about.
     reward: float

@@ -1,32 +1,51 @@
-"""A run's Q-values and updates as DataFrames. They hold no text of a user's, so nor does a CSV."""
+"""A run's Q-values and updates as columns. They hold no text of a user's, so nor does a CSV."""
 
-from typing import TYPE_CHECKING
+import csv
+from collections.abc import Mapping
+from io import StringIO
+from typing import TYPE_CHECKING, Any
 
-from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
-from qviz.mdp import Floats
+import numpy as np
+
+from qviz.rl.mdp import Floats
+from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run.step import Step
 from qviz.worlds import GridWorld, World
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Columns = Mapping[str, Any]  # Each is a list or an array, or one value for every row.
 WHY = {EXPLOITED: "exploited", BROKE_TIE: "broke a tie", EXPLORED: "explored", BY_HAND: "by hand"}
 
 
-def q_table(world: World, q: Floats) -> "pd.DataFrame":
-    import pandas as pd
-
-    table = pd.DataFrame(q, columns=world.actions).rename_axis("state").reset_index()
+def q_columns(world: World, q: Floats) -> Columns:
+    """A row for each state that the agent can stand on."""
+    states = np.flatnonzero(world.standable)
+    columns = {"state": states}
     if isinstance(world, GridWorld):
-        table.insert(1, "row", table["state"] // world.grid.width + 1)
-        table.insert(2, "column", table["state"] % world.grid.width + 1)
-    return table[world.standable]
+        columns |= {"row": states // world.grid.width + 1, "column": states % world.grid.width + 1}
+    return columns | dict(zip(world.actions, q[states].T, strict=True))
 
 
-def update_table(world: World, steps: list[Step]) -> "pd.DataFrame":
+def update_columns(world: World, steps: list[Step]) -> Columns:
+    names = [name for name in Step._fields if name not in ("discarded", "outcome", "next_action")]
+    columns = {name: [getattr(step, name) for step in steps] for name in names}
+    columns["action"] = [world.actions[step.action] for step in steps]
+    columns["why"] = [WHY[step.why] for step in steps]
+    return {"step": columns.pop("number"), **columns}
+
+
+def as_data_frame(columns: Columns, index: Any = None) -> "pd.DataFrame":
     import pandas as pd
 
-    table = pd.DataFrame(steps, columns=Step._fields).rename(columns={"number": "step"})
-    table["action"] = table["action"].map(dict(enumerate(world.actions)))
-    table["why"] = table["why"].map(WHY)
-    return table.drop(columns=["discarded", "outcome", "next_action"])
+    return pd.DataFrame(dict(columns), index, copy=False)
+
+
+def as_csv(columns: Columns) -> str:
+    """As pandas would write it, with nothing in place of NaN."""
+    text, cells = StringIO(), np.broadcast_arrays(*map(np.asarray, columns.values()))
+    rows = zip(*(column.tolist() for column in cells), strict=True)
+    blanked = (["" if cell != cell else cell for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([list(columns), *blanked])
+    return text.getvalue()

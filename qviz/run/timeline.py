@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from qviz.algorithms import find_algorithm
-from qviz.algorithms.loop import EPISODE_COLUMNS
+from qviz.rl.loop import EPISODE_COLUMNS
 from qviz.run.checkpoints import Checkpoints
 from qviz.run.learner import Learner
 from qviz.run.recipe import Change, Recipe
@@ -45,7 +45,8 @@ class Timeline:
     def fork(self, change: Change) -> None:
         """Make this the last change, and forget what used to come after it."""
         past = self.recipe.changes[: bisect_left(self.recipe.changes, change.step, key=_step_of)]
-        self.recipe = replace(self.recipe, changes=(*past, change))
+        does_something = change != Change(change.step)
+        self.recipe = replace(self.recipe, changes=(*past, change) if does_something else past)
         self.checkpoints.drop_after(change.step)
 
     def resume(self, checkpoint: Learner) -> Learner:

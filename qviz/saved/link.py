@@ -5,20 +5,23 @@ one has a `format`, spells everything out, and is opened whole or not at all.
 """
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from qviz.algorithms import find_algorithm, usual_algorithm
 from qviz.doubts import doubts
 from qviz.errors import InputError, unknown
+from qviz.rl.settings import Settings
 from qviz.run import Recipe
 from qviz.run.run import EPISODES
 from qviz.saved.bookmark import (
     FORMAT,
     STEP,
     Bookmark,
+    as_object,
     check_format,
     checked_recipe,
     read_json,
@@ -27,7 +30,7 @@ from qviz.saved.bookmark import (
 )
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.packing import pack, unpack
-from qviz.settings import OTHER_NAMES, SETTINGS, Range, Settings, choose_settings, written
+from qviz.settings import OTHER_NAMES, SETTINGS, Choice, Range, choose_settings, written
 from qviz.worlds import (
     BUILT_IN,
     DEFAULT_WORLD,
@@ -44,8 +47,11 @@ USUAL_SPEED = 5
 CLASS_SITE = "QVIZ_CLASS_SITE"  # In the environment: what Share names in place of localhost.
 WORLD_FILE = "edit_map"
 LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about 8,000 characters.
-ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid")
-_NUMBERS = {limits.name: limits for limits in (*SETTINGS.values(), STEP, EPISODES, SPEED)}
+ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid", "embed")
+FURTHEST = replace(STEP, name="furthest")
+RELEARN = Choice("relearn", 0, 1, whole=True, default=0, label="", symbol="", help="")
+_OF_THE_PAGE = (STEP, EPISODES, SPEED, FURTHEST, RELEARN)
+_NUMBERS = {limits.name: limits for limits in (*SETTINGS.values(), *_OF_THE_PAGE)}
 
 
 @dataclass
@@ -55,6 +61,10 @@ class Link:
     bookmark: Bookmark
     episodes: int = 0  # To finish, if the step does not get that far.
     speed: float = USUAL_SPEED
+    furthest: int = 0  # The last step on the scrubber.
+    relearn: bool = False
+    earlier: Bookmark | None = None  # The run whose returns are the grey curve.
+    is_typed: bool = False
     errors: list[str] = field(default_factory=list)  # Why some of it had to be left out.
     doubts: list[str] = field(default_factory=list)  # About what was used as it stands.
 
@@ -63,16 +73,38 @@ class Link:
         return self.errors + self.doubts
 
 
-def write_query(bookmark: Bookmark) -> str:
+def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
     """The map comes last, so that its checksum shows if a link has been cut short."""
     recipe = bookmark.recipe
     fields = {"format": FORMAT, "step": bookmark.step, "algorithm": recipe.algorithm}
-    changes = pack(json.dumps(written_changes(recipe), separators=(",", ":")))
     packed = {
-        "changes": changes if recipe.changes else "none",
+        "changes": _pack_json(written_changes(recipe)) if recipe.changes else "none",
+        **({"before": _pack_earlier(earlier, recipe)} if earlier else {}),
         "map": pack_world(recipe.world),
     }
     return urlencode(fields | written(recipe.settings._asdict()) | packed)
+
+
+def _pack_json(value: object) -> str:
+    return pack(json.dumps(value, separators=(",", ":")))
+
+
+def _pack_earlier(earlier: Bookmark, now: Recipe) -> str:
+    """It has the same world, and names only the settings that differ."""
+    recipe = earlier.recipe
+    settings = dict(recipe.settings._asdict().items() - now.settings._asdict().items())
+    fields = {"step": earlier.step, "algorithm": recipe.algorithm}
+    fields |= {"settings": written(dict(sorted(settings.items())))}
+    return _pack_json(fields | {"changes": written_changes(recipe)})
+
+
+def _unpack_earlier(packed: str, now: Recipe) -> Bookmark:
+    what = "The earlier run"
+    fields = as_object(read_json(unpack(packed, LARGEST_RUN, what)), what)
+    require(("step", "algorithm", "settings", "changes"), fields)
+    settings = now.settings._asdict() | as_object(fields["settings"], "The settings")
+    recipe = checked_recipe(now.world, fields["algorithm"], settings, fields["changes"])
+    return Bookmark(recipe, STEP.check(fields["step"]))
 
 
 def query_to_type(bookmark: Bookmark) -> str | None:
@@ -103,11 +135,7 @@ def address_for(query: str) -> str:
 
 
 def read_query(query: str) -> Link:
-    return read_link(dict(parse_qsl(query, keep_blank_values=True)))
-
-
-def read_link(parameters: Mapping[str, str]) -> Link:
-    given = dict(_tidied(parameters.items()))
+    given = dict(_tidied(query))
     try:
         return _shared(given) if given.keys() & {"format", "map", "changes"} else _typed(given)
     except InputError as error:
@@ -117,12 +145,13 @@ def read_link(parameters: Mapping[str, str]) -> Link:
 def read_lists(query: str) -> dict[str, str]:
     """A typed query's parameters. One that is repeated gives all its values, between commas."""
     given: dict[str, list[str]] = {}
-    for name, text in _tidied(parse_qsl(query, keep_blank_values=True)):
+    for name, text in _tidied(query):
         given.setdefault(name, []).append(text)
     return {name: ",".join(texts) for name, texts in given.items()}
 
 
-def _tidied(parameters: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+def _tidied(query: str) -> list[tuple[str, str]]:
+    parameters = parse_qsl(query, keep_blank_values=True)
     given = ((name.lower().replace("-", "_"), text.strip()) for name, text in parameters)
     return [(name, text) for name, text in given if not name.startswith(ADDED_BY_OTHER_SITES)]
 
@@ -132,10 +161,12 @@ def check_one_world(given: Mapping[str, str]) -> None:
         raise InputError("This link holds its own map, so it cannot also name a world.")
 
 
+@lru_cache(maxsize=32)
 def pack_world(world: World) -> str:
     return pack(world_text(world))
 
 
+@lru_cache(maxsize=32)
 def unpack_world(packed: str) -> GridWorld:
     return parse_world(unpack(packed, LARGEST_FILE, "The world"))
 
@@ -145,11 +176,13 @@ def _shared(given: dict[str, str]) -> Link:
     require(("format", "step", "algorithm", "changes", "map"), given)
     check_one_world(given)
     world, algorithm, changes = (given.pop(name) for name in ("map", "algorithm", "changes"))
+    earlier = given.pop("before", None)
     numbers = {name: _number(name, text) for name, text in given.items() if name != "format"}
     listed = [] if changes == "none" else read_json(unpack(changes, LARGEST_RUN, "A change"))
-    return _link(
-        checked_recipe(unpack_world(world), algorithm, _settings(numbers), listed), numbers
-    )
+    recipe = checked_recipe(unpack_world(world), algorithm, _settings(numbers), listed)
+    link = _link(recipe, numbers)
+    link.earlier = None if earlier is None else _unpack_earlier(earlier, recipe)
+    return link
 
 
 def _typed(given: dict[str, str]) -> Link:
@@ -168,7 +201,7 @@ def _typed(given: dict[str, str]) -> Link:
             errors.append(str(error))
     loaded, settings = load_world(world), _settings(numbers)
     link = _link(Recipe(loaded, algorithm, choose_settings(loaded.suggested, settings)), numbers)
-    link.errors = errors
+    link.errors, link.is_typed = errors, True
     link.doubts = doubts(loaded.suggested, settings, find_algorithm(algorithm).tabular)
     return link
 
@@ -184,5 +217,10 @@ def _settings(numbers: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _link(recipe: Recipe, numbers: Mapping[str, Any]) -> Link:
-    bookmark = Bookmark(recipe, numbers.get("step", 0))
-    return Link(bookmark, numbers.get("episodes", 0), numbers.get("speed", USUAL_SPEED))
+    return Link(
+        Bookmark(recipe, numbers.get("step", 0)),
+        episodes=numbers.get("episodes", 0),
+        speed=numbers.get("speed", USUAL_SPEED),
+        furthest=numbers.get("furthest", 0),
+        relearn=bool(numbers.get("relearn")),
+    )

@@ -1,4 +1,4 @@
-"""Experiments on a shared server: limited in size, and run in the line for heavy work."""
+"""Experiments on a shared server: limited in size, and run in the queue for heavy work."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,11 +7,11 @@ from threading import Lock
 from uuid import uuid4
 
 from qviz.errors import InputError
-from qviz.experiment.classics import CLASSICS, Order
+from qviz.experiment.classics import CLASSICS, ExperimentSpec
 from qviz.experiment.plan import Experiment
 from qviz.experiment.results import Results
 from qviz.experiment.runner import piece_by_piece
-from qviz.serving.line import Errand
+from qviz.serving.job_queue import Task
 
 MOST_WORK = 2_000_000  # Episodes in all; each counts as many times as its algorithm's cost.
 UNCOMPILED_EPISODE = 200
@@ -29,25 +29,28 @@ class TooBigError(InputError):
 
 
 class Job:
-    """It ends with `results`, or with its errand's `failure`."""
+    """It ends with `results`, or with its task's `failure`."""
 
     def __init__(
-        self, order: Order, is_wanted: Callable[[], bool] = lambda: True, classic: str | None = None
+        self,
+        spec: ExperimentSpec,
+        is_wanted: Callable[[], bool] = lambda: True,
+        classic: str | None = None,
     ) -> None:
-        self.order, self.experiment = order, order.plan()
+        self.spec, self.experiment = spec, spec.plan()
         _check_size(self.experiment)
         self.results: Results | None = None
         self.episodes_done = 0
         self.id, self.classic = uuid4().hex, classic
         work = partial(piece_by_piece, self.experiment, self.experiment.samples, TABLES_KEPT)
-        self.errand = Errand(work, self._hear, is_wanted)
+        self.task = Task(work, self._handle, is_wanted)
 
     def cancel(self) -> None:
         """Stop, unless other visitors may be waiting for it too."""
         if self.classic is None:
-            self.errand.cancel()
+            self.task.cancel()
 
-    def _hear(self, news: int | Results, seconds: float) -> None:
+    def _handle(self, news: int | Results, seconds: float) -> None:
         if isinstance(news, Results):
             self.results = replace(news, experiment=self.experiment)
             return
@@ -63,15 +66,15 @@ class Job:
 def classic_job(name: str) -> Job:
     """A classic is run once, and every visitor reads the same results."""
     with _classics_lock:
-        if name not in _classics or _classics[name].errand.failure:
-            _classics[name] = Job(CLASSICS[name].order, classic=name)
+        if name not in _classics or _classics[name].task.failure:
+            _classics[name] = Job(CLASSICS[name].spec, classic=name)
         return _classics[name]
 
 
 def _check_size(experiment: Experiment) -> None:
     entries = experiment.world.mdp.reward[..., 0].size
     per_episode = sum(
-        c.algorithm.cost(c.settings, entries) if c.algorithm.compiles else UNCOMPILED_EPISODE
+        c.algorithm.rule.cost(c.settings, entries) if c.algorithm.compiles else UNCOMPILED_EPISODE
         for c in experiment.contenders
     )
     work = per_episode * len(experiment.seeds) * experiment.episodes

@@ -1,6 +1,6 @@
 """A process that does a server's heavy work, at a lower priority than play.
 
-It is sent an errand's number, and at first its work: a function that gives a generator. It runs
+It is sent a task's number, and at first its work: a function that gives a generator. It runs
 that for a moment, and answers with what was yielded.
 """
 
@@ -17,7 +17,7 @@ NICENESS = 10
 Work = Callable[[], Iterator[Any]]
 
 
-class Task(NamedTuple):
+class Advance(NamedTuple):
     number: int
     work: Work | None
 
@@ -41,7 +41,7 @@ def serve(pipe: Pipe) -> None:
     begun: dict[int, Iterator[Any]] = {}
     while True:
         match pipe.receive():
-            case Task(number, work):
+            case Advance(number, work):
                 if work:
                     begun[number] = work()
                 pipe.send(_piece_of(begun[number]))

@@ -14,7 +14,7 @@ from qviz.errors import InputError
 from qviz.saved.link import address_for
 from qviz.ui.components import ADDRESS_BAR, message_from, mount_unseen
 from qviz.ui.page import show_problem
-from qviz.ui.visitor import kept
+from qviz.ui.visitor import per_session
 
 
 @dataclass
@@ -38,7 +38,7 @@ class AddressBar:
 
 def read_address_bar(page: str, follow: Callable[[str], None]) -> AddressBar:
     """At a first visit the page stops here until the browser has sent a query to `follow`."""
-    bar, sent = kept(f"address of {page}", AddressBar), message_from(ADDRESS_BAR)
+    bar, sent = per_session(f"address of {page}", AddressBar), message_from(ADDRESS_BAR)
     if bar.has_been_read:
         return bar
     if not isinstance(sent, dict) or sent.get("asker") != bar.id:

@@ -1,4 +1,4 @@
-"""Mounts one of the player's modules in a page."""
+"""Mounts one of qviz's JavaScript modules in a page."""
 
 from functools import cache
 from typing import Any
@@ -8,8 +8,8 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from qviz.ui.server.paths import asset_path
 
-# Modules in ui/player/.
-PLAYER, EDITOR, STORE, ADDRESS_BAR, PRESSES = "main", "editor", "store", "address_bar", "presses"
+# Modules in ui/js.
+LAB, EDITOR, STORE, ADDRESS_BAR, PRESSES = "lab", "editor", "store", "address_bar", "presses"
 
 # Streamlit sends a component's code with every rerun, so this only points to the real thing.
 _LOADER = """
@@ -27,7 +27,7 @@ def _component() -> ComponentRenderer:
 
 
 def mount(module: str, data: dict[str, Any]) -> None:
-    data = {"module": f"{asset_path()}/player/{module}.js", **data}
+    data = {"module": f"{asset_path()}/js/{module}.js", **data}
     _component()(key=module, data=data, on_message_change=lambda: None)
 
 

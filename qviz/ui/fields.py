@@ -11,7 +11,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from qviz.ui.visitor import kept
+from qviz.ui.visitor import per_session
 
 
 @dataclass
@@ -20,9 +20,9 @@ class Field:
     key: str = field(default_factory=lambda: uuid4().hex)
 
 
-def bound(name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
+def bind_widget(name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
     """Options for a widget made with `value`. It drops an entry that `change` does not adopt."""
-    fields: dict[str, Field] = kept("fields", dict)
+    fields: dict[str, Field] = per_session("fields", dict)
     widget = fields.get(name)
     if not widget or widget.holds != value or widget.key not in st.session_state:
         widget = fields[name] = Field(value)

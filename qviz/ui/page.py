@@ -11,7 +11,8 @@ from qviz.figures.colours import DARK, LIGHT, Palette
 NO_TOOLS = {"displayModeBar": False}
 _FOLDER = Path(__file__).parent
 _ICON = (_FOLDER / "icon.svg").read_text("utf-8")
-_STYLE = f"<style>{(_FOLDER / 'page.css').read_text('utf-8')}</style>"
+_SHEETS = "".join(sheet.read_text("utf-8") for sheet in sorted(_FOLDER.glob("*.css")))
+_STYLE = f"<style>{_SHEETS}</style>"
 
 
 def dress_page() -> None:
@@ -42,7 +43,8 @@ def show_scalable(figure: Json, key: str, spare: int) -> None:
     """A board, as wide as its column allows while `spare` pixels of the window stay free."""
     width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
     st.html(
-        f"<style>.stApp :has(> .st-key-{key}) {{ flex: none; height: auto; aspect-ratio: "
+        f"<style>.stApp [data-testid=stLayoutWrapper]:has(> .st-key-{key}) {{ flex: none; "
+        "height: auto; aspect-ratio: "
         f"{width} / {height}; max-height: max(220px, 100dvh - {spare}px) }} "
         f".stApp .st-key-{key} {{ overflow: hidden }}</style>"
     )

@@ -1,135 +1,108 @@
-"""The Lab's sidebar: the world, the algorithm and the settings."""
+"""A Lab's controls: the world, the algorithm and the settings. They only show and pass on."""
 
 import inspect
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
 from qviz.algorithms.algorithm import Algorithm
-from qviz.lab.session import Controls, Lab, Move
-from qviz.serving.seats import Seat
-from qviz.settings import SETTINGS
-from qviz.ui.components import PLAYER, message_from
-from qviz.ui.controls import Control
+from qviz.settings import SETTINGS, Setting
+from qviz.ui.fields import bind_widget
+from qviz.ui.lab_view import LabView
 from qviz.ui.page import show_note
-from qviz.ui.visitor import kept
-from qviz.ui.widgets import setting_widget, world_menu
+from qviz.ui.visitor import visitor_worlds
+from qviz.ui.widgets import number_field, setting_widget, slider, world_menu
 
 Values = dict[str, Any]
 UP_FRONT = (
     *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
     *("trace_decay", "planning_steps", "replay", "target_network"),
 )
+RELEARN_HELP = (
+    "What if it had been like this all along? Each change learns the run again from its start, to "
+    "the same episode. The run as it was stays on the chart in grey."
+)
 
 
-def _widgets(seat: Seat) -> dict[str, Control]:
-    """Each Lab has widgets of its own."""
-    names = ("world", "algorithm", *SETTINGS)
-    return kept(f"controls {seat.stage}", lambda: {name: Control() for name in names})
-
-
-def awaited(seat: Seat) -> dict[str, int]:
-    """What the player is to send back, to say that it has seen the widgets follow the run."""
-    return {widget.key: widget.awaited for widget in _widgets(seat).values() if widget.awaited}
-
-
-def listen(seat: Seat) -> Controls:
-    """Tell the Lab what the user has changed, and hear what the page is to show."""
-    # All at once: any use of the session state can end the script, and a move is heard only once.
-    state, seen = st.session_state.to_dict(), _seen()
-    moves = [
-        Move(name, *move)
-        for name, widget in _widgets(seat).items()
-        if widget.key in state and (move := widget.hear(state[widget.key], seen.get(widget.key, 0)))
-    ]
-    return seat.call(Lab.controls, moves)
-
-
-def _seen() -> dict[str, int]:
-    match message_from(PLAYER):
-        case {"seen": dict(seen)}:
-            return {key: number for key, number in seen.items() if isinstance(number, int)}
-    return {}
-
-
-def _follow_the_run(seat: Seat, values: Values, offered: Collection[str]) -> list[str]:
-    """Ready the widgets that are about to be made, which are those that the algorithm uses."""
-    algorithm = ALGORITHMS[values["algorithm"]]
-    shown = [name for name in offered if name not in SETTINGS or algorithm.uses(name)]
-    for name, control in _widgets(seat).items():
-        if name in shown:
-            control.move_to(st.session_state, values[name])
-        else:
-            control.put_away()
-    return shown
-
-
-def show_only(
-    seat: Seat, values: Values, algorithms: Sequence[str], settings: Sequence[str]
-) -> None:
-    """A lesson's few controls."""
-    offered = [*(["algorithm"] if len(algorithms) > 1 else []), *settings]
-    for name in _follow_the_run(seat, values, offered):
-        if name == "algorithm":
-            _algorithm_menu(seat, values, algorithms)
-        else:
-            _widget(seat, values, name)
-
-
-def _algorithm_menu(seat: Seat, values: Values, names: Sequence[str]) -> None:
-    st.selectbox(
-        "Algorithm",
-        names,
-        names.index(values["algorithm"]),
-        format_func=lambda name: ALGORITHMS[name].title,
-        key=_widgets(seat)["algorithm"].key,
-        filter_mode=None,
-        help="\n\n".join(f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in names),
-    )
-
-
-def show(seat: Seat, controls: Controls) -> None:
-    values = controls.values
-    _follow_the_run(seat, values, _widgets(seat))
-    algorithm = ALGORITHMS[values["algorithm"]]
+def show(view: LabView) -> None:
+    if not (values := view.values):
+        st.space()  # Or the sidebar would stay shut until the player has reported.
+        return
+    world, algorithm, menu = values["world"], values["algorithm"], visitor_worlds()
+    key = menu.put(world)
     world_menu(
-        controls.worlds,
-        values["world"],
-        key=_widgets(seat)["world"].key,
+        menu.keys,
+        key,
         help="Starts a new run, with the settings that suit that world.",
+        **bind_widget("lab world", key, lambda chosen: view.enter("world", menu.take(chosen))),
     )
-    _algorithm_menu(seat, values, list(ALGORITHMS))
+    _algorithm_menu(view, algorithm, list(ALGORITHMS))
+    used = [setting for name, setting in SETTINGS.items() if algorithm.uses(name)]
     # One container, so that what follows keeps its place as settings come and go.
     with st.container():
         for name in filter(algorithm.uses, UP_FRONT):
-            _widget(seat, values, name)
-    # The player listens to this button. Streamlit can lose a click that a rerun follows closely.
-    st.button(
-        "Replay from the start",
-        key="run-again",
-        width="stretch",
-        help="What if it had been like this all along? "
-        "Runs again to this episode, with the settings as they are now.",
-    )
+            _control(view, SETTINGS[name], values[name])
+    relearn = bool(values["relearn"])
+    st.toggle("Relearn as I drag", relearn, help=RELEARN_HELP, **_bind(view, "relearn", relearn))
     with st.expander("More settings"):
-        for name in SETTINGS:
-            if name not in UP_FRONT and algorithm.uses(name):
-                _widget(seat, values, name)
+        _exact_fields(view, values, [setting for setting in used if setting.has_slider])
+        for setting in (setting for setting in used if setting.name not in UP_FRONT):
+            _control(view, setting, values[setting.name])
     with st.popover("Show the code", width="stretch"):
         st.markdown(f"**{algorithm.title}.** {algorithm.summary} This is the rule that is running.")
         st.code(_source(algorithm))
-    show_note(*controls.about)
+    show_note(world.name, world.description)
+
+
+def show_only(view: LabView, algorithms: Sequence[str], settings: Sequence[str]) -> None:
+    """A lesson's few controls."""
+    if not (values := view.values):
+        return
+    if len(algorithms) > 1:
+        _algorithm_menu(view, values["algorithm"], algorithms)
+    for name in filter(values["algorithm"].uses, settings):
+        _control(view, SETTINGS[name], values[name])
+
+
+def _bind(view: LabView, name: str, value: Any) -> dict[str, Any]:
+    return bind_widget(f"{view.name} {name}", value, partial(view.enter, name))
+
+
+def _algorithm_menu(view: LabView, algorithm: Algorithm, names: Sequence[str]) -> None:
+    st.selectbox(
+        "Algorithm",
+        names,
+        names.index(algorithm.name),
+        format_func=lambda name: ALGORITHMS[name].title,
+        filter_mode=None,
+        help="\n\n".join(f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in names),
+        **_bind(view, "algorithm", algorithm.name),
+    )
+
+
+def _control(view: LabView, setting: Setting, value: float) -> None:
+    if setting.has_slider:
+        key = f"live-{setting.name}"
+        view.sliders[setting.name] = {"key": key, "stops": setting.stops}
+        slider(setting, value, help=setting.help, key=key, on_change="ignore")
+    else:
+        help = setting.help + (" Changing it starts a new run." if setting.restarts else "")
+        view.fields[setting.label] = setting.name
+        setting_widget(setting, value, help=help, **_bind(view, setting.name, value))
+
+
+def _exact_fields(view: LabView, values: Values, settings: Sequence[Setting]) -> None:
+    """They take a setting's whole range, and any value between its slider's steps."""
+    st.caption("Type exact values")
+    with st.container(key="exact-values", horizontal=True, gap="xsmall"):
+        for setting in settings:
+            value, view.fields[setting.symbol] = values[setting.name], setting.name
+            number_field(setting, value, setting.symbol, **_bind(view, setting.name, value))
 
 
 @cache
 def _source(algorithm: Algorithm) -> str:
-    return algorithm.source or inspect.getsource(algorithm.update)
-
-
-def _widget(seat: Seat, values: Values, name: str) -> None:
-    setting = SETTINGS[name]
-    help = setting.help + (" Changing it starts a new run." if setting.restarts else "")
-    setting_widget(setting, values[name], key=_widgets(seat)[name].key, help=help)
+    return algorithm.captions.source or inspect.getsource(algorithm.rule.update)

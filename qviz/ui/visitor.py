@@ -1,6 +1,6 @@
 """What the server keeps for each visitor, from page to page and until soon after they leave."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, TypeVar
@@ -9,8 +9,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from qviz.saved.link import read_link
-from qviz.serving.seats import Seat
+from qviz.worlds.menu import WorldMenu
 
 SECONDS_BETWEEN_ROLL_CALLS = 2
 LONGEST_BLIP = 10  # Seconds without a connection, after which their heavy work is dropped.
@@ -44,7 +43,8 @@ def visitor() -> Visitor:
     return found
 
 
-def kept(name: str, make: Callable[[], Thing]) -> Thing:
+def per_session(name: str, make: Callable[[], Thing]) -> Thing:
+    """This visitor's own thing of this name, which is made the first time."""
     things = visitor().things
     if name not in things:
         things[name] = make()
@@ -73,10 +73,5 @@ def call_the_roll() -> bool:
     return forgotten
 
 
-def visitor_seat(parameters: Mapping[str, str] | None = None) -> Seat:
-    """For the Lab page, which gives those of its address. Each lesson has its own."""
-    things = visitor().things
-    if "seat" not in things or things["seat"].is_lost:
-        things["seat"] = Seat(read_link(parameters or {}))
-    seat: Seat = things["seat"]
-    return seat
+def visitor_worlds() -> WorldMenu:
+    return per_session("worlds", WorldMenu)

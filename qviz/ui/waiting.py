@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from qviz.serving.line import Errand
+from qviz.serving.job_queue import Task
 
 # A class that is waiting must not keep the server busy asking.
 SECONDS_BETWEEN_LOOKS = {"near the front": 0.4, "further back": 2.0}
 
 
 def show_progress(
-    errand: Errand, done: Callable[[], int], total: int, unit: str, redraw_every: int = 0
+    task: Task, done: Callable[[], int], total: int, unit: str, redraw_every: int = 0
 ) -> None:
     """The whole page is drawn again when it ends, and each time `redraw_every` more are done."""
 
     def stage() -> tuple[bool, str, int]:
-        where = "near the front" if errand.ahead <= 1 else "further back"
-        return errand.finished, where, redraw_every and done() // redraw_every
+        where = "near the front" if task.ahead <= 1 else "further back"
+        return task.finished, where, redraw_every and done() // redraw_every
 
     drawn_at = False, *stage()[1:]
 
@@ -26,7 +26,7 @@ def show_progress(
         if stage() != drawn_at:
             st.rerun()
         parts = [f"{done():,} of {total:,} {unit}"] if done() else []
-        if ahead := errand.ahead:
+        if ahead := task.ahead:
             parts.append(f"Waiting for a turn: number {ahead + 1} in line")
         st.progress(done() / total, " · ".join(parts) or "Getting ready")
 

@@ -1,13 +1,16 @@
 """The widgets that more than one page has."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from qviz.settings import Choice, Setting, Slider
-from qviz.worlds.shelf import title_of
+from qviz.settings import Choice, Setting
+from qviz.worlds.menu import title_of
+
+FEWEST_DECIMALS, MOST_DECIMALS = 2, 6
 
 
 def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
@@ -17,21 +20,37 @@ def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
 
 
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:
-    """The session state moves it, but a slow browser can miss that, so it has its `value` too."""
+    """Whichever suits the setting. A slider is stretched to take in a value from a link."""
     options.setdefault("help", setting.help)
-    label = setting.label
     if isinstance(setting, Choice):
         _choice(setting, int(value), **options)
     elif setting.stops:
-        st.select_slider(label, sorted({*setting.stops, value}), value, _in_full, **options)
-    elif setting.slider:
-        low, high, step = _span(setting, setting.slider, value)
-        format = "%d" if setting.whole else f"%.{_decimals(setting, step, value)}f"
-        st.slider(label, low, high, value, step, format, **options)
-    elif setting.whole:
-        st.number_input(label, int(setting.low), int(setting.high), int(value), **options)
+        slider(replace(setting, stops=tuple(sorted({*setting.stops, value}))), value, **options)
+    elif span := setting.slider:
+        span = span._replace(low=min(span.low, value), high=max(span.high, value))
+        slider(replace(setting, slider=span), value, _decimals(span.step, value), **options)
     else:
-        st.number_input(label, value=value, step=1.0, format="%g", **options)
+        number_field(setting, value, setting.label, **options)
+
+
+def slider(setting: Setting, value: float, decimals: int = 0, **options: Any) -> None:
+    """It starts as near to the value as it can."""
+    if not setting.slider:
+        nearest = min(setting.stops, key=lambda stop: abs(stop - value))
+        st.select_slider(setting.label, setting.stops, nearest, _in_full, **options)
+        return
+    low, high, step = map(setting.check, setting.slider)
+    format = "%d" if setting.whole else f"%.{decimals or _decimals(step)}f"
+    st.slider(setting.label, low, high, min(max(value, low), high), step, format, **options)
+
+
+def number_field(setting: Setting, value: float, label: str, **options: Any) -> None:
+    low, high = (
+        setting.check(end) if np.isfinite(end) else None for end in (setting.low, setting.high)
+    )
+    step = setting.check(setting.slider.step if setting.slider else 0.001 if setting.stops else 1)
+    format = "%d" if setting.whole else "%g"
+    st.number_input(label, low, high, setting.check(value), step, format, **options)
 
 
 def _choice(setting: Choice, value: int, key: str, **options: Any) -> None:
@@ -48,17 +67,7 @@ def _in_full(value: float) -> str:
     return np.format_float_positional(value, trim="-")
 
 
-def _span(setting: Setting, usual: Slider, value: float) -> Slider:
-    """The usual span or, once a link has gone outside it, the setting's whole range."""
-    widened: set[str] = st.session_state.setdefault("widened sliders", set())
-    if not usual.low <= value <= usual.high:
-        widened.add(setting.name)
-    span = setting if setting.name in widened else usual
-    return Slider(setting.check(span.low), setting.check(span.high), usual.step)
-
-
-def _decimals(setting: Setting, step: float, value: float) -> int:
-    """Enough for the slider's steps, and for a value between them."""
-    most = 3 if setting.name == "epsilon" else 6  # A decaying ε has no last digit.
-    exact = (n for n in range(2, most) if round(step, n) == step and round(value, n) == value)
-    return next(exact, most)
+def _decimals(*numbers: float) -> int:
+    """Enough to show each of them in full."""
+    choices = range(FEWEST_DECIMALS, MOST_DECIMALS)
+    return next((n for n in choices if all(round(x, n) == x for x in numbers)), MOST_DECIMALS)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.mdp import MDP, pack_outcomes
+from qviz.rl.mdp import MDP, pack_outcomes
 from qviz.worlds.grid import ACTIONS, Grid
 
 MOST_OUTCOMES = 1_000_000

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
-from qviz.mdp import draw
+from qviz.rl.mdp import draw
 from qviz.settings import choose_settings
 from qviz.worlds.reader import WorldLike, load_world
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from qviz.errors import InputError, quoted
-from qviz.mdp import MDP, Bools, Floats, pack_outcomes
+from qviz.rl.mdp import MDP, Bools, Floats, pack_outcomes
 from qviz.worlds.grid import Grid
 from qviz.worlds.real_steps import disagreement
 from qviz.worlds.world import World

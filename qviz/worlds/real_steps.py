@@ -8,10 +8,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import rel_entr
 
 from qviz.errors import quoted
-from qviz.mdp import MDP, Bools, Floats
+from qviz.rl.mdp import MDP, Bools, Floats
 
 STEPS = 10_000
 DISCOUNT = 0.95  # Of an outcome that is yet to be seen, for each step that it is away.
@@ -115,6 +114,8 @@ def _state(env: Any, observation: Any) -> int:
 
 
 def _is_beyond_luck(count: int, tries: int, chance: float) -> bool:
+    from scipy.special import rel_entr  # Here, so that a Lab needs no SciPy.
+
     shares, expected = np.array([count, tries - count]) / tries, np.array([chance, 1 - chance])
     return bool(tries * rel_entr(shares, expected.clip(0, 1)).sum() > MOST_DIVERGENCE)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from qviz.mdp import MDP, Bools
+from qviz.rl.mdp import MDP, Bools
 from qviz.worlds.dynamics import build_mdp, check_outcomes
 from qviz.worlds.grid import ACTIONS, Grid
 

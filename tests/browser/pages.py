@@ -12,8 +12,10 @@ from qviz.figures.words.equation import equation
 from qviz.settings import SETTINGS
 
 # No command is under way, and the address bar has caught up.
-AT_REST = """() => !document.querySelector('.qviz[data-busy="true"]') && location.href.includes(
-  `step=${document.querySelector('[data-testid="step-count"]').textContent}&`)"""
+AT_REST = """() => {
+  const { busy, address } = document.querySelector('.qviz').dataset;
+  return busy === 'false' && address && location.href.endsWith(address);
+}"""
 
 
 # Each page's title, and something that is there once it has finished loading.
@@ -115,16 +117,25 @@ class LabPage(Page):
     def slider(self, label):
         return self.page.get_by_role("slider", name=label)
 
-    def drag(self, label, to):
-        """Drag a slider to a share of its length."""
+    def hold(self, label):
+        """Press on a slider's thumb. Gives a function that moves it to a share of its length."""
         widget = self.page.get_by_test_id("stSlider").filter(has=self.slider(label))
-        box, thumb = widget.bounding_box(), self.slider(label).locator("../..").bounding_box()
-        level = thumb["y"] + thumb["height"] / 2
-        self.page.mouse.move(thumb["x"] + thumb["width"] / 2, level)
+        thumb = self.slider(label).locator("../..")
+        thumb.hover()
         self.page.mouse.down()
-        self.page.mouse.move(box["x"] + box["width"] * to, level, steps=4)
+        box, level = widget.bounding_box(), thumb.bounding_box()
+
+        def move(to):
+            self.page.mouse.move(box["x"] + box["width"] * to, level["y"] + level["height"] / 2)
+            return float(self.slider(label).input_value())
+
+        return move
+
+    def drag(self, label, to):
+        """In one move, so that it is one change even during play."""
+        value = self.hold(label)(to)
         self.page.mouse.up()
-        return float(self.slider(label).input_value())
+        return value
 
     def click_cell(self, row, column, rows=4, columns=5):
         board = self.page.get_by_role("img", name="The gridworld")

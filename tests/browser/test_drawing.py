@@ -39,11 +39,12 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
 
     # Another size makes Plotly draw every figure from nothing.
     for width in (1100, 1280):
-        before = lab.page.evaluate(PICTURE)
         lab.page.set_viewport_size({"width": width, "height": 720})
-        lab.page.wait_for_function(f"(before) => ({PICTURE})().join() != before.join()", arg=before)
+        is_as_played = f"({PICTURE})().join() === played.join()"
+        lab.page.wait_for_function(
+            f"([played, wanted]) => ({is_as_played}) === wanted", arg=[played, width == 1280]
+        )
     assert len(played) > 100
-    assert lab.page.evaluate(PICTURE) == played
 
 
 @pytest.mark.parametrize(

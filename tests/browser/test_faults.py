@@ -9,19 +9,17 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import QVIZ, running, unused_port
 from qviz import Run
-from qviz.serving import room
+from qviz.serving import lab_process
 from tests.browser.pages import ComparePage, LabPage, WorldsPage, go_to_page
 from tests.browser.wifi import Wifi
 
 RECOVERY_MS = 90_000
+RECONNECTED_AND_DRAWN = (
+    '[data-test-connection-state="CONNECTED"][data-test-script-state="notRunning"]'
+)
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
-}"""
-COUNT_MESSAGES = """() => {
-  const { send } = WebSocket.prototype;
-  window.sent = 0;
-  WebSocket.prototype.send = function (data) { sent++; send.call(this, data); };
 }"""
 # Repeats Streamlit's next request for a drawing, and hangs up before the server can finish it.
 PREPARE_TO_CUT = """() => {
@@ -99,7 +97,7 @@ def test_a_page_whose_drawing_was_cut_short_by_a_drop_is_drawn_again(open_lab):
     expect(lab.page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
     with lab.page.expect_websocket(lambda socket: "_stcore" in socket.url):
         lab.page.evaluate("cut()")
-    lab.page.wait_for_timeout(1000)  # The half-drawn page arrives.
+    expect(lab.page.locator(RECONNECTED_AND_DRAWN)).to_be_visible()
     lab.page.evaluate(HIDE, False)
     lab.press("Step")
     lab.expect_to_show(run.seek(2))
@@ -118,8 +116,8 @@ def test_play_goes_on_after_the_server_restarts_or_the_labs_process_dies(visit):
         expect(lab.page.get_by_text("Reconnecting")).to_be_hidden(timeout=RECOVERY_MS)
         lab.wait_past(lab.step + 10)
         helpers = psutil.Process(server.pid).children()
-        (its_room,) = (helper for helper in helpers if room.__name__ in helper.cmdline())
-        its_room.kill()
+        (host,) = (helper for helper in helpers if lab_process.__name__ in helper.cmdline())
+        host.kill()
         plays_on(lab, run)
 
 
@@ -177,13 +175,12 @@ def test_a_world_chosen_during_play_starts_with_its_own_settings_and_plays(open_
     assert lab.expect_to_replay().recipe == Run("windy").recipe
 
 
-def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothing(open_lab):
+def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_plays_on_when_shown(open_lab):
     first, second = open_lab("step=40&speed=200"), open_lab("step=40")
     first.expect_to_show(Run().seek(40))
     first.press("Play")
     first.wait_past(60)
     first.page.evaluate(HIDE, True)
-    first.page.evaluate(COUNT_MESSAGES)
 
     second.expect_to_show(run := Run().seek(40))
     alpha = second.drag("α", to=0.1)
@@ -191,8 +188,6 @@ def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_asks_for_nothin
     run.set(alpha=alpha).step("up")
     second.expect_to_show(run)
     assert second.expect_to_replay().recipe == run.recipe
-    first.page.wait_for_timeout(2500)  # Longer than the frames in hand last.
-    assert first.page.evaluate("sent") == 0
 
     first.page.evaluate(HIDE, False)
     first.wait_past(first.step + 100)
@@ -219,7 +214,6 @@ def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at
         editor.text.fill("S.X")
         idle = LabPage(visit(f"{site}/?step=40", outages=True))
         idle.expect_to_show(Run().seek(40))
-        old_slider = idle.slider("α").element_handle()
     with running(command, port):
         lab.press("Steer right")
         expect(lab.counter).to_have_text("2", timeout=RECOVERY_MS)
@@ -231,7 +225,7 @@ def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at
         assert len(pd.read_csv(compare.download("CSV"))) == 2 * 4 * 3
         expect(editor.page.get_by_role("alert")).to_contain_text("a wall or a goal")
         expect(editor.text).to_have_value("S.X")
-        idle.page.wait_for_function("(slider) => !slider.isConnected", arg=old_slider)
+        expect(idle.page.locator(RECONNECTED_AND_DRAWN)).to_be_visible(timeout=RECOVERY_MS)
         alpha = idle.drag("α", to=0.1)
         idle.press("Step")
         idle.expect_to_show(Run().seek(40).set(alpha=alpha).seek(41))

@@ -104,6 +104,16 @@ def test_a_lesson_can_be_shared_and_its_advice_comes_into_view_on_a_phone(open_p
     expect(page.get_by_label("The link")).to_have_value(f"{address}/lessons?lesson=explore")
 
 
+def test_a_lessons_advice_uses_the_lessons_own_controls_and_can_be_followed(open_page):
+    lesson = LabPage(page := open_page("lessons?lesson=explore"))
+    page.get_by_test_id("stRadio").locator("label").last.click()
+    lesson.press("Jump")
+    lesson.press("Why isn't it learning?")
+    expect(page.get_by_test_id("diagnosis")).to_contain_text("At ε 1 it finds the larger prize")
+    lesson.press("Do it")
+    expect(lesson.slider("ε exp")).to_have_value("1")
+
+
 def test_a_link_to_a_lesson_that_is_not_there_says_so(open_page):
     page = open_page("lessons?lesson=gama")
     expect(page.get_by_role("alert")).to_contain_text("Unknown lesson 'gama'. Did you mean gamma?")

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from qviz import Run
-from qviz.experiment.race import Course
+from qviz.experiment.race import RaceSpec
 from tests.browser.pages import LabPage, Page
 
 
@@ -40,4 +40,4 @@ def test_the_race_can_be_stopped_finished_and_opened_in_the_lab(open_page):
     link = page.locator('a[href*="step=200&algorithm=dqn"]').first
     with page.context.expect_page() as opened:
         link.click()
-    LabPage(opened.value).expect_to_show(Run(Course(31, seed=1).world(), "dqn", seed=1).seek(200))
+    LabPage(opened.value).expect_to_show(Run(RaceSpec(31, seed=1).world(), "dqn", seed=1).seek(200))

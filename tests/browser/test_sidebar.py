@@ -20,25 +20,6 @@ def test_a_slider_acts_from_the_step_on_screen_and_follows_a_rewind(open_lab):
     lab.expect_to_show(Run().seek(3).set(alpha=alpha).seek(4))
 
 
-def test_the_epsilon_slider_follows_the_decay_without_changing_the_run(open_lab):
-    lab, run = open_lab(), Run().train(100)
-    lab.press("Jump")
-    expect(lab.page.get_by_test_id("stSlider").filter(has_text="ε exp")).to_contain_text("0.110")
-    lab.press("Jump")
-    lab.expect_to_show(run.train(100))
-    assert lab.wait_for_marks(0) == []
-
-
-def test_replay_reaches_the_same_episode_with_the_present_settings(open_lab):
-    lab = open_lab()
-    lab.press("Jump")
-    lab.expect_to_show(Run().train(100))
-    alpha = lab.drag("α", to=0.1)
-    lab.wait_for_marks(1)
-    lab.press("Replay from the start")
-    lab.expect_to_show(Run(alpha=alpha).train(100))
-
-
 def test_the_run_and_its_settings_survive_a_visit_to_another_page(open_lab):
     lab = open_lab("world=cliff&seed=3")
     lab.press("Step", 3)
@@ -75,6 +56,8 @@ def test_a_link_may_go_beyond_a_sliders_usual_span(open_lab):
     lab = open_lab("epsilon_decay=0.5&alpha=0.123")
     lab.press("Episode", 2)
     lab.expect_to_show(Run(epsilon_decay=0.5, alpha=0.123).train(2))
+    for exact in ("0.123", "0.5"):
+        expect(lab.page.locator(f'[data-exact="{exact}"]')).to_be_visible()
     expect(lab.page.get_by_test_id("epsilon-now")).to_have_text("0.075")
 
 

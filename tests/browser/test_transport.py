@@ -72,6 +72,22 @@ def test_a_clickers_keys_step_even_after_a_slider_was_used(open_lab):
     expect(lab.slider("α")).to_have_value(str(alpha))
 
 
+def test_the_keys_work_after_a_menu_was_used_with_the_mouse(open_lab):
+    lab = open_lab()
+    lab.choose("Algorithm", "SARSA")
+    lab.page.wait_for_url("**algorithm=sarsa*")
+    for key in ("s", "PageDown", "ArrowUp"):
+        lab.page.keyboard.press(key)
+    run = Run(algorithm="sarsa").seek(2)
+    run.step("up")
+    lab.expect_to_show(run)
+    lab.page.get_by_label("Speed").click()
+    lab.page.get_by_label("Speed").select_option("10")
+    lab.page.keyboard.press("Escape")
+    lab.page.keyboard.press("PageUp")
+    lab.expect_to_show(run.seek(2))
+
+
 def test_the_agent_learns_from_being_steered(open_lab):
     lab, run = open_lab(), Run()
     for action in ("up", "right"):

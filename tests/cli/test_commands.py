@@ -9,7 +9,7 @@ import qviz
 from qviz.cli import main
 from qviz.cli.addresses import LOOPBACK
 from qviz.cli.serve import free_port
-from qviz.experiment.classics import Order
+from qviz.experiment.classics import ExperimentSpec
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_train_names_each_run_where_there_are_several_contenders(output):
 def test_the_command_that_the_page_offers_runs_the_same_experiment(output, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     settings = {"alpha": [0.1, 1.0], "epsilon_decay": 0.9, "initial_q": -1.5, "seed": 4}
-    order = Order("exits", ("sarsa", "q-lambda"), seeds=2, episodes=5, settings=settings)
+    order = ExperimentSpec("exits", ("sarsa", "q-lambda"), seeds=2, episodes=5, settings=settings)
     output(order.command_line().removeprefix("qviz "))
     expected = qviz.compare("exits", order.algorithms, 2, 5, exact=True, **settings)
     pd.testing.assert_frame_equal(pd.read_csv("results.csv"), expected)

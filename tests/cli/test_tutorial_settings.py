@@ -9,7 +9,7 @@ from qviz.cli import main
 from qviz.errors import InputWarning
 from qviz.saved import Bookmark
 from qviz.saved.link import query_to_type, read_query
-from qviz.ui.compare.link import read_order
+from qviz.ui.compare.link import read_spec
 
 DECAY = "0.001 keeps only 0.1% of it. 0.999 is probably meant"
 
@@ -32,7 +32,7 @@ def test_a_tutorials_name_for_a_setting_gets_the_right_hint(name, meant, capsys)
         lambda: qviz.Run().set(**{name: 0.5}),
         lambda: qviz.compare(**{name: [0.5, 1]}),
         lambda: qviz.open_run(f"?{name}=0.5"),
-        lambda: read_order(f"{name}=0.5"),
+        lambda: read_spec(f"{name}=0.5"),
         lambda: qviz.parse_world(f'map = "SG"\n[suggested]\n{name} = 0.5'),
     ):
         with pytest.raises(qviz.InputError) as refusal:
@@ -84,7 +84,7 @@ def test_a_networks_step_size_is_refused_where_there_are_only_tables():
     for rate in (0.7, [0.1, 0.7]):
         with pytest.raises(qviz.InputError, match="Use alpha"):
             qviz.compare(algorithms=["sarsa", "q-learning"], learning_rate=rate)
-    assert read_order("algorithm=sarsa,dqn&learning_rate=0.01").plan().doubts == ()
+    assert read_spec("algorithm=sarsa,dqn&learning_rate=0.01").plan().doubts == ()
 
 
 def test_a_typed_link_with_a_networks_step_size_for_a_table_opens_and_names_alpha():

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import qviz
 from qviz.algorithms import ALGORITHMS
-from qviz.algorithms.rule import Transition
+from qviz.rl.rule import Transition
 from qviz.settings import choose_settings
 from tests.strategies import worlds
 
 CORRIDOR = qviz.parse_world("S..G")
-CHOOSING_AHEAD = [name for name, algorithm in ALGORITHMS.items() if algorithm.chooses_ahead]
+CHOOSING_AHEAD = [name for name, algorithm in ALGORITHMS.items() if algorithm.rule.chooses_ahead]
 
 
 def steered(world, algorithm, actions, **settings):
@@ -60,7 +60,7 @@ def test_sarsa_draws_on_the_action_that_it_takes_next():
 def test_expected_sarsa_shares_partial_ties():
     algorithm, Q = ALGORITHMS["expected-sarsa"], np.array([[0.0] * 4, [1, 1, 0, 0]])
     move, settings = Transition(0, 0, 0.0, 1, done=False, epsilon=0.2), choose_settings({}, {})
-    update = algorithm.update(Q, algorithm.remember(Q), move, settings, None)
+    update = algorithm.rule.update(Q, algorithm.rule.remember(Q), move, settings, None)
     assert update.next_value == pytest.approx(0.9)
 
 
@@ -73,10 +73,10 @@ def test_expected_sarsa_settles_on_the_best_soft_values():
 def test_double_q_breaks_ties_in_the_table_being_updated():
     algorithm, rng, drawn = ALGORITHMS["double-q"], np.random.default_rng(0), Counter()
     for _ in range(4000):
-        memory = algorithm.remember(Q := np.zeros((2, 2)))
+        memory = algorithm.rule.remember(Q := np.zeros((2, 2)))
         memory.tables[:, 1] = [[1, 1], [4, 0]]
         move = Transition(0, 0, 0.0, 1, done=False)
-        drawn[algorithm.update(Q, memory, move, choose_settings({}, {}), rng).next_value] += 1
+        drawn[algorithm.rule.update(Q, memory, move, choose_settings({}, {}), rng).next_value] += 1
     # Updating A draws 4 or 0 from B. Updating B draws 1 from A.
     assert {value: count / 4000 for value, count in drawn.items()} == pytest.approx(
         {4: 0.25, 0: 0.25, 1: 0.5}, abs=0.025
@@ -120,7 +120,7 @@ def test_a_trace_is_replaced_and_not_added_to():
 def test_with_no_traces_or_planning_it_is_q_learning(name, world, seed, power):
     given = {"trace_decay": 0, "planning_steps": 0, "alpha_power": power, "initial_q": 1}
     run = qviz.Run(world, name, seed=seed, max_steps=20, **given)
-    plain, Q = ALGORITHMS["q-learning"], run.q
+    plain, Q = ALGORITHMS["q-learning"].rule, run.q
     memory = plain.remember(Q)
     for step in (run.step() for _ in range(100)):
         memory.visits[step.state, step.action] += 1

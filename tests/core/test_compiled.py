@@ -13,6 +13,7 @@ import qviz
 from qviz import compiled
 from qviz.algorithms import ALGORITHMS
 from qviz.run import engine, learner
+from qviz.serving.lab_process import compile_in_background
 from tests.lab.viewer import Viewer
 from tests.strategies import changeable_settings, everything, worlds
 
@@ -60,12 +61,13 @@ def test_the_lab_steps_and_jumps_while_the_compiler_is_busy(monkeypatch):
 
     monkeypatch.setattr(compiled, "compile_loop", stall)
     monkeypatch.setattr(engine, "SECONDS_BEFORE_COMPILING", 0)
-    for user in ("qviz.run.learner", "qviz.lab.take"):
+    for user in ("qviz.run.learner", "qviz.serving.lab_process"):
         monkeypatch.setattr(f"{user}.engine_of", lambda algorithm: fresh)
     try:
         viewer = Viewer(algorithm="sarsa")
+        compile_in_background(ALGORITHMS["sarsa"])
         assert busy.wait(120)
-        assert viewer.go_to(1).ask("jump", episode=20).finish_jump().told["finished"] == 20
+        assert viewer.go_to(1).ask("jump", episode=20).finish_jump().lab.run.finished_episodes == 20
     finally:
         released.set()
 
@@ -85,7 +87,7 @@ def target_after_a_compiled_step(package, **environment):
 def test_an_edited_rule_never_runs_stale(copy_of_qviz):
     assert target_after_a_compiled_step(copy_of_qviz) == 5
     assert list(copy_of_qviz.rglob("*.nbc"))  # It is cached, so it could go stale.
-    rule = copy_of_qviz / "algorithms/q_learning.py"
+    rule = copy_of_qviz / "rl/q_learning.py"
     rule.write_text(
         rule.read_text("utf-8").replace("reward + settings", "reward - settings"), "utf-8"
     )

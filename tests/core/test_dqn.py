@@ -1,16 +1,18 @@
+from zlib import crc32
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import qviz
-from qviz.algorithms import dqn
-from qviz.experiment.race import MAZE_SIZE, Course, Race
+from qviz.algorithms.network_inputs import inputs_of
+from qviz.experiment.race import MAZE_SIZE, Race, RaceSpec
 from qviz.figures.race import amount, size_table
 from qviz.figures.words.health import network_trouble
-from qviz.network.adam import adam_step
-from qviz.network.inputs import inputs_of
-from qviz.network.network import Network, count_weights
+from qviz.rl import dqn
+from qviz.rl.adam import adam_step
+from qviz.rl.network import Network, count_weights
 from tests.lab.viewer import Viewer
 
 
@@ -83,7 +85,7 @@ def test_without_replay_the_loss_is_that_of_the_latest_move_alone():
 
 
 def test_replay_holds_only_the_latest_moves(monkeypatch):
-    monkeypatch.setattr(dqn, "REMEMBERED", 40)
+    monkeypatch.setattr(dqn, "BUFFER_SIZE", 40)
     run = qviz.Run(algorithm="dqn").seek(100)
     remembered = run._learner.memory.replay[["state", "action"]].tolist()
     assert sorted(remembered) == sorted((step.state, step.action) for step in run.recent(40))
@@ -133,13 +135,15 @@ def raced(course):
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_in_an_open_room_the_network_finds_nine_arrows_in_ten_and_the_table_fewer(seed):
-    race, table, network = raced(Course(seed=seed))
+    race, table, network = raced(RaceSpec(seed=seed))
     assert table < 0.8 < 0.9 < network
     assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race.course)
 
 
 def test_in_a_maze_the_table_wins():
-    shares = np.array([raced(Course(MAZE_SIZE, True, seed))[1:] for seed in range(3)]).mean(axis=0)
+    shares = np.array([raced(RaceSpec(MAZE_SIZE, True, seed))[1:] for seed in range(3)]).mean(
+        axis=0
+    )
     assert shares[1] < shares[0] > 0.95
 
 
@@ -149,3 +153,10 @@ def test_huge_counts_are_written_as_powers_of_ten():
         "about 10⁴⁴",
         "about 10¹⁶⁹⁹³",
     )
+
+
+@pytest.mark.parametrize(
+    ("spec", "digest"), [(RaceSpec(seed=1), 275242266), (RaceSpec(9, True, 1), 3090124133)]
+)
+def test_a_seed_always_gives_the_same_world_since_links_hold_only_the_seed(spec, digest):
+    assert crc32(qviz.world_text(spec.world()).encode()) == digest

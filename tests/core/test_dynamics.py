@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import qviz
-from qviz.mdp import draw
+from qviz.rl.mdp import draw
 from qviz.worlds import BUILT_IN
 from tests.strategies import worlds
 

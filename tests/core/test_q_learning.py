@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import qviz
-from qviz.algorithms.policy import EXPLORED, epsilon_greedy
+from qviz.rl.policy import EXPLORED, epsilon_greedy
 from qviz.worlds import BUILT_IN
 
 MISLEADING = {"noisy", "hidden-prize"}

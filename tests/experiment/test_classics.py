@@ -14,7 +14,7 @@ from qviz.experiment.statistics import mean_and_margin, score
 
 @cache
 def trials_of(name):
-    experiment = CLASSICS[name].order.plan()
+    experiment = CLASSICS[name].spec.plan()
     exact = CLASSICS[name].measure not in ("return", "steps")
     return run_experiment(experiment, experiment.samples if exact else (), tables=30).trials
 

@@ -12,6 +12,7 @@ from qviz.figures.boards.geometry import Geometry, joined
 from qviz.figures.boards.still import SLIDE, still_figure
 from qviz.figures.boards.views import views_for
 from qviz.figures.numbers import brief, exactly, fixed, plain, read_back
+from qviz.saved.link import pack_world
 from qviz.worlds.generate import random_maze
 from qviz.worlds.grid import ACTIONS
 from tests.lab.viewer import Viewer
@@ -207,7 +208,7 @@ def test_a_sealed_cell_is_shown_as_having_no_value(view, height):
     rows = ["SG#.", *["..##"] * (height - 1)]
     world = qviz.parse_world(f"map = {rows}\nstep_reward = -1\n[suggested]\ngamma = 1")
     viewer = Viewer({"values": view, "cell": 3}, algorithm="sarsa")
-    viewer.lab.open_world(world)
+    viewer.ask("set", world=pack_world(world))
     viewer.ask("frames").go_to(20)
     row = viewer.channels["table/rows"]["3"]
     assert (row["texts"], row["best"]) == (["none"] * 4, [])

@@ -9,12 +9,12 @@ from qviz.exact.outlook import outlook
 from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.colours import LIGHT
-from qviz.figures.words.verdict import verdict
+from qviz.figures.words.world_report import report_on
 from qviz.worlds.draft import Draft
 from qviz.worlds.editing import FLOOR, START, WALL, resized
 from qviz.worlds.generate import random_lake, random_maze
 from qviz.worlds.grid import Tile
-from qviz.worlds.shelf import MOST_OWN, Shelf, title_of
+from qviz.worlds.menu import MOST_OWN, WorldMenu, title_of
 from tests.strategies import worlds
 
 tiles = st.sampled_from([FLOOR, WALL, START, Tile("end", -1.0), Tile("reward", 0.5)])
@@ -97,7 +97,7 @@ def test_a_built_in_world_is_renamed_when_its_map_is_typed_over_and_comments_sta
 
 
 def test_a_visitors_worlds_are_listed_by_name_and_told_apart():
-    shelf, long = Shelf(), "A name that is too long for a menu"
+    shelf, long = WorldMenu(), "A name that is too long for a menu"
     names = ["Mine", "Mine", "Mine (2)", "Cliff walk", "gym:Taxi-v4", "cliff", long, long]
     own = [parse_world("S" + "." * length + "G", name) for length, name in enumerate(names)]
     keys = list(map(shelf.put, own))
@@ -111,13 +111,13 @@ def test_a_visitors_worlds_are_listed_by_name_and_told_apart():
 
 
 def test_the_world_unused_for_longest_makes_way_and_its_key_is_never_given_to_another():
-    shelf, favourite = Shelf(), parse_world("S#G")
+    shelf, favourite = WorldMenu(), parse_world("S#G")
     keys = []
     for length in range(3 * MOST_OWN):
         keys.append(shelf.put(parse_world("S" + "." * length + "G")))
         kept = shelf.put(favourite)
     assert len(set(keys)) == len(keys)
-    assert shelf.keys[len(Shelf().keys) :] == (*keys[1 - MOST_OWN :], kept)
+    assert shelf.keys[len(WorldMenu().keys) :] == (*keys[1 - MOST_OWN :], kept)
     with pytest.raises(InputError, match="Unknown world"):
         shelf.take(keys[0])
 
@@ -133,7 +133,7 @@ def test_an_edited_built_in_world_no_longer_claims_to_be_the_original():
 def test_a_random_world_is_solvable(make, height, width, seed):
     world = make(height, width, np.random.default_rng(seed))
     assert (world.grid.height, world.grid.width) == (height, width)
-    assert verdict(world, world.suggested["gamma"]).warnings == ()
+    assert report_on(world, world.suggested["gamma"]).warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -147,12 +147,12 @@ def test_a_random_world_is_solvable(make, height, width, seed):
     ],
 )
 def test_the_editor_warns_of_a_world_that_will_not_teach(text, gamma, warning):
-    assert [warning in said for said in verdict(parse_world(text), gamma).warnings] == [True]
+    assert [warning in said for said in report_on(parse_world(text), gamma).warnings] == [True]
 
 
 def test_the_same_corridor_between_walls_is_fine():
     world = parse_world('map = ["######", "S....G", "######"]\nslip = 0.6667')
-    assert verdict(world, 0.9).warnings == ()
+    assert report_on(world, 0.9).warnings == ()
 
 
 def test_where_steps_cost_the_best_ending_is_the_goal_even_if_it_pays_nothing():

@@ -13,8 +13,8 @@ from qviz.figures.numbers import brief, fixed
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.words.equation import equation
 from qviz.figures.words.story import sentence
-from qviz.lab.request import View
-from qviz.lab.tape import Tape
+from qviz.lab.commands import View
+from qviz.lab.frame_encoder import FrameEncoder
 from qviz.worlds import BUILT_IN
 from qviz.worlds.grid import ACTIONS
 from tests.lab.viewer import Viewer
@@ -23,8 +23,9 @@ finite = st.floats(allow_nan=False, allow_infinity=False)
 
 
 def first_frame(run, **view):
-    tape = Tape(MeasuredRun(run), View(**view), np.zeros(0))
-    return tape.frame(run.steps)["patch"]
+    encoder = FrameEncoder(run, View(**view))
+    encoder.restart(MeasuredRun(run), None)
+    return encoder.frame(run.steps)["patch"]
 
 
 def drawn(patch, prefix, owner):
@@ -47,7 +48,7 @@ def test_the_trail_leaves_a_gap_for_a_number_in_its_way(world, action):
     viewer = Viewer(world=world)
     for move in ("up", action):
         viewer.ask("steer", action=ACTIONS.index(move))
-    patch = viewer.ask("frames", start=2, tape="").answer["frames"][0]["patch"]
+    patch = viewer.reopened()
     marks = [
         mark for name, each in patch.items() if "world/numbers" in name for mark in each.values()
     ]
@@ -189,7 +190,7 @@ def test_the_charts_plot_the_runs_own_numbers():
     viewer, run, solution = Viewer().ask("jump", episode=5).finish_jump(), qviz.Run(), qviz.solve()
     errors = [solution.error(run.train(1 if n else 0).q) for n in range(6)]
     for channel, expected in [
-        ("progress/error", errors),
+        ("progress/error", [error / max(errors) for error in errors]),
         ("returns/return", run.episodes["return"]),
     ]:
         assert viewer.points(channel) == list(expected)

@@ -108,15 +108,15 @@ def test_the_lab_starts_with_the_code_and_plays_up_to_its_exception(write):
     viewer = Viewer().ask("frames", count=200)
     assert 0 < viewer.step < 200
     assert "your code gives −1, but *Q-learning gives" in viewer.told["sentence"]
-    viewer.ask("frames", start=viewer.step, count=2)
-    assert "mine.py, line 6: ZeroDivisionError" in viewer.answer["problem"]
+    assert viewer.answer["limit"] == viewer.step
+    assert "mine.py, line 6: ZeroDivisionError" in viewer.answer["atLimit"]
 
 
 def test_a_link_to_a_step_past_an_exception_opens_at_the_start(write):
     add_algorithm(as_algorithm(load_code(write(update="1 / 0"))))
     viewer = Viewer(step=50)
     assert "ZeroDivisionError" in viewer.answer["problem"]
-    assert viewer.ask("frames", run="").answer["show"] == 0
+    assert viewer.answer["show"] == 0
 
 
 @pytest.mark.parametrize(

@@ -113,11 +113,12 @@ def test_every_fade_that_the_lesson_allows_meets_its_challenge_within_the_step_l
 def test_an_extra_waits_for_the_prediction(key, monkeypatch):
     def page(key, may_try):
         from qviz.lessons.library import read_library
-        from qviz.ui.lessons import stage
+        from qviz.ui.lab_view import LabView
+        from qviz.ui.lessons import board
 
-        stage.show(read_library().lessons[key], None, None, may_try)
+        board.show(read_library().lessons[key], LabView(key), may_try)
 
-    monkeypatch.setattr("qviz.ui.player_component.show", lambda *arguments: None)
+    monkeypatch.setattr("qviz.ui.lab_view.LabView.mount_player", lambda *arguments: None)
     pages = (AppTest.from_function(page, args=(key, may_try)) for may_try in (False, True))
     before, after = (shown.run(timeout=60) for shown in pages)
     assert [len(shown.segmented_control) for shown in (before, after)] == [0, 1]

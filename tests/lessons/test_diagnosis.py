@@ -146,7 +146,7 @@ def test_if_nothing_permitted_works_it_says_so():
 def test_the_labs_button_does_just_what_was_advised(link):
     viewer, run = Viewer(**link, episodes=500), Run(**link).train(500)
     assert viewer.ask("diagnose").answer["verdict"]["advice"] == run.diagnose().advice
-    viewer.ask("follow").finish_jump()
+    viewer.ask("follow", **viewer.answer["verdict"]["remedy"]).finish_jump()
     assert (viewer.lab.run.q == follow(run, run.diagnose()).q).all()
 
 

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qviz import InputError
-from qviz.experiment.classics import CLASSICS, Order
-from qviz.experiment.race import Course
-from qviz.ui.compare.link import read_order, write_order
+from qviz.experiment.classics import CLASSICS, ExperimentSpec
+from qviz.experiment.race import RaceSpec
+from qviz.ui.compare.link import read_spec, write_spec
 from qviz.ui.race.link import read_course, write_course
 from tests.strategies import worlds
 
-MAZE = Order("maze", ("dyna-q", "sarsa"), 30, 50, {"planning_steps": [0, 5], "alpha": 0.3})
+MAZE = ExperimentSpec("maze", ("dyna-q", "sarsa"), 30, 50, {"planning_steps": [0, 5], "alpha": 0.3})
 shares = st.floats(0, 1)
 
 
@@ -24,17 +24,17 @@ shares = st.floats(0, 1)
     ],
 )
 def test_an_experiment_can_be_typed(query):
-    assert read_order(query) == MAZE
+    assert read_spec(query) == MAZE
 
 
 def test_what_a_link_leaves_out_is_as_the_page_opens():
-    assert read_order("seeds=3") == Order("cliff", ("q-learning", "sarsa"), 3, 500)
-    assert read_course("place=maze") == Course(9, maze=True, seed=1)
+    assert read_spec("seeds=3") == ExperimentSpec("cliff", ("q-learning", "sarsa"), 3, 500)
+    assert read_course("place=maze") == RaceSpec(9, maze=True, seed=1)
 
 
 @pytest.mark.parametrize("classic", CLASSICS.values(), ids=CLASSICS)
 def test_a_classics_link_opens_as_that_classic(classic):
-    assert read_order(write_order(classic.order)) == classic.order
+    assert read_spec(write_spec(classic.spec)) == classic.spec
 
 
 @given(
@@ -43,29 +43,29 @@ def test_a_classics_link_opens_as_that_classic(classic):
     st.integers(0, 2) | st.lists(st.integers(0, 2), min_size=1, max_size=3),
 )
 def test_any_experiment_comes_back_from_its_link_to_the_last_digit(world, gamma, inputs):
-    order = Order(world, ("sarsa", "dqn"), 2, 5, {"gamma": gamma, "inputs": inputs})
-    assert read_order(write_order(order)) == order
+    spec = ExperimentSpec(world, ("sarsa", "dqn"), 2, 5, {"gamma": gamma, "inputs": inputs})
+    assert read_spec(write_spec(spec)) == spec
 
 
 def test_a_race_comes_back_from_its_link():
     query = "place=maze&size=11&inputs=pixels&replay=off&target_network=on&seed=4"
-    assert read_course(query) == Course(11, maze=True, seed=4, replay=0, inputs=2)
+    assert read_course(query) == RaceSpec(11, maze=True, seed=4, replay=0, inputs=2)
     assert write_course(read_course(query)) == query
 
 
 @pytest.mark.parametrize(
     ("read", "query", "message"),
     [
-        (read_order, "world=/etc/hostname", "Unknown world '/etc/hostname'"),
-        (read_order, "world=gym:os:Env", "Unknown world 'gym:os:Env'"),
-        (read_order, "world=maze&map=x", "cannot also name a world"),
-        (read_order, "map=eNrLTSxQ", "damaged or cut short"),
-        (read_order, "algorithms=sarsa", "Did you mean algorithm?"),
-        (read_order, "algorithm=", "at least one algorithm"),
-        (read_order, "alpha=0,5", "could be one number or two"),
-        (read_order, "alpha=.1,.2&gamma=.1,.2&epsilon=.1,.2", "up to 2 settings"),
-        (read_order, "planning_steps=1,2", "None of these algorithms uses"),
-        (read_order, "episodes=0", "episodes must be a whole number from 1"),
+        (read_spec, "world=/etc/hostname", "Unknown world '/etc/hostname'"),
+        (read_spec, "world=gym:os:Env", "Unknown world 'gym:os:Env'"),
+        (read_spec, "world=maze&map=x", "cannot also name a world"),
+        (read_spec, "map=eNrLTSxQ", "damaged or cut short"),
+        (read_spec, "algorithms=sarsa", "Did you mean algorithm?"),
+        (read_spec, "algorithm=", "at least one algorithm"),
+        (read_spec, "alpha=0,5", "could be one number or two"),
+        (read_spec, "alpha=.1,.2&gamma=.1,.2&epsilon=.1,.2", "up to 2 settings"),
+        (read_spec, "planning_steps=1,2", "None of these algorithms uses"),
+        (read_spec, "episodes=0", "episodes must be a whole number from 1"),
         (read_course, "size=8", "size must be odd"),
         (read_course, "size=99", "from 5 to 31"),
         (read_course, "place=cave", "Unknown place"),

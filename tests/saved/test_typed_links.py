@@ -1,11 +1,13 @@
+from urllib.parse import urlencode
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.protocol import LocalPlayer
 from qviz import Run, open_run
-from qviz.lab.session import Lab
 from qviz.saved import Bookmark
-from qviz.saved.link import query_to_type, read_link, read_query
+from qviz.saved.link import query_to_type, read_query
 from qviz.settings import SETTINGS
 
 
@@ -37,7 +39,7 @@ def test_a_typed_link_can_go_to_a_step_or_an_episode():
     ],
 )
 def test_a_bad_value_is_named_and_the_rest_of_the_link_holds(name, text, problem):
-    link = read_link({name: text, "epsilon": "1"})
+    link = read_query(urlencode({name: text, "epsilon": "1"}))
     assert link.bookmark.recipe == Run(epsilon=1).recipe
     assert [problem in reported for reported in link.problems] == [True]
 
@@ -47,7 +49,7 @@ names = st.sampled_from([*SETTINGS, "world", "algorithm", "speed", "format", "ma
 
 @given(st.dictionaries(names, st.text() | st.floats().map(str)))
 def test_any_link_opens_a_lab(parameters):
-    assert Lab(read_link(parameters)).run.steps == 0
+    assert LocalPlayer(urlencode(parameters)).answer["show"] == 0
 
 
 @pytest.mark.parametrize(

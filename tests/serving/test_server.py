@@ -33,7 +33,7 @@ def test_pandas_is_loaded_before_any_visitor_comes():
     code = """
 import asyncio, sys
 from qviz.ui.server import lifespan as module
-module.tidy_rooms = module.classic_job = lambda *_: None
+module.stop_unused_processes = module.classic_job = lambda *_: None
 async def start():
     async with module.lifespan(None):
         sys.exit("pandas" not in sys.modules)

@@ -12,7 +12,7 @@ from qviz.figures.boards.geometry import (
     text_width,
 )
 from qviz.figures.canvas import Json
-from qviz.figures.colours import Palette, ValueScale, fill, ink
+from qviz.figures.colours import SHADES, Palette, ValueScale, fill, ink
 from qviz.figures.numbers import plain
 from qviz.figures.traces import areas, lines, texts
 
@@ -24,6 +24,7 @@ class Scenery:
         self.geometry, self.grid = geometry, geometry.grid
         self.palette, self.scale = palette, scale
         self.cells = [state for state, tile in enumerate(self.grid.tiles) if tile.standable]
+        self._endings = {tile for tile in self.grid.tiles if not tile.standable}
 
     def floor(self) -> Json:
         (left, top), (right, bottom) = (
@@ -50,8 +51,15 @@ class Scenery:
         alike = defaultdict(list)
         for state, tile in enumerate(self.grid.tiles):
             if not tile.standable:
-                alike[self.grid.name(state), self.scale.shade(tile.reward)].append(state)
+                alike[self.grid.name(state), self._tile_shade(state)].append(state)
         return [trace for kind, states in alike.items() for trace in self._alike(*kind, states)]
+
+    def _tile_shade(self, state: int) -> int:
+        """A goal is always blue. Each tile is as strong as its reward is among its own kind."""
+        rewards, reward = [tile.reward for tile in self._endings], self.grid.tiles[state].reward
+        if self.grid.is_goal(state):
+            return ValueScale(max(rewards)).shade(reward) if reward > 0 else SHADES
+        return ValueScale(-min(rewards)).shade(reward) if reward < 0 else 0
 
     def _alike(self, name: str, shade: int, states: list[int]) -> list[Json]:
         palette, geometry = self.palette, self.geometry
@@ -80,7 +88,7 @@ class Scenery:
             for words in ([f"{name} {reward}"], [name, reward], [name], [name[0].upper()]):
                 fits = text_width(max(map(len, words)), font) * 0.9 <= geometry.cell_width - 6
                 if fits and len(words) * font * 1.3 <= geometry.cell_height:
-                    colour = ink(self.palette, self.scale.shade(tile.reward))
+                    colour = ink(self.palette, self._tile_shade(state))
                     labels.append((*geometry.centre(state), "<br>".join(words), colour))
                     break
         if not labels:

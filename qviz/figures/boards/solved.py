@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from qviz.exact import Solution, truth
+from qviz.exact import Solution, try_to_solve
 from qviz.experiment.paths import Path, greedy_walk
 from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.large_boards import LargeValueBoard, both_boards
@@ -18,7 +18,7 @@ WALKS = 20
 
 def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: Palette) -> Json:
     """Where values are unbounded, it is the bare map."""
-    solution, canvas = truth(world, gamma)[0], Canvas()
+    solution, canvas = try_to_solve(world, gamma)[0], Canvas()
     scale = value_scale(world.grid, solution)
     board, colours = both_boards(geometry, geometry, palette, scale, Q_VALUES)
     traces = board.with_values(*((solution.values, solution.policy) if solution else (None, None)))

@@ -1,7 +1,5 @@
 """Both boards as one ordinary Plotly figure, for a notebook or a slide."""
 
-import plotly.graph_objects as go
-
 from qviz.figures.boards.arrangement import GAP, HEADING, arrange
 from qviz.figures.boards.board import Board
 from qviz.figures.boards.geometry import MARGIN
@@ -12,7 +10,7 @@ from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
-from qviz.figures.words.table import Table
+from qviz.figures.words.table import TableRows
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
 
@@ -20,16 +18,12 @@ NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # The room, in pixels.
 HEADING_SIZE = 18
 
 
-def still(run: Run) -> go.Figure:
-    return go.Figure(still_figure(run))
-
-
 def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) -> Json:
     grid, moment = run.world.grid, Moment(run, run.recent(RECENT_STEPS))
     chosen, view = chosen_view(run.algorithm, values)
     scale, plan = value_scale(grid, moment.solution), arrange(grid, *room)
     way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
-    table = Table(run.world, LIGHT, wedges.wedge_scale, view)
+    table = TableRows(run.world, LIGHT, scale, view)
     left, top = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
     if chosen == TABLE:
         picture = TablePicture(table, (room[0] - left, room[1] - top))
@@ -37,10 +31,10 @@ def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) 
     else:
         second, size = _traces(wedges, table, moment), (plan.values.width, plan.values.height)
 
-    legend, q_label = wedges.wedge_scale.legend(LIGHT), run.algorithm.q_label
+    legend, q_label = wedges.wedge_scale.legend(LIGHT), run.algorithm.captions.q_label
     low = legend["low"] + ("" if view.scale else " (orange)")
     title = f"<b>{view.title}</b>" + (f", {q_label}," if view.caption == q_label else "")
-    first = _traces(way, Table(run.world, LIGHT, scale, Q_VALUES), moment)
+    first = _traces(way, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
     traces = [
         *_placed(first, f"<b>{run.algorithm.title}</b> after {run.steps:,} steps", 0, 0),
         *_placed(second, f"{title} from {low} to {legend['high']} (blue)", left, top),
@@ -51,7 +45,7 @@ def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) 
     return figure(traces, width, height, **pixel_axes(width, height), **page)
 
 
-def _traces(board: Board, table: Table, moment: Moment) -> list[Json]:
+def _traces(board: Board, table: TableRows, moment: Moment) -> list[Json]:
     """The board, with each cell's row of the table as its hover card."""
     canvas, cards = Canvas(), []
     for state in board.cells:

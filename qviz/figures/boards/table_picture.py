@@ -8,7 +8,7 @@ from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK_INK
 from qviz.figures.moment import Moment
 from qviz.figures.traces import areas, lines, texts
-from qviz.figures.words.table import Table
+from qviz.figures.words.table import TableRows
 
 FONT = 17
 ROW_HEIGHT, PLACE_WIDTH, VALUE_WIDTH, GAP = 26, 190, 96, 24
@@ -17,7 +17,7 @@ ROW_HEIGHT, PLACE_WIDTH, VALUE_WIDTH, GAP = 26, 190, 96, 24
 class TablePicture:
     """A long table is cut into blocks that stand side by side, each with its own headings."""
 
-    def __init__(self, table: Table, room: tuple[int, int]) -> None:
+    def __init__(self, table: TableRows, room: tuple[int, int]) -> None:
         """It takes more than the room if it must, in about the same proportions."""
         self._table, described = table, table.describe()
         self._headings, self._places = ["state", *described["actions"]], described["places"]

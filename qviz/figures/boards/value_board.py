@@ -9,11 +9,11 @@ from qviz.figures.boards.geometry import Geometry, joined
 from qviz.figures.boards.memo import remembered
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import Palette, ValueScale
+from qviz.figures.colours import CountScale, Palette, ValueScale
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, brief_count
 from qviz.figures.traces import lines
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 from qviz.worlds.grid import ACTIONS
 
 UNTRIED = "•"
@@ -39,7 +39,10 @@ class ValueBoard(Board):
             for state in self.cells
         }
         self._levels: dict[tuple[int, int], int] = {}
-        self.wedge_scale = view.scale or scale
+
+    @property
+    def wedge_scale(self) -> ValueScale | CountScale:
+        return self.view.scale or self.scale
 
     def rulings(self) -> list[Json]:
         boxes = map(self.geometry.box, self.cells)

@@ -10,7 +10,7 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
 from qviz.figures.numbers import without_dust
-from qviz.mdp import Floats, Ints
+from qviz.rl.mdp import Floats, Ints
 
 
 class Entries(NamedTuple):
@@ -124,13 +124,15 @@ _SOFT = ValueView(
 
 def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
     """By name, with the default first."""
-    views = _USUAL | ({"soft": _SOFT} if algorithm.on_policy else {})
-    if algorithm.q_label:
+    views = _USUAL | ({"soft": _SOFT} if algorithm.rule.on_policy else {})
+    if algorithm.captions.q_label:
         views |= {
-            name: replace(views[name], caption=algorithm.q_label, learned=algorithm.tabular)
+            name: replace(
+                views[name], caption=algorithm.captions.q_label, learned=algorithm.tabular
+            )
             for name in ("q", TABLE)
         }
-    return views | {title: _own_view(algorithm, title) for title in algorithm.tables}
+    return views | {title: _own_view(algorithm, title) for title in algorithm.captions.tables}
 
 
 def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
@@ -142,7 +144,7 @@ def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
 
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:
     view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
-    if algorithm.tables[title].shares:
+    if algorithm.captions.tables[title].shares:
         scale = ValueScale(1, signed=False)
         return replace(view, caption=UNTRIED_CAPTION, best=_none_best, scale=scale, outlines=_move)
     return replace(view, outlines=partial(_update_in, title))

@@ -12,7 +12,7 @@ from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
 from qviz.figures.moment import Moment, best_actions
 from qviz.figures.numbers import brief, plain
 from qviz.figures.traces import areas, lines, markers
-from qviz.mdp import Bools, Floats
+from qviz.rl.mdp import Bools, Floats
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS

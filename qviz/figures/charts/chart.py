@@ -1,8 +1,11 @@
-"""What the three small charts share: their axes, and the marks left by changes of settings."""
+"""What the small charts share: their axes, and the marks left by changes of settings.
+
+Plotly takes as long to redraw an axis as to draw a whole frame, and these axes change often. So
+their ticks are ordinary traces, and only their ranges are Plotly's.
+"""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from qviz.figures.boards.geometry import SMALLEST_FONT, text_width
 from qviz.figures.canvas import Canvas, Json
@@ -16,17 +19,31 @@ Span = tuple[float, float]
 MARGIN = {"l": 44, "r": 16, "t": 8, "b": 22}
 
 
-@lru_cache(maxsize=256)
-def axis_marks(axis: str, span: Span, ticks: tuple[float, ...], pad: float = 0.04) -> Json:
-    """A layout mark that gives an axis its range and ticks. It is shared, so leave it as it is."""
-    low, high = span
-    room = (high - low) * pad
-    values = sorted(set(ticks))
-    words = [plain(v) if v == 0 or 0.01 <= abs(v) < 1000 else _short(v) for v in values]
+class Axis(NamedTuple):
+    span: Span
+    ticks: dict[float, str]
+
+    @classmethod
+    def through(cls, *ticks: float, pad: float = 0.04) -> "Axis":
+        """From the lowest tick to the highest, and a little beyond."""
+        room = (max(ticks) - min(ticks)) * pad
+        words = {v: plain(v) if v == 0 or 0.01 <= abs(v) < 1000 else _short(v) for v in ticks}
+        return cls((min(ticks) - room, max(ticks) + room), words)
+
+
+def axis_marks(x: Axis, y: Axis) -> dict[str, Json]:
+    def rules(heights: list[float]) -> Json:
+        return {"x": [*x.span, None] * len(heights), "y": [h for h in heights for _ in range(3)]}
+
+    def labels(xs: list[float], ys: list[float], axis: Axis) -> Json:
+        return {"x": xs, "y": ys, "text": [f" {words} " for words in axis.ticks.values()]}
+
     return {
-        f"{axis}.range": [low - room, high + room],
-        f"{axis}.tickvals": values,
-        f"{axis}.ticktext": words,
+        "ranges": {"xaxis": x.span, "yaxis": y.span},
+        "grid": rules([height for height in y.ticks if height]),
+        "zero": rules([0]),
+        "x ticks": labels(list(x.ticks), [y.span[0]] * len(x.ticks), x),
+        "y ticks": labels([x.span[0]] * len(y.ticks), list(y.ticks), y),
     }
 
 
@@ -50,19 +67,7 @@ class Chart(ABC):
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         """Bring it up to the step just taken."""
 
-    def axis(self, **options: Any) -> Json:
-        palette = self.palette
-        return {
-            "type": "linear",
-            "fixedrange": True,
-            "tickfont": {"size": SMALLEST_FONT, "color": palette.muted},
-            "tickangle": 0,
-            "gridcolor": palette.rule,
-            "zerolinecolor": palette.muted,
-            **options,
-        }
-
-    def framed(self, traces: list[Json], **layout: Any) -> Json:
+    def framed(self, traces: list[Json], hovers: bool = True) -> Json:
         palette = self.palette
         changes = [
             lines("changes", palette.muted, 1.5, dash="3px,3px"),
@@ -71,14 +76,17 @@ class Chart(ABC):
                 textfont={"shadow": f"0 0 3px {palette.background}, 0 0 3px {palette.background}"},
             ),
         ]  # fmt: skip
-        usual = {
-            "margin": MARGIN,
-            "xaxis": self.axis(showgrid=False, zeroline=False),
-            "yaxis": self.axis(),
-            "hovermode": "x",
-            "hoverlabel": {"font": {"size": SMALLEST_FONT, "family": FONT}},
-        }
-        return figure([*traces, *changes], self.width, self.height, **usual | layout)
+        ticks = [
+            texts(name, SMALLEST_FONT, palette.muted, textposition=side, cliponaxis=False)
+            for name, side in (("x ticks", "bottom center"), ("y ticks", "middle left"))
+        ]
+        grid, zero = lines("grid", palette.rule, 1), lines("zero", palette.muted, 1)
+        bare = {"type": "linear", "visible": False, "fixedrange": True}
+        return figure(
+            [grid, *traces, zero, *ticks, *changes], self.width, self.height,
+            margin=MARGIN, xaxis=bare, yaxis=bare, hovermode=hovers and "closest", hoverdistance=-1,
+            hoverlabel={"font": {"size": SMALLEST_FONT, "family": FONT}},
+        )  # fmt: skip
 
     def change_marks(
         self, changes: list[tuple[float, Change]], x: Span, y: Span

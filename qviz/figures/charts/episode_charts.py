@@ -9,14 +9,13 @@ import numpy as np
 from qviz.exact import Solution
 from qviz.exact.evaluation import greedy_actions
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.charts.chart import MARGIN, Chart, Span, axis_marks
-from qviz.figures.colours import Palette
+from qviz.figures.charts.chart import Axis, Chart, axis_marks
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import FINE_STEPS, bunched, fixed, percent, plain, round_ticks, round_up
-from qviz.figures.progress import Measure, spacing
+from qviz.figures.progress import Closeness, spacing
 from qviz.figures.traces import lines
 from qviz.figures.words.health import network_trouble
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 from qviz.run import Change, Run
 
 FEWEST_SHOWN = 10
@@ -32,12 +31,9 @@ class EpisodeChart(Chart):
     _drawn_for: tuple[int, list[Change]] | None = None
     _pieces = 0
 
-    def forget(self) -> None:
-        self._drawn_for = None
-
     @abstractmethod
-    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
-        """The marks for the episodes so far, and the range of the y axis."""
+    def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
+        """The marks for the episodes so far, and the y axis."""
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run = moment.run
@@ -48,12 +44,12 @@ class EpisodeChart(Chart):
         marks, y = self.curves(run)
         reached = run.finished_episodes + (1 if changes else 0)
         last = round_up(max(reached, FEWEST_SHOWN), FINE_STEPS)
-        x_axis = axis_marks("xaxis", (0, last), (0, last // 2, last), pad=0.02)
-        marks["layout"] = marks["layout"] | x_axis
+        x = Axis.through(0, last // 2, last, pad=0.02)
         placed = [(_episode_at(run, change), change) for change in changes]
         self._paint_curves(canvas, {name: mark for name, mark in marks.items() if "x" in mark})
         others = {name: mark for name, mark in marks.items() if "x" not in mark}
-        canvas.draw(self.panel, "episodes", others | self.change_marks(placed, (0, last), y))
+        others |= axis_marks(x, y) | self.change_marks(placed, (0, last), y.span)
+        canvas.draw(self.panel, "episodes", others)
 
     def _paint_curves(self, canvas: Canvas, curves: dict[str, Json]) -> None:
         """In pieces, since a new episode usually changes only the last."""
@@ -77,15 +73,14 @@ def _episode_at(run: Run, change: Change) -> float:
 class ReturnChart(EpisodeChart):
     panel = "returns"
 
-    def __init__(self, width: int, height: int, palette: Palette, before: Floats) -> None:
-        """`before` holds the returns of the run that this one replays, to compare with."""
-        super().__init__(width, height, palette)
-        self.before = before
+    def restart(self, before: Floats | None) -> None:
+        """`before` holds the returns of an earlier run, to compare with."""
+        self._drawn_for, self.before = None, np.zeros(0) if before is None else before
 
     def figure(self) -> Json:
         hover: Json = {
             "hoverinfo": None,
-            "hovertemplate": "%{y:.4~g}<extra>%{fullData.name}</extra>",
+            "hovertemplate": "episode %{x}: %{y:.4~g}<extra>%{fullData.name}</extra>",
         }
         each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
         before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
@@ -93,13 +88,12 @@ class ReturnChart(EpisodeChart):
         now["marker"] = {"line": {"width": 0}, "opacity": 1}
         return self.framed([each, before, now])
 
-    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+    def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
         returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
         marks = {"return": _means(returns, gap), "before": _means(self.before[: len(returns)], gap)}
         marks = {name: mark for name, mark in marks.items() if mark["x"]}
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
         ticks = round_ticks(values[int(len(values) * EARLY_FLAILING)], values[-1])
-        span = ticks[0], ticks[-1]
 
         words, few = "per episode", len(returns) <= MOST_DOTS
         if not few:
@@ -108,10 +102,7 @@ class ReturnChart(EpisodeChart):
         if "return" in marks:
             marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
         parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
-        return marks | {
-            "layout": axis_marks("yaxis", span, tuple(ticks)),
-            "caption": {"parts": parts},
-        }, span
+        return marks | {"caption": {"parts": parts}}, Axis.through(*ticks)
 
 
 def _trend(points: Json) -> Json:
@@ -130,38 +121,28 @@ def _means(returns: Floats, gap: int) -> Json:
 
 class ProgressChart(EpisodeChart):
     panel = "progress"
+    _arrows: tuple[Solution, bytes] | None = None
+    _share = ""
 
-    def __init__(
-        self, width: int, height: int, palette: Palette, measures: Mapping[int, Measure | None]
-    ) -> None:
-        super().__init__(width, height, palette)
-        self.measures = measures
-        self._arrows: tuple[Solution, bytes] | None = None
-        self._share = ""
+    def restart(self, measures: Mapping[int, Closeness | None]) -> None:
+        self._drawn_for, self.measures = None, measures
 
     def figure(self) -> Json:
         palette = self.palette
         arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
         arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
-        error = lines("error", palette.negative, 2.5, dash="5px,3px", hoverinfo=None, yaxis="y2")
-        error["hovertemplate"] = "largest error %{y:.4~g}<extra></extra>"
-        percent = {"tickvals": [0, 0.5, 1], "tickformat": ".0%", "range": [-0.04, 1.04]}
-        yaxis = self.axis(**percent)
-        yaxis["tickfont"] = yaxis["tickfont"] | {"color": palette.positive}
-        yaxis2 = self.axis(overlaying="y", side="right", showgrid=False, zeroline=False)
-        yaxis2["tickfont"] = yaxis2["tickfont"] | {"color": palette.reward}
-        return self.framed([arrows, error], yaxis=yaxis, yaxis2=yaxis2, margin=MARGIN | {"r": 38})
+        error = lines("error", palette.negative, 2.5, dash="5px,3px")
+        return self.framed([arrows, error])
 
-    def curves(self, run: Run) -> tuple[dict[str, Json], Span]:
+    def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
         episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))
         measures = [self.measures[episode] for episode in episodes]
-        worst = round_up(max((m.error for m in measures if m), default=0), FINE_STEPS) or 1.0
+        worst = max((m.error for m in measures if m), default=0) or 1.0
         marks = {
             "arrows": {"x": episodes, "y": [m and m.optimal_arrows for m in measures]},
-            "error": {"x": episodes, "y": [m and m.error for m in measures]},
-            "layout": axis_marks("yaxis2", (0, worst), (0, worst / 2, worst)),
+            "error": {"x": episodes, "y": [m and m.error / worst for m in measures]},
         }
-        return marks, (0.0, 1.0)
+        return marks, Axis((-0.04, 1.04), {0: "0%", 0.5: "50%", 1: "100%"})
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         super().paint_step(canvas, moment)

@@ -4,7 +4,7 @@ from itertools import takewhile
 from math import isnan
 
 from qviz.figures.canvas import Canvas, Json, Marks
-from qviz.figures.charts.chart import Chart, axis_marks
+from qviz.figures.charts.chart import Axis, Chart, axis_marks
 from qviz.figures.colours import Palette, ValueScale
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.numbers import round_up
@@ -13,17 +13,17 @@ from qviz.run import Change, Step
 
 AGO = list(range(1 - RECENT_STEPS, 1))
 LAST_OWNER = 10**9
-SPAN = (AGO[0] - 0.5, 0.5)
+STEPS_AGO = Axis((AGO[0] - 0.5, 0.5), {-50: "50 ago", -25: "25 ago", 0: "now"})
 
 
 class TDChart(Chart):
-    """The bars slide under an axis of "steps ago", because redrawing an axis is slow."""
+    """The bars slide under an axis of "steps ago"."""
 
     panel = "td"
 
     def __init__(self, width: int, height: int, palette: Palette, scale: ValueScale) -> None:
         super().__init__(width, height, palette)
-        self.least_reach = round_up(scale.limit / 100)  # Keeps rounding dust from looking large.
+        self.scale = scale
         self._sizes: dict[int, float] = {}  # Of the bars, by step.
         self._latest: Step | None = None
         self._frame: tuple[float, list[tuple[float, Change]]] | None = None
@@ -33,30 +33,26 @@ class TDChart(Chart):
         # Two stepped areas look like bars, at a fraction of the cost of a bar trace.
         bars: Json = {"x": [AGO[0] - 1, *AGO, 1], "fill": "tozeroy", "mode": "lines"}
         bars["line"] = {"shape": "hvh", "width": 0, "simplify": False}
-        ticks = {"tickvals": [-50, -25, 0], "ticktext": ["50 ago", "25 ago", "now"]}
         traces = [
             areas("rises", palette.positive, **bars),
             areas("falls", palette.negative, **bars),
         ]
         gaps = [value for ago in AGO for value in (ago + 0.5, ago + 0.5, None)]
         traces.append(lines("gaps", palette.background, 1, x=gaps))
-        traces.append(lines("zero", palette.muted, 1, x=SPAN, y=[0, 0]))
-        yaxis = self.axis(showgrid=False, zeroline=False, ticks="outside", tickcolor=palette.rule)
-        xaxis = self.axis(showgrid=False, zeroline=False, range=SPAN, **ticks)
-        return self.framed(traces, xaxis=xaxis, yaxis=yaxis, hovermode=False)
+        return self.framed(traces, hovers=False)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_bars(canvas, moment)
-        reach, now = max(round_up(max(self._sizes.values())), self.least_reach), moment.run.steps
+        # Never less than a little, or rounding errors would look large.
+        reach, now = round_up(max(*self._sizes.values(), self.scale.limit / 100)), moment.run.steps
         changes = [(c.step - now + 0.5, c) for c in moment.changes if c.step > now - RECENT_STEPS]
         if self._frame == (reach, changes):
             return
         self._frame = reach, changes
-        marks: dict[str, Json] = {
-            "gaps": {"y": [-reach, reach, None] * RECENT_STEPS},
-            "layout": axis_marks("yaxis", (-reach, reach), (-reach, 0, reach)),
-        }
-        canvas.draw(self.panel, "step", marks | self.change_marks(changes, SPAN, (-reach, reach)))
+        marks = axis_marks(STEPS_AGO, Axis.through(-reach, 0, reach))
+        marks["gaps"] = {"y": [-reach, reach, None] * RECENT_STEPS}
+        marks |= self.change_marks(changes, STEPS_AGO.span, (-reach, reach))
+        canvas.draw(self.panel, "step", marks)
 
     def _paint_bars(self, canvas: Canvas, moment: Moment) -> None:
         """Each step owns its bar, so a frame carries only the one that came and one that went."""

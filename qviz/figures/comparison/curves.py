@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from qviz.exact import start_value, truth
+from qviz.exact import start_value, try_to_solve
 from qviz.experiment import Experiment, Trials
 from qviz.experiment.statistics import MEASURES
 from qviz.figures.canvas import Json
@@ -60,7 +60,7 @@ def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[st
     levels: dict[str, float] = {}
     for contender in (trials.contender for trials in shown):
         settings, swept = contender.settings, contender.swept
-        solution = truth(world, settings.gamma)[0]
+        solution = try_to_solve(world, settings.gamma)[0]
         if not solution or measure not in ("greedy_value", "start_value"):
             continue
         at_gamma = f" at γ {plain(settings.gamma)}" if "gamma" in swept else ""
@@ -68,7 +68,7 @@ def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[st
         levels[f"{truly}{at_gamma}:"] = solution.start_value
         if (
             measure == "start_value"
-            and contender.algorithm.on_policy
+            and contender.algorithm.rule.on_policy
             and settings.epsilon_decay == 1
         ):
             name = f"best with ε {plain(settings.epsilon)}{at_gamma}:"

@@ -9,7 +9,7 @@ from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import Style
 from qviz.figures.traces import FONT, areas, lines
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 
 TYPE_SIZE = 15
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qviz.exact import truth
+from qviz.exact import try_to_solve
 from qviz.experiment import Experiment, Trials
 from qviz.experiment.paths import Path, typical_path
 from qviz.figures.boards.geometry import SMALLEST_FONT, Geometry
@@ -14,7 +14,7 @@ from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.numbers import plain
 from qviz.figures.traces import lines, markers, scalable, texts
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 from qviz.worlds.dynamics import travel
 
 ROOM = (400, 220)
@@ -24,7 +24,7 @@ KEY_HEIGHT = 22
 def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) -> Json:
     world, looks = experiment.world, styles(experiment, shown, palette)
     geometry = Geometry.fit(world.grid, *ROOM)
-    scale = value_scale(world.grid, truth(world, shown[0].contender.settings.gamma)[0])
+    scale = value_scale(world.grid, try_to_solve(world, shown[0].contender.settings.gamma)[0])
     scenery = Scenery(geometry, palette, scale)
     traces = [scenery.floor(), *scenery.tiles(), scenery.cell_borders(palette.background, 2)]
 

@@ -12,7 +12,7 @@ from qviz.experiment.statistics import mean_and_margin, score, scores
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import Style, contender_name, styles
 from qviz.figures.numbers import exactly, fixed
-from qviz.mdp import Floats
+from qviz.rl.mdp import Floats
 
 
 def score_table(

@@ -61,13 +61,15 @@ def equation(moment: Moment) -> list[Term]:
     step, algorithm, detail = moment.last, moment.run.algorithm, moment.detail
     if moment.hidden and step:
         return _givens(moment, step)
-    text = SYMBOLS | {"next_value": algorithm.next_symbol}
+    text = SYMBOLS | {"next_value": algorithm.captions.next_symbol}
     text |= written_terms(step, step_decimals(step)) if step else {}
     old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
     new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
-    error = Term(text["td_error"], "TD error" if algorithm.next_symbol else "error", "aside")
+    error = Term(
+        text["td_error"], "TD error" if algorithm.captions.next_symbol else "error", "aside"
+    )
     target = _target(moment, text)
-    asides = [Term(text["target"], "target", "aside")] if algorithm.next_symbol else []
+    asides = [Term(text["target"], "target", "aside")] if algorithm.captions.next_symbol else []
     if not algorithm.tabular:
         # A network is not nudged by α. The error goes into its loss, and Adam does the rest.
         asides.append(new._replace(role="aside updated"))
@@ -88,9 +90,11 @@ def equation(moment: Moment) -> list[Term]:
 
 def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     step, algorithm = moment.last, moment.run.algorithm
-    if not algorithm.next_symbol:
+    if not algorithm.captions.next_symbol:
         return [Term(text["target"] if step else "G", "discounted return that followed", "reward")]
-    label = (moment.detail.next_label or algorithm.next_label).format(action=source_name(moment))
+    label = (moment.detail.next_label or algorithm.captions.next_label).format(
+        action=source_name(moment)
+    )
     return [
         Term(text["reward"], "reward", "reward"),
         PLUS,

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from qviz.exact import truth
+from qviz.exact import try_to_solve
 from qviz.exact.evaluation import horizon
 from qviz.figures.numbers import plain
-from qviz.mdp import Floats
-from qviz.settings import SETTINGS, Settings
+from qviz.rl.mdp import Floats
+from qviz.rl.settings import Settings
+from qviz.settings import SETTINGS
 from qviz.worlds import World
 
 FAR_BEYOND = 10  # Times what any policy could be worth.
@@ -14,7 +15,7 @@ FAR_BEYOND = 10  # Times what any policy could be worth.
 
 def network_trouble(world: World, settings: Settings, q: Floats) -> str:
     """Empty if the network that gives these values is healthy."""
-    if not (solution := truth(world, settings.gamma)[0]):
+    if not (solution := try_to_solve(world, settings.gamma)[0]):
         return ""
     q, best = q[world.standable], float(np.abs(solution.q[np.isfinite(solution.q)]).max())
     lasting = 1 / max(1 - settings.gamma, 1 / horizon(world))

@@ -31,7 +31,7 @@ class Inspector:
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run = moment.run
-        tables = {title: run.table(title)[self.state] for title in run.algorithm.tables}
+        tables = {title: run.table(title)[self.state] for title in run.algorithm.captions.tables}
         for action, name in enumerate(run.world.actions):
             entry, listed = (self.state, action), self._updates[action]
             count = int(moment.visits[entry])

@@ -4,12 +4,12 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from math import floor, isfinite, log10
 
-from qviz.algorithms.slips import WRONG_NEXT, Working, likely_slip
 from qviz.errors import InputError, quoted
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed, read_back
 from qviz.figures.words.equation import is_clear, question_decimals, written_terms
+from qviz.mistakes import WRONG_NEXT, Working, likely_mistake
 from qviz.run import Step
 
 HALF = 0.5 + 1e-6  # Of the last digit, and a little more so that a tie may be rounded either way.
@@ -44,9 +44,9 @@ def mark(moment: Moment, typed: str) -> Json:
     elif typed_decimals >= 2 and any(agrees(value, typed_decimals) for value in honest):
         advice = f"That is rounded too far. Keep {decimals} decimals."
     else:
-        advice = likely_slip(working, answer, max(HALF * 10.0**-places, 10.0**-decimals))
+        advice = likely_mistake(working, answer, max(HALF * 10.0**-places, 10.0**-decimals))
     if advice == WRONG_NEXT:
-        advice += f" {algorithm.title} takes the {algorithm.next_label}."
+        advice += f" {algorithm.title} takes the {algorithm.captions.next_label}."
     return {"right": False, "words": f"Not yet. {advice}"}
 
 

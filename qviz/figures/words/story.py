@@ -1,10 +1,10 @@
 """A step in words, and all the text that goes with it."""
 
-from qviz.algorithms.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.figures.canvas import Canvas
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed, read_back, without_dust
 from qviz.figures.words.equation import equation, source_name, step_decimals
+from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
@@ -102,14 +102,10 @@ class Story:
         self._opening = WAITING if in_lesson else INVITATION
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        run, step = moment.run, moment.last
         texts, labels, roles = zip(*equation(moment), strict=True)
         told = {
             "sentence": sentence(moment, self._opening),
             "terms": texts,
             "asking": moment.hidden,
-            "episode": step.episode if step else 1,
-            "finished": run.finished_episodes,
-            "epsilon": fixed(run.epsilon),
         }
         canvas.draw(self.panel, "step", {"told": told, "form": {"labels": labels, "roles": roles}})

@@ -3,19 +3,17 @@
 from qviz.figures.boards.value_board import UNTRIED
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import CountScale, Palette, ValueScale, fill, ink
+from qviz.figures.colours import Palette, ValueScale, fill, ink
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
 from qviz.worlds import World
 from qviz.worlds.grid import ARROWS
 
 
-class Table:
+class TableRows:
     panel = "table"
 
-    def __init__(
-        self, world: World, palette: Palette, scale: ValueScale | CountScale, view: ValueView
-    ) -> None:
+    def __init__(self, world: World, palette: Palette, scale: ValueScale, view: ValueView) -> None:
         self.world, self.palette, self.scale, self.view = world, palette, scale, view
 
     def describe(self) -> Json:
@@ -36,7 +34,7 @@ class Table:
 
     def row(self, moment: Moment, state: int) -> Json:
         entries = self.view.entries(moment, state)
-        shades = [self.scale.shade(value) for value in entries.values]
+        shades = [(self.view.scale or self.scale).shade(value) for value in entries.values]
         return {
             "texts": [
                 (f"{value:,}" if self.view.counts else fixed(value)) if known else UNTRIED

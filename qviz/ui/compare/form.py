@@ -7,19 +7,18 @@ import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
 from qviz.errors import InputError
-from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
-from qviz.lab.session import Lab
 from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import SETTINGS, choose_settings
-from qviz.ui.compare.bench import Bench, visitor_bench
-from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_order
-from qviz.ui.fields import bound
-from qviz.ui.visitor import kept, visitor_seat
+from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_spec
+from qviz.ui.compare.state import CompareState, compare_state
+from qviz.ui.fields import bind_widget
+from qviz.ui.visitor import per_session, visitor_worlds
 from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
 from qviz.worlds.from_gymnasium import LISTED
-from qviz.worlds.shelf import Shelf, is_own
+from qviz.worlds.menu import is_own
 
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
@@ -62,48 +61,47 @@ def _put(fields: dict[str, Any]) -> None:
 
 def _chosen() -> dict[str, Any]:
     """The settings that stay when the world changes. The rest are as each world suggests."""
-    return kept("chosen settings", dict)
+    return per_session("chosen settings", dict)
 
 
-def _fill(order: Order) -> None:
-    sweeps = {name: values for name, values in order.settings.items() if isinstance(values, list)}
+def _fill(spec: ExperimentSpec) -> None:
+    sweeps = {name: values for name, values in spec.settings.items() if isinstance(values, list)}
     typed = SWEEPS | {name: write_sweep(name, values, ", ") for name, values in sweeps.items()}
-    world = order.world
-    key = world if isinstance(world, str) else visitor_seat().call(Lab.shelve, world)
-    _put({"world": key, "algorithms": list(order.algorithms), "sweeps": list(sweeps)})
-    _put({"seeds": order.seeds, "episodes": order.episodes})
+    world = spec.world
+    key = world if isinstance(world, str) else visitor_worlds().put(world)
+    _put({"world": key, "algorithms": list(spec.algorithms), "sweeps": list(sweeps)})
+    _put({"seeds": spec.seeds, "episodes": spec.episodes})
     _put({"as filled": {name: _get(name) for name in FIRST_LOOK}})
     _put({f"{name} values": text for name, text in typed.items()})
     _chosen().clear()
-    _chosen().update({name: value for name, value in order.settings.items() if name not in sweeps})
+    _chosen().update({name: value for name, value in spec.settings.items() if name not in sweeps})
 
 
 def follow_link(query: str) -> None:
-    if not visitor_bench().has_begun:  # Or else another page has just chosen a world.
-        _begin(read_order(query))
+    if not compare_state().has_begun:  # Or else another page has just chosen a world.
+        _begin(read_spec(query))
 
 
-def _begin(order: Order) -> None:
-    """A rerun can cut the filling short. The bench has then not begun, and it is done again."""
-    _fill(order)
-    visitor_bench().start(order)
+def _begin(spec: ExperimentSpec) -> None:
+    """A rerun can cut the filling short. The state has then not begun, and it is done again."""
+    _fill(spec)
+    compare_state().start(spec)
 
 
 def choose_world(key: str) -> None:
     """Have the form ready for a world that another page has chosen, and run it on arrival."""
-    bench = visitor_bench()
-    if not bench.has_begun:
-        _fill(CLASSICS[OPENING_CLASSIC].order)
-    if bench.classic or not bench.has_begun:
+    state = compare_state()
+    if not state.has_begun:
+        _fill(CLASSICS[OPENING_CLASSIC].spec)
+    if state.classic or not state.has_begun:
         untouched = [name for name, value in _get("as filled").items() if _get(name) == value]
         _put({name: FIRST_LOOK[name] for name in untouched})
     _put({"world": key})
-    run(bench)
+    run(state)
 
 
 def _world() -> World:
-    key = _get("world")
-    return visitor_seat().call(Lab.shelved, key) if is_own(key) else Shelf().take(key)
+    return visitor_worlds().take(_get("world"))
 
 
 def _settings_in_use() -> list[str]:
@@ -111,7 +109,7 @@ def _settings_in_use() -> list[str]:
     return [name for name in SETTINGS if any(algorithm.uses(name) for algorithm in algorithms)]
 
 
-def _order() -> Order:
+def _spec() -> ExperimentSpec:
     """It names only the settings that differ from the world's own."""
     world = _world()
     usual = choose_settings(world.suggested, {})._asdict()
@@ -120,22 +118,24 @@ def _order() -> Order:
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
     settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
     named = world if is_own(_get("world")) else _get("world")
-    return Order(named, tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings)
+    return ExperimentSpec(
+        named, tuple(_get("algorithms")), _get("seeds"), _get("episodes"), settings
+    )
 
 
-def run(bench: Bench) -> None:
+def run(state: CompareState) -> None:
     try:
-        bench.start(_order())
+        state.start(_spec())
     except InputError as error:
-        bench.refuse(error)
+        state.refuse(error)
 
 
-def show(bench: Bench) -> None:
-    worlds = (*visitor_seat().call(Lab.worlds), *LISTED)
-    if not bench.has_begun:
-        _begin(CLASSICS[OPENING_CLASSIC].order)
+def show(state: CompareState) -> None:
+    worlds = (*visitor_worlds().keys, *LISTED)
+    if not state.has_begun:
+        _begin(CLASSICS[OPENING_CLASSIC].spec)
     elif st.session_state.get(_key("world")) not in worlds:  # Their own is no longer kept.
-        _fill(bench.latest.order if bench.latest else CLASSICS[OPENING_CLASSIC].order)
+        _fill(state.latest.spec if state.latest else CLASSICS[OPENING_CLASSIC].spec)
     # First, where nothing that grows or shrinks can move it from under a click.
     st.button("Run", key="run", type="primary", width="stretch")
     world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
@@ -178,25 +178,25 @@ def _show_settings(names: list[str]) -> None:
         chosen[name] = value
 
     for name in names:
-        options = bound(_key(name), values[name], partial(choose, name))
+        options = bind_widget(_key(name), values[name], partial(choose, name))
         setting_widget(SETTINGS[name], values[name], **options)
     st.button(
         "Use the world's settings", on_click=chosen.clear, disabled=not chosen, width="stretch"
     )
 
 
-def show_classics(bench: Bench) -> None:
+def show_classics(state: CompareState) -> None:
     def choose(name: str | None) -> None:
         if name:
-            _begin(CLASSICS[name].order)
+            _begin(CLASSICS[name].spec)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Classics**", width="content")
         st.pills(
             "Classics",
             CLASSICS,
-            default=bench.classic,
+            default=state.classic,
             label_visibility="collapsed",
             wrap=True,
-            **bound("classic", bench.classic, choose),
+            **bind_widget("classic", state.classic, choose),
         )

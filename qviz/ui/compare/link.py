@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from qviz.algorithms import find_algorithm
 from qviz.errors import InputError, unknown
-from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, Order
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.saved.link import check_one_world, pack_world, read_lists, unpack_world
 from qviz.settings import LARGEST_WHOLE, OTHER_NAMES, SETTINGS, Range
@@ -18,23 +18,23 @@ _NAMES = ("world", "map", "algorithm", "seeds", "episodes", *SETTINGS)
 _WORLDS = {name.lower(): name for name in (*BUILT_IN, *LISTED)}
 
 
-def write_order(order: Order) -> str:
-    fields: dict[str, Any] = {"world": order.world} if isinstance(order.world, str) else {}
-    fields["algorithm"] = ",".join(order.algorithms)
-    fields |= {"seeds": order.seeds, "episodes": order.episodes}
-    for name, value in order.settings.items():
+def write_spec(spec: ExperimentSpec) -> str:
+    fields: dict[str, Any] = {"world": spec.world} if isinstance(spec.world, str) else {}
+    fields["algorithm"] = ",".join(spec.algorithms)
+    fields |= {"seeds": spec.seeds, "episodes": spec.episodes}
+    for name, value in spec.settings.items():
         if isinstance(value, list):  # A comma is what makes it a sweep, even of one value.
             fields[name] = write_sweep(name, value) + "," * (len(value) == 1)
         else:
             fields[name] = SETTINGS[name].written(value)
-    if isinstance(order.world, GridWorld):  # Last, so that its checksum shows a link cut short.
-        fields["map"] = pack_world(order.world)
+    if isinstance(spec.world, GridWorld):  # Last, so that its checksum shows a link cut short.
+        fields["map"] = pack_world(spec.world)
     return urlencode(fields, safe=",:")
 
 
-def read_order(query: str) -> Order:
+def read_spec(query: str) -> ExperimentSpec:
     """What it leaves out is as the page opens."""
-    given, usual = read_lists(query), CLASSICS[OPENING_CLASSIC].order
+    given, usual = read_lists(query), CLASSICS[OPENING_CLASSIC].spec
     for name in given:
         if name not in _NAMES:
             raise unknown("setting", name, _NAMES, OTHER_NAMES)
@@ -46,15 +46,15 @@ def read_order(query: str) -> Order:
     if sum(isinstance(value, list) for value in settings.values()) > MOST_SWEEPS:
         raise InputError(f"This page sweeps up to {MOST_SWEEPS} settings at once.")
     names = given.get("algorithm", ",".join(usual.algorithms)).lower().replace(",", " ").split()
-    order = Order(
+    spec = ExperimentSpec(
         _world(given) or usual.world,
         tuple(dict.fromkeys(find_algorithm(name).name for name in names)),
         SEEDS.parse(given.get("seeds", str(usual.seeds))),
         EPISODES.parse(given.get("episodes", str(usual.episodes))),
         settings,
     )
-    order.plan()  # It refuses what makes no sense as a whole.
-    return order
+    spec.plan()  # It refuses what makes no sense as a whole.
+    return spec
 
 
 def _world(given: dict[str, str]) -> str | World | None:

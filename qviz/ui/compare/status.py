@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from qviz.ui.compare.bench import Bench
+from qviz.ui.compare.state import CompareState
 from qviz.ui.page import show_problem
 from qviz.ui.waiting import show_progress
 
 
-def show(bench: Bench) -> None:
-    if bench.problem:
+def show(state: CompareState) -> None:
+    if state.problem:
         show_problem(
-            "Not run:", bench.problem + (" This command runs it:" if bench.command else "")
+            "Not run:", state.problem + (" This command runs it:" if state.command else "")
         )
-    if bench.command:
-        st.code(bench.command, language="bash", wrap_lines=True)
-    if bench.latest and (doubts := bench.latest.experiment.doubts):
+    if state.command:
+        st.code(state.command, language="bash", wrap_lines=True)
+    if state.latest and (doubts := state.latest.experiment.doubts):
         show_problem("Take care:", " ".join(doubts))
-    if job := bench.running:
-        show_progress(job.errand, lambda: job.episodes_done, job.experiment.rows, "episodes")
+    if job := state.running:
+        show_progress(job.task, lambda: job.episodes_done, job.experiment.rows, "episodes")
         st.button("Cancel", key="cancel")
-    elif not bench.shown:
+    elif not state.shown:
         st.write("Choose a classic, or set up an experiment in the sidebar and press **Run**.")

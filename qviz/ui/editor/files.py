@@ -8,13 +8,13 @@ import streamlit as st
 
 from qviz.figures.boards.thumbnail import thumbnail
 from qviz.lab.exports import file_stem
-from qviz.lab.session import Lab
 from qviz.ui.compare import form
-from qviz.ui.editor.desk import Desk
-from qviz.ui.fields import bound
+from qviz.ui.editor.state import EditorState
+from qviz.ui.fields import bind_widget
+from qviz.ui.lab_view import lab_page_view
 from qviz.ui.page import show_note, show_problem
 from qviz.ui.server.downloads import download_button
-from qviz.ui.visitor import visitor_seat
+from qviz.ui.visitor import visitor_worlds
 from qviz.worlds import BUILT_IN
 from qviz.worlds.reader import LONGEST_NAME, built_in, decode_world
 
@@ -26,53 +26,55 @@ def _card(name: str) -> str:
     return f"![](data:image/svg+xml;base64,{picture}) {world.name}"
 
 
-def gallery(desk: Desk) -> None:
+def gallery(editor: EditorState) -> None:
     with st.container(key="gallery", horizontal=True, gap=None):
         for name in BUILT_IN:
             world = built_in(name)
             st.button(
                 _card(name),
-                on_click=desk.attempt,
-                args=(desk.draft.become, world),
-                type="secondary" if world == desk.draft.world else "tertiary",
+                on_click=editor.attempt,
+                args=(editor.draft.become, world),
+                type="secondary" if world == editor.draft.world else "tertiary",
                 key=f"gallery {name}",
                 wrap=True,
             )
 
 
-def toolbar(desk: Desk) -> None:
-    draft = desk.draft
+def toolbar(editor: EditorState) -> None:
+    draft = editor.draft
     with st.container(key="toolbar", horizontal=True, gap="xsmall"):
-        name = desk.bound("name", draft.world.name, draft.rename)
+        name = editor.bind_widget("name", draft.world.name, draft.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, label_visibility="collapsed", **name)
         # The board listens to Undo, Redo and Download, to keep them in order among its strokes.
         st.button("Undo", key="undo", disabled=not draft.can_undo)
         st.button("Redo", key="redo", disabled=not draft.can_redo)
         with st.popover("Upload", key="upload panel", on_change="rerun"):
-            _uploader(desk)
+            _uploader(editor)
         name_of_file = f"{file_stem(draft.world)}.toml"
         download_button("Download", name_of_file, lambda: draft.text, key="download")
-        if st.button("Open in Compare") and _may_open(desk):
-            form.choose_world(visitor_seat().call(Lab.shelve, draft.world))
+        if st.button("Open in Compare") and _may_open(editor):
+            form.choose_world(visitor_worlds().put(draft.world))
             st.switch_page("pages/compare.py")
-        if st.button("Open in the Lab", type="primary") and _may_open(desk):
-            visitor_seat().call(Lab.open_world, draft.world)
+        if st.button("Open in the Lab", type="primary") and _may_open(editor):
+            lab_page_view().enter("world", draft.world)
             st.switch_page("pages/lab.py")
 
 
-def _may_open(desk: Desk) -> bool:
-    desk.attempt(desk.draft.check_text, otherwise="Not opened:")
-    return not desk.refusal
+def _may_open(editor: EditorState) -> bool:
+    editor.attempt(editor.draft.check_text, otherwise="Not opened:")
+    return not editor.refusal
 
 
-def _uploader(desk: Desk) -> None:
-    key = f"upload {desk.uploads}"
+def _uploader(editor: EditorState) -> None:
+    key = f"upload {editor.uploads}"
 
     def load() -> None:
         if file := st.session_state[key]:
-            desk.uploads += 1
-            desk.attempt(
-                lambda: desk.draft.become(decode_world(file.getvalue(), PurePath(file.name).stem)),
+            editor.uploads += 1
+            editor.attempt(
+                lambda: editor.draft.become(
+                    decode_world(file.getvalue(), PurePath(file.name).stem)
+                ),
                 otherwise=f"{file.name} was not opened:",
             )
             st.session_state["upload panel"] = False  # It would cover the world, or the message.
@@ -80,22 +82,22 @@ def _uploader(desk: Desk) -> None:
     st.file_uploader("A world file, or just a map", key=key, on_change=load)
 
 
-def text(desk: Desk) -> None:
-    draft = desk.draft
+def text(editor: EditorState) -> None:
+    draft = editor.draft
     with st.container(key="world-text"):
         st.text_area(
             "The same world as text. Type or paste here.",
             draft.text,
-            **bound("text", draft.text, partial(desk.attempt, draft.type)),
+            **bind_widget("text", draft.text, partial(editor.attempt, draft.type)),
         )
     if draft.world.description and not draft.mistake:
         show_note(draft.world.name, draft.world.description)
 
 
-def problems(desk: Desk) -> None:
-    if desk.refusal:
-        show_problem(*desk.refusal)
-    elif desk.draft.mistake:
-        show_problem("Not a world yet:", desk.draft.mistake)
-    if desk.draft.mistake:
-        st.button("Discard the text", on_click=desk.attempt, args=(desk.draft.discard_text,))
+def problems(editor: EditorState) -> None:
+    if editor.refusal:
+        show_problem(*editor.refusal)
+    elif editor.draft.mistake:
+        show_problem("Not a world yet:", editor.draft.mistake)
+    if editor.draft.mistake:
+        st.button("Discard the text", on_click=editor.attempt, args=(editor.draft.discard_text,))

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from qviz.settings import SETTINGS
-from qviz.ui.editor.desk import Desk
+from qviz.ui.editor.state import EditorState
 from qviz.worlds import GridWorld
 from qviz.worlds.editing import resized
 from qviz.worlds.generate import random_lake, random_maze
@@ -52,8 +52,8 @@ def brush() -> Tile:
     return tile._replace(reward=reward or 0.0)
 
 
-def numbers(desk: Desk) -> None:
-    draft, grid = desk.draft, desk.draft.world.grid
+def numbers(editor: EditorState) -> None:
+    draft, grid = editor.draft, editor.draft.world.grid
 
     def resize(height: int | None = None, width: int | None = None) -> None:
         now = draft.world.grid
@@ -64,23 +64,25 @@ def numbers(desk: Desk) -> None:
         draft.adjust(wind=check_wind(pushes or None, draft.world.grid.width))
 
     left, right = st.columns(2, gap="xsmall")
-    rows = desk.bound("rows", grid.height, lambda height: resize(height=height))
+    rows = editor.bind_widget("rows", grid.height, lambda height: resize(height=height))
     left.number_input("Rows", 1, LONGEST_SIDE, **rows)
-    columns = desk.bound("columns", grid.width, lambda width: resize(width=width))
+    columns = editor.bind_widget("columns", grid.width, lambda width: resize(width=width))
     right.number_input("Columns", 1, LONGEST_SIDE, **columns)
 
     left, right = st.columns(2, gap="xsmall")
-    step = desk.bound("step", grid.step_reward, lambda reward: draft.adjust(step_reward=reward))
+    step = editor.bind_widget(
+        "step", grid.step_reward, lambda reward: draft.adjust(step_reward=reward)
+    )
     left.number_input("Step reward", step=0.01, **_REWARD, **step)
     wind = " ".join(map(str, grid.wind)) if any(grid.wind) else ""
     right.text_input(
-        "Wind", placeholder="none", **desk.bound("wind", wind, blow),
+        "Wind", placeholder="none", **editor.bind_widget("wind", wind, blow),
         help="How far each column pushes the agent up, such as 0 0 1 2 0.",
     )  # fmt: skip
 
-    slip = desk.bound("slip", grid.slip, lambda slip: draft.adjust(slip=slip))
+    slip = editor.bind_widget("slip", grid.slip, lambda slip: draft.adjust(slip=slip))
     st.slider("Slip", 0.0, 1.0, help="The chance that a move turns sideways.", **slip)
-    gamma = desk.bound("gamma", draft.gamma, lambda gamma: draft.suggest(gamma=gamma))
+    gamma = editor.bind_widget("gamma", draft.gamma, lambda gamma: draft.suggest(gamma=gamma))
     st.slider(SETTINGS["gamma"].label, 0.0, 1.0, help=SETTINGS["gamma"].help, **gamma)
 
     st.caption("A random one of this size")
@@ -90,4 +92,4 @@ def numbers(desk: Desk) -> None:
         def generate(make: Maker = make) -> None:
             draft.become(make(draft.world.grid.height, draft.world.grid.width, rng))
 
-        column.button(label, on_click=desk.attempt, args=(generate,), width="stretch")
+        column.button(label, on_click=editor.attempt, args=(generate,), width="stretch")

@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from qviz.lab.session import Lab
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson, Option, Question
 from qviz.lessons.progress import Progress
-from qviz.serving.seats import Seat
-from qviz.ui.fields import bound
-from qviz.ui.lessons.classroom import Classroom
+from qviz.ui.fields import bind_widget
+from qviz.ui.lab_view import LabView
+from qviz.ui.lessons.state import LessonsState
 from qviz.ui.server.downloads import download_button
 
 
-def menu(classroom: Classroom, progress: Progress) -> None:
-    lessons, current = classroom.library.lessons, classroom.lesson(progress)
+def menu(state: LessonsState, progress: Progress) -> None:
+    lessons, current = state.library.lessons, state.lesson(progress)
     done = sum(bool(progress.of(lesson).get("passed")) for lesson in lessons.values())
     titles = {f"{n}. {lesson.title}": key for n, (key, lesson) in enumerate(lessons.items(), 1)}
     number = list(lessons).index(current.key)
@@ -28,25 +27,25 @@ def menu(classroom: Classroom, progress: Progress) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.selectbox(
             "Lesson", titles, number, filter_mode=None, label_visibility="collapsed",
-            **bound("lesson", list(titles)[number], choose),
+            **bind_widget("lesson", list(titles)[number], choose),
         )  # fmt: skip
-        keep = partial(setattr, classroom, "is_asked_to_confirm", False)
+        keep = partial(setattr, state, "is_asked_to_confirm", False)
         with st.popover(f"{done} of {len(lessons)}", key="my answers", on_change=keep):
             report = partial(progress.report, lessons.values())
             download_button("Download my answers", "qviz-answers.txt", report)
-            if classroom.is_asked_to_confirm:
+            if state.is_asked_to_confirm:
                 st.write("Forget your answers to every lesson? This cannot be undone.")
                 with st.container(horizontal=True):
                     st.button("Keep them", type="primary", on_click=keep)
-                    st.button("Yes, forget them", on_click=classroom.start_over)
+                    st.button("Yes, forget them", on_click=state.start_over)
             else:
-                ask = partial(setattr, classroom, "is_asked_to_confirm", True)
+                ask = partial(setattr, state, "is_asked_to_confirm", True)
                 st.button("Forget my answers", on_click=ask)
 
 
-def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -> Any:
+def show(state: LessonsState, progress: Progress, lesson: Lesson, view: LabView) -> Any:
     """Gives the place for the lesson's controls, once the student has got that far."""
-    given, key = progress.of(lesson), f"{lesson.key} {classroom.visit}"
+    given, key = progress.of(lesson), f"{lesson.key} {state.visit}"
     st.markdown(lesson.intro)
     predicted = lesson.predict.option(
         given.get("prediction") or st.session_state.get(f"predict {key}")
@@ -72,8 +71,8 @@ def show(classroom: Classroom, progress: Progress, lesson: Lesson, seat: Seat) -
     if isinstance(lesson.ending, Question):
         _check(lesson.ending, given, f"check {key}")
     else:
-        _challenge(lesson.ending, given, seat)
-    following = list(classroom.library.lessons)
+        _challenge(lesson.ending, given, view)
+    following = list(state.library.lessons)
     following = following[following.index(lesson.key) + 1 :]
     if given.get("passed") and following:
         st.button(
@@ -110,11 +109,10 @@ def _check(question: Question, given: dict[str, Any], key: str) -> None:
         _feedback(answer, "Right.", "Not yet.")
 
 
-def _challenge(challenge: Challenge, given: dict[str, Any], seat: Seat) -> None:
+def _challenge(challenge: Challenge, given: dict[str, Any], view: LabView) -> None:
     st.markdown(f"**Challenge.** {challenge.task}")
-    tests = [need.is_met for need in challenge.needs]
-    met = [True] if given.get("passed") else seat.call(Lab.judge, tests)
-    if all(met):
+    met = view.needs_met or [False] * len(challenge.needs)
+    if given.get("passed") or all(met):
         given["passed"] = True
         st.info(f"**Done.** {challenge.feedback}")
     else:

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from qviz.experiment.race import Course
+from qviz.experiment.race import RaceSpec
 from qviz.settings import SETTINGS
 from qviz.ui.page import show_note
 from qviz.ui.race.link import CHOSEN, SIZE, USUAL, read_course, usual_size
@@ -33,7 +33,7 @@ def follow_link(query: str) -> None:
     st.session_state.update({_field(name)["key"]: value for name, value in fields.items()})
 
 
-def choose_course() -> Course:
+def choose_course() -> RaceSpec:
     place = st.segmented_control(
         "Place", (ROOM, MAZE), default=_value("place", ROOM), required=True, **_field("place")
     )
@@ -43,4 +43,4 @@ def choose_course() -> Course:
     for name in CHOSEN:
         setting_widget(SETTINGS[name], _value(name, getattr(USUAL, name)), **_field(name))
     show_note("Arrows", KEY)
-    return Course(size, maze, **{name: int(_value(name, None)) for name in CHOSEN})
+    return RaceSpec(size, maze, **{name: int(_value(name, None)) for name in CHOSEN})

@@ -3,11 +3,11 @@
 from urllib.parse import urlencode
 
 from qviz.errors import InputError, unknown
-from qviz.experiment.race import MAZE_SIZE, Course
+from qviz.experiment.race import MAZE_SIZE, RaceSpec
 from qviz.saved.link import read_lists
 from qviz.settings import SETTINGS, Range, written
 
-USUAL = Course(seed=1)
+USUAL = RaceSpec(seed=1)
 CHOSEN = ("inputs", "replay", "target_network", "seed")
 PLACES = ("room", "maze")
 # One input for each cell must still be within a network's limit.
@@ -18,12 +18,12 @@ def usual_size(maze: bool) -> int:
     return MAZE_SIZE if maze else USUAL.size
 
 
-def write_course(course: Course) -> str:
+def write_course(course: RaceSpec) -> str:
     settings = written({name: getattr(course, name) for name in CHOSEN})
     return urlencode({"place": PLACES[course.maze], "size": course.size, **settings})
 
 
-def read_course(query: str) -> Course:
+def read_course(query: str) -> RaceSpec:
     given = read_lists(query)
     if (place := given.pop("place", PLACES[0]).lower()) not in PLACES:
         raise unknown("place", place, PLACES)

@@ -8,7 +8,7 @@ from starlette.staticfiles import StaticFiles
 
 from qviz.ui.server.compressed import CompressedOnce
 from qviz.ui.server.downloads import serve_download
-from qviz.ui.server.paths import PLAYER, asset_path, our_path, player_socket_path
+from qviz.ui.server.paths import ASSETS, asset_path, our_path, player_socket_path
 from qviz.ui.server.player_socket import serve_player
 from qviz.ui.server.same_origin import SameOriginOnly
 
@@ -19,7 +19,7 @@ def routes() -> list[BaseRoute]:
         WebSocketRoute(player_socket_path(), serve_player),
         Route(f"{our_path()}/download/{{key}}", serve_download),
         Mount(f"{asset_path()}/plotly", plotly),
-        Mount(f"{asset_path()}/player", StaticFiles(directory=PLAYER)),
+        *(Mount(f"{asset_path()}/{n}", StaticFiles(directory=path)) for n, path in ASSETS.items()),
     ]
 
 

@@ -36,10 +36,10 @@ class CompressedOnce:
             return self._ready.get(path)
         heard: list[Message] = []
 
-        async def hear(message: Message) -> None:
+        async def handle(message: Message) -> None:
             heard.append(message)
 
-        await self.app({**scope, "headers": [], "extensions": {}}, receive, hear)
+        await self.app({**scope, "headers": [], "extensions": {}}, receive, handle)
         kind = Headers(raw=heard[0]["headers"]).get("content-type", "")
         if heard[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
             return None

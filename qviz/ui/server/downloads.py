@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from qviz.ui.server.paths import our_path
-from qviz.ui.visitor import kept
+from qviz.ui.visitor import per_session
 
 GONE = "This download is no longer on the server. Go back to qviz, and ask for it again."
 
@@ -33,7 +33,7 @@ _offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 
 def download_button(label: str, name: str, make: Callable[[], str], **options: Any) -> None:
-    offer = kept(f"download {label}", Offer)
+    offer = per_session(f"download {label}", Offer)
     offer.name, offer.make = name, make
     st.link_button(label, f"{our_path()}/download/{offer.key}", **options)
 

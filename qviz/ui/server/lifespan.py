@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from qviz.experiment.classics import OPENING_CLASSIC
+from qviz.serving.job_queue import rest_workers
 from qviz.serving.jobs import classic_job
-from qviz.serving.line import rest_workers
-from qviz.serving.seats import tidy_rooms
+from qviz.serving.lab_proxy import stop_unused_processes
 from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll, has_visitors
 
 
@@ -20,7 +20,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # Now, or Plotly, in one visitor's thread, can find it half loaded by another.
     import_module("pandas")
     gc.freeze()  # What is loaded by now stays, so collections need not go through it.
-    tidy_rooms()
+    stop_unused_processes()
     classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
     tidying = asyncio.create_task(_tidy_up())
     yield
@@ -36,7 +36,7 @@ async def _tidy_up() -> None:
             gc.collect()
             if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked.
                 ctypes.CDLL(None).malloc_trim(0)
-            tidy_rooms()
+            stop_unused_processes()
             if not has_visitors():
                 rest_workers()
         untidy = leaving

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
-PLAYER = Path(__file__).parent.parent / "player"
+_PACKAGE = Path(__file__).parents[2]
+ASSETS = {"player": _PACKAGE / "player", "js": _PACKAGE / "ui" / "js"}
 
 
 def our_path() -> str:
@@ -21,8 +22,8 @@ def player_socket_path() -> str:
 
 @cache
 def asset_path() -> str:
-    """Where the player's files are served. It changes with them, so no browser keeps old ones."""
+    """Where the browser's files are served. It changes with them, so no browser keeps old ones."""
     digest = sha256(version("plotly").encode())
-    for file in sorted(PLAYER.rglob("*.*")):
+    for file in sorted(file for folder in ASSETS.values() for file in folder.rglob("*.*")):
         digest.update(file.read_bytes())
     return f"{our_path()}/{digest.hexdigest()[:12]}"

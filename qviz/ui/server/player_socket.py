@@ -1,38 +1,37 @@
-"""The player's own connection. A rerun of the page for each batch of frames would cost too much."""
+"""A player's own connection, with a Lab that lasts as long as it does.
+
+Frames do not go through Streamlit, since a rerun of the page costs as much as a batch of them.
+"""
 
 import asyncio
-import json
-from contextlib import suppress
-from typing import Any
+from contextlib import closing, suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from qviz.errors import InputError
-from qviz.lab.request import REQUEST_ID, Request, pack_answer
-from qviz.serving.seats import RoomLostError, seats_by_key
+from qviz.serving.lab_process import pack_answer
+from qviz.serving.lab_proxy import LabLostError, LabProxy
+from qviz.serving.processes import KeepsDyingError
 
-FAULT = "Something went wrong in qviz. The server's terminal has the details."
+SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
 
 
 async def serve_player(socket: WebSocket) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
-        while True:
-            try:
-                sent = json.loads(await socket.receive_text())
-                request_id = int(REQUEST_ID.check(sent["id"]))
-            except (KeyError, TypeError, ValueError, RecursionError):
-                return await socket.close(reason="That is not a request.")
-            await socket.send_bytes(await _answer(request_id, sent))
+        try:
+            with closing(LabProxy()) as lab:
+                while True:
+                    await _answer(socket, lab, await socket.receive_text())
+        except KeepsDyingError as error:
+            await socket.receive_text()
+            await socket.send_bytes(pack_answer({"problem": str(error)}))
+        except (LabLostError, KeyError):  # A KeyError is a message that was not text.
+            pass  # The player will connect again, and give a new Lab its run.
+        await socket.close()
 
 
-async def _answer(request_id: int, sent: dict[str, Any]) -> bytes:
-    try:
-        if seat := seats_by_key.get(str(sent.get("lab"))):
-            return await asyncio.wrap_future(seat.answer(Request.read(sent)))
-    except RoomLostError:
-        pass
-    except (InputError, RuntimeError) as error:
-        why = str(error) if isinstance(error, InputError) else FAULT
-        return pack_answer(request_id, {"refused": why})
-    return pack_answer(request_id, {"unknown": True})
+async def _answer(socket: WebSocket, lab: LabProxy, request: str) -> None:
+    answer = asyncio.wrap_future(lab.ask(request))
+    while not (await asyncio.wait([answer], timeout=SECONDS_BETWEEN_SIGNS_OF_LIFE))[0]:
+        await socket.send_text("")  # Or the player would take a slow answer for a dead connection.
+    await socket.send_bytes(answer.result())

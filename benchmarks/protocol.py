@@ -1,0 +1,57 @@
+"""The player's side of a Lab's protocol, for benchmarks and tests. It draws nothing."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any, Self
+
+import orjson
+
+from qviz.lab.frame_budget import IDLE, ServerLoad
+from qviz.lab.lab import Lab
+from qviz.lab.reading import read_request
+from qviz.serving.lab_process import pack_answer
+
+Json = dict[str, Any]
+VIEW = {"width": 992, "height": 378, "chart_width": 320, "chart_height": 114}
+
+
+class PlayerState:
+    """It composes requests and takes in answers. Something else carries them."""
+
+    def __init__(self, view: Mapping[str, Any] = {}) -> None:
+        self.view = VIEW | dict(view)
+        self.answer: Json = {}
+        self.step = 0  # On screen.
+        self.last = 0  # Of the frames in hand.
+        self.encoder = ""
+
+    def request(self, name: str, speed: float = 0, **fields: Any) -> str:
+        context = {"step": self.step, "encoder": self.encoder, "view": self.view, "speed": speed}
+        return orjson.dumps(context | {"command": {"name": name, **fields}}).decode()
+
+    def receive(self, packed: bytes) -> Json:
+        self.answer = dict(orjson.loads(zlib.decompress(packed)))
+        if frames := self.answer.get("frames"):
+            self.encoder, self.last = self.answer["encoder"], frames[-1]["step"]
+        self.step = self.answer.get("show", self.step)
+        return self.answer
+
+
+class LocalPlayer(PlayerState):
+    """With a Lab of its own, in this process."""
+
+    def __init__(self, link: str = "", view: Mapping[str, Any] = {}) -> None:
+        super().__init__(view)
+        self.lab = Lab()
+        self.ask("open", link=link).finish_jump()
+
+    def ask(self, name: str, load: ServerLoad = IDLE, **fields: Any) -> Self:
+        request = read_request(orjson.loads(self.request(name, **fields)))
+        while self.receive(pack_answer(self.lab.answer(request, load))).get("working"):
+            pass
+        return self
+
+    def finish_jump(self) -> Self:
+        while goal := self.answer.get("goal"):
+            self.ask("jump", **goal)
+        return self

@@ -1,0 +1,63 @@
+"""What the editor and `qviz solve` say about a world."""
+
+from functools import lru_cache
+from math import isinf
+from typing import NamedTuple
+
+from qviz.doubts import doubts
+from qviz.exact import try_to_solve
+from qviz.exact.outlook import Outlook, outlook
+from qviz.figures.numbers import exactly, plain
+from qviz.settings import choose_settings
+from qviz.worlds import GridWorld, World
+
+ALMOST_NEVER = 0.1
+
+
+class WorldReport(NamedTuple):
+    facts: str
+    warnings: tuple[str, ...]
+
+
+@lru_cache(maxsize=16)
+def report_on(world: GridWorld, gamma: float) -> WorldReport:
+    solution, unbounded = try_to_solve(world, gamma)
+    facts, warnings = [f"The map is {size_of(world)}."], [unbounded] if unbounded else []
+    if solution:
+        worth = exactly(solution.start_value)
+        facts.append(f"This is the best policy at γ {plain(gamma)}, worth {worth} from the start.")
+    limit = choose_settings(world.suggested, {}).max_steps
+    view = outlook(world, limit)
+    if warning := goal_warning(view, limit):
+        warnings.append(warning)
+    else:
+        steps, chance = view.fewest_steps, view.best_chance
+        surely = "" if chance > 0.995 else f", and is reached at best {chance:.0%} of the time"
+        facts.append(f"The nearest goal is {steps:,.0f} step{'s' * (steps > 1)} away{surely}.")
+    warnings += doubts(world.suggested, {}, tabular=True)
+    return WorldReport(" ".join(facts), tuple(warnings))
+
+
+def size_of(world: World) -> str:
+    """So that people can see if their map was read as they meant."""
+    if isinstance(world, GridWorld):
+        return f"{world.grid.height} × {world.grid.width}"
+    return f"{len(world.standable):,} states"
+
+
+def goal_warning(view: Outlook, time_limit: int) -> str:
+    """Empty if an agent has a fair chance of reaching a goal."""
+    has_goal, steps, chance = view
+    if not has_goal:
+        return "There is no goal."
+    if isinf(steps):
+        return "The goal cannot be reached from the start."
+    if steps > time_limit:
+        return f"The goal is {steps:,.0f} steps away, past the time limit of {time_limit:,}."
+    if chance >= ALMOST_NEVER:
+        return ""
+    often = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+    return (
+        f"The goal is almost never reached: at best, in {often} of episodes. If holes or pits "
+        "stand for walls, use walls: a slip into one of those is harmless."
+    )

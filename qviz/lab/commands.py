@@ -1,0 +1,151 @@
+"""All that a player can ask of a Lab. Every command acts at the step that the player is showing."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from qviz.algorithms.algorithm import STEP_LIMIT
+from qviz.settings import Range
+
+StepNumber = Annotated[int, Range("step", 0, STEP_LIMIT, whole=True)]
+FrameCount = Annotated[int, Range("count", 1, 200, whole=True)]
+Pixels = Annotated[int, Range("size", 0, 10_000, whole=True)]
+Speed = Annotated[float, Range("speed", 0, 10_000)]
+
+
+@dataclass(frozen=True)
+class Open:
+    """Make the run in a link's query, or else in a saved file."""
+
+    link: str = ""
+    file: str = ""  # In base 64.
+    whole: bool = False  # Refuse a link that cannot all be used.
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Draw some steps, one by one."""
+
+    start: StepNumber = 0
+    count: FrameCount = 1
+
+
+@dataclass(frozen=True)
+class Play:
+    """Draw a batch of frames from a step on, spaced to suit the request's speed."""
+
+    start: StepNumber = 0
+
+
+@dataclass(frozen=True)
+class Jump:
+    """Go on until this episode is finished and this step is reached."""
+
+    episode: int = 0
+    until: StepNumber = 0
+
+
+@dataclass(frozen=True)
+class Steer:
+    """Move the agent by hand."""
+
+    action: int = 0
+
+
+@dataclass(frozen=True)
+class Reset:
+    """Forget what was learned, and keep the settings."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has changed with the sliders and menus."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    algorithm: str = ""
+    world: str = ""  # Packed, as in a link.
+
+
+@dataclass(frozen=True)
+class Set(Choices):
+    """Make the changes from this step on. Some, such as another world, start a new run."""
+
+
+@dataclass(frozen=True)
+class Relearn(Choices):
+    """Learn the run again from its start, as if the changes had always held."""
+
+    episodes: int = 0  # If it is 0, enough to show something.
+    compare: bool = False  # Keep the run on screen as the grey curve, in place of any earlier one.
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Mark a prediction of this step's update."""
+
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnose:
+    """Say why it is not learning. A lesson names the only settings that the advice may change."""
+
+    settings: list[str] | None = None
+    reset: bool = True
+
+
+@dataclass(frozen=True)
+class Follow:
+    """Do what a verdict advised."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    reset: bool = False
+    episodes: int = 0
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Say which of a challenge's needs the run meets."""
+
+    needs: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Export:
+    """Make a file, or a QR code."""
+
+    kind: str = ""
+    start: StepNumber = 0  # Of an animation.
+    until: StepNumber = 0
+    text: str = ""  # Of a QR code.
+
+
+Command = (
+    Open | Frames | Play | Jump | Steer | Reset | Set | Relearn
+    | Guess | Diagnose | Follow | Judge | Export
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class View:
+    """The screen that frames are drawn for."""
+
+    width: Pixels = 990  # Of the room for both boards.
+    height: Pixels = 350
+    chart_width: Pixels = 320
+    chart_height: Pixels = 120
+    dark: bool = False
+    values: str = "q"  # One that the algorithm does not offer falls back to this.
+    enlarged: bool = False
+    cell: int | None = None  # The state being inspected.
+    predict: bool = False  # Hide the result of every step...
+    revealed: StepNumber = 0  # ...but this one.
+    in_lesson: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    command: Command
+    step: StepNumber = 0  # The one on screen.
+    view: View = View()
+    encoder: str = ""  # The one whose frames the player holds.
+    speed: Speed = 0  # If it is playing, and so wants a batch of frames with any that it gets.

@@ -1,0 +1,58 @@
+"""How many frames a player gets. A busy server shows fewer steps, and keeps their speed."""
+
+from math import ceil
+from typing import NamedTuple
+
+SECONDS_PER_BATCH = 1.0
+FEWEST_IN_A_BATCH = 3
+LONGEST_STRIDE = 1000
+# Frames a second. No screen shows more than 60, and those that change everything take longer.
+SMOOTH_RATE, RUSHED_RATE, LOWEST_RATE = 60, 25, 3
+RUSHED_SPEED = 120
+ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core, for frames.
+DELAY_THAT_HALVES = 0.12  # Seconds. The longer that requests wait, the fewer frames are drawn.
+MOST_NEARBY = 24
+SECONDS_TO_LOOK_AROUND = 0.15
+
+
+class ServerLoad(NamedTuple):
+    """How busy the server is."""
+
+    players: int = 1
+    delay: float = 0.0  # Seconds that requests have lately waited for their turn.
+
+    @property
+    def slack(self) -> float:
+        """From 1, with no waiting, down toward 0."""
+        return 1 / (1 + (self.delay / DELAY_THAT_HALVES) ** 3)
+
+
+IDLE = ServerLoad()
+
+
+class Batch(NamedTuple):
+    frames: int
+    stride: float  # Steps from one to the next, on average.
+
+
+class FrameBudget:
+    """Knows how long one player's frames take, and so how many it can be given."""
+
+    _seconds_per_frame = 1e-4
+
+    def note(self, seconds: float) -> None:
+        """A frame took this long."""
+        self._seconds_per_frame = (self._seconds_per_frame + seconds) / 2
+
+    def batch(self, speed: float, load: ServerLoad) -> Batch:
+        share = min(ONE_SHARE, ALL_SHARES * load.slack / load.players)
+        most = SMOOTH_RATE if speed <= RUSHED_SPEED else RUSHED_RATE
+        rate = max(min(most, share / self._seconds_per_frame), LOWEST_RATE)
+        stride = min(max(speed / rate, 1), LONGEST_STRIDE)
+        seconds = SECONDS_PER_BATCH * (2 - load.slack)  # A busy server is asked half as often.
+        return Batch(max(ceil(speed * seconds / stride), FEWEST_IN_A_BATCH), stride)
+
+    def nearby(self, load: ServerLoad) -> int:
+        """Steps to fetch each way at rest, so that Step and Back need not wait. It is even."""
+        affordable = min(SECONDS_TO_LOOK_AROUND / self._seconds_per_frame, MOST_NEARBY)
+        return 2 * ceil(affordable * load.slack / 2)

@@ -1,0 +1,50 @@
+/** The line of words that the player shows over the boards. */
+
+const READING_MS_PER_LETTER = 90;
+
+export class Notice {
+  /** @type {{words: string, address: string} | null} About one step, and shown only there. */
+  note = null;
+  /** Why the run goes no further than its limit. */
+  atLimit = "";
+  #isCutOff = false;
+  #words = "";
+  /** @type {unknown} */
+  #timer = null;
+  #clock;
+  #changed;
+
+  /**
+   * @param {import("../types.js").Clock} clock
+   * @param {() => void} changed
+   */
+  constructor(clock, changed) {
+    this.#clock = clock;
+    this.#changed = changed;
+  }
+
+  /**
+   * @param {string} words
+   * @param {number} [ms] How long they stay, if not for just long enough to read.
+   */
+  say(words, ms = words.length * READING_MS_PER_LETTER) {
+    this.#clock.clearTimeout(this.#timer);
+    this.#words = words;
+    if (words && Number.isFinite(ms)) this.#timer = this.#clock.setTimeout(() => this.say(""), ms);
+    this.#changed();
+  }
+
+  /** @param {boolean} isCutOff Whether the transport has lost its connection. */
+  cutOff(isCutOff) {
+    if (isCutOff !== this.#isCutOff) this.#changed();
+    this.#isCutOff = isCutOff;
+  }
+
+  /** @param {{step: number, limit: number, address: string}} player */
+  wordsFor({ step, limit, address }) {
+    if (this.#isCutOff) return "Reconnecting. Nothing is lost.";
+    if (this.#words) return this.#words;
+    if (step >= limit) return this.atLimit;
+    return this.note?.address === address ? this.note.words : "";
+  }
+}

@@ -1,0 +1,413 @@
+/** Decides which step is on screen. It alone commands its Lab, and it knows no learning maths. */
+
+import { ChoiceSender } from "./choices.js";
+import { CommandQueue } from "./command_queue.js";
+import { FrameBuffer } from "./frame_buffer.js";
+import { LabClient } from "./lab_client.js";
+import { Notice } from "./notice.js";
+import { Prefetcher } from "./prefetcher.js";
+
+/**
+ * @import { Answer, Choices, Clock, Command, Frame, Transport } from "../types.js"
+ * @import { Task } from "./command_queue.js"
+ */
+
+const LONGEST_TICK_MS = 250;
+const REST_MS = 120;
+
+export class Player {
+  /** @type {Frame | null} */
+  frame = null;
+  /** The last step on the scrubber. */
+  furthest = 0;
+  /** @type {number[]} The steps at which a setting changed. */
+  changes = [];
+  speed = 1;
+  playing = false;
+  /** Whether a change of settings learns the run again from its start. */
+  relearning = false;
+  /** @type {string[]} With the link that the run was opened from. */
+  linkProblems = [];
+  /** @type {object[]} What a lesson's challenge asks of the run. */
+  needs = [];
+  /** @type {{address: string, met: boolean[]} | null} The needs, judged at some step. */
+  judged = null;
+  notice;
+
+  #frames = new FrameBuffer();
+  #prefetcher = new Prefetcher(this.#frames);
+  #queue = new CommandQueue(
+    () => this.#whenIdle(),
+    () => this.#changed(),
+  );
+  #view = {};
+  /** The run's address at step 0 or, until the Lab has given one, what it was asked to open. */
+  #address = "";
+  /** @type {{episode: number, until: number, from: number} | null} Of an unfinished jump. */
+  #goal = null;
+  /** @type {number | null} The episode that a series of relearnings all lead to. */
+  #relearnTo = null;
+  #pauses = 0;
+  /** The step that play has reached, with its fraction. */
+  #playhead = 0;
+  /** @type {unknown} It is null once nothing has happened for a moment. */
+  #restTimer = null;
+  /** After a failure nothing is fetched unasked, or it would be tried for ever. */
+  #hasFailed = false;
+  #choices;
+  #lab;
+  #clock;
+  #changed;
+
+  /**
+   * @param {Transport} transport
+   * @param {Clock} clock
+   * @param {() => void} changed Called when there may be something new to show.
+   */
+  constructor(transport, clock, changed) {
+    this.#clock = clock;
+    this.#changed = changed;
+    this.notice = new Notice(clock, changed);
+    this.#choices = new ChoiceSender(this.#queue, clock, this);
+    this.#lab = new LabClient(transport, clock, {
+      context: () => this.#context(),
+      link: () => this.address.slice(1),
+      restored: () => this.#frames.forgetEncoder(),
+    });
+  }
+
+  get step() {
+    return this.frame?.step ?? 0;
+  }
+
+  get limit() {
+    return this.#prefetcher.limit;
+  }
+
+  get running() {
+    return this.playing || this.#goal !== null;
+  }
+
+  /** Whether a command is still being carried out. Play holds still until it is done. */
+  get busy() {
+    return this.#queue.busy;
+  }
+
+  /** Whether a slider is held, or the Lab has yet to confirm a choice. */
+  get isChoosing() {
+    return this.#choices.isActive;
+  }
+
+  /** Of a jump, from 0 to 1. */
+  get progress() {
+    const goal = this.#goal;
+    if (!goal) return null;
+    if (this.step < goal.until) return this.step / goal.until;
+    return (this.#position.finished - goal.from) / Math.max(goal.episode - goal.from, 1);
+  }
+
+  /** What the controls should show. When relearning, ε is the one that the run starts with. */
+  get settings() {
+    const asSet = this.frame?.channels["run/settings"].step;
+    const decayed = this.relearning ? {} : { epsilon: this.#position.epsilon };
+    return { ...asSet, ...decayed, ...this.#choices.unconfirmed };
+  }
+
+  /** What follows the page's path in a link to the step on screen. */
+  get address() {
+    if (!this.frame) return this.#address;
+    const ahead = this.furthest > this.step ? `&furthest=${this.furthest}` : "";
+    const here = `step=${this.step}&speed=${this.speed}${ahead}`;
+    return this.#address.replace("step=0", here + (this.relearning ? "&relearn=on" : ""));
+  }
+
+  /** @returns {{episode: number, finished: number, epsilon: number}} */
+  get #position() {
+    return this.frame?.channels["run/position"].step ?? { episode: 0, finished: 0, epsilon: 0 };
+  }
+
+  /** @param {object} view What the Lab is to draw for: the screen's size, theme and choices. */
+  setView(view) {
+    if (JSON.stringify(view) === JSON.stringify(this.#view)) return;
+    this.#view = view;
+    if (!this.#address) return; // It has no run yet.
+    this.#queue.takeBack("redraw");
+    this.#queue.add({ name: "redraw", run: () => this.#goTo(this.step, true) });
+  }
+
+  /** @param {{link: string} | {file: string}} source A link's query, or a file in base 64. */
+  open(source) {
+    if ("link" in source) this.#address ||= `?${source.link}`;
+    this.#command(() => ({ name: "open", ...source }));
+  }
+
+  toggle() {
+    if (this.running) return this.pause();
+    if (this.step >= this.limit) return;
+    [this.playing, this.#hasFailed] = [true, false];
+    this.#playhead = this.step + 0.999; // The first step comes at once, however slow the speed.
+    this.#changed();
+  }
+
+  pause() {
+    this.#choices.flush();
+    [this.playing, this.#goal, this.#hasFailed] = [false, null, false];
+    this.#pauses++;
+    this.#waitForRest();
+    this.#changed();
+  }
+
+  /** Pauses, and waits until every command so far has been carried out. */
+  stop() {
+    this.pause();
+    return new Promise((resolve) => this.#queue.add({ run: async () => resolve(null) }));
+  }
+
+  /** @param {number} steps */
+  move(steps) {
+    this.#navigate(() => this.step + steps);
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    this.#queue.takeBack("seek");
+    this.#navigate(() => step, "seek");
+  }
+
+  /** @param {number} episodes */
+  jump(episodes) {
+    this.#command(() => ({ name: "jump", episode: this.#position.finished + episodes }));
+  }
+
+  reset() {
+    this.#command(() => ({ name: "reset" }));
+  }
+
+  /** @param {number} action */
+  steer(action) {
+    this.#command(() => ({ name: "steer", action }));
+  }
+
+  /** @param {object} advice From a verdict. */
+  follow(advice) {
+    this.#command(() => ({ name: "follow", ...advice }));
+  }
+
+  /**
+   * Stops, and asks the Lab something about the step on screen.
+   * @param {Command} command
+   * @returns {Promise<Answer>}
+   */
+  consult(command) {
+    return new Promise((resolve) => this.#command(() => command, resolve));
+  }
+
+  /** @param {Record<string, number>} settings From a slider that is still held. */
+  drag(settings) {
+    this.#choices.drag(settings);
+  }
+
+  release() {
+    this.#choices.release();
+    this.#waitForRest();
+    this.#changed();
+  }
+
+  /** @param {Choices} choices */
+  choose(choices) {
+    this.#choices.choose(choices);
+  }
+
+  /** @param {boolean} on */
+  setRelearning(on) {
+    this.#choices.flush();
+    this.relearning = on;
+    if (on) this.choose({});
+    this.#changed();
+  }
+
+  /** @param {object[]} needs */
+  setNeeds(needs) {
+    if (JSON.stringify(needs) === JSON.stringify(this.needs)) return;
+    [this.needs, this.judged] = [needs, null];
+    this.#queue.next();
+  }
+
+  /** @param {number} elapsedMs Since the last tick. */
+  tick(elapsedMs) {
+    if (!this.#isMoving || this.busy) return;
+    const due = this.#playhead + (Math.min(elapsedMs, LONGEST_TICK_MS) / 1000) * this.speed;
+    this.#playhead = Math.max(this.step, Math.min(due, this.#frames.last + 1));
+    const frame = this.#frames.upTo(this.#playhead);
+    if (frame && frame.step > this.step) {
+      this.#relearnTo = null;
+      this.#show(frame);
+    }
+    if (this.step >= this.limit) this.pause();
+    else this.#queue.next();
+  }
+
+  /**
+   * For the ChoiceSender, once it is a choice's turn.
+   * @param {Choices} choices
+   * @param {boolean} relearn
+   * @param {boolean} isFirst Of a drag.
+   */
+  async carryOut(choices, relearn, isFirst) {
+    this.#hasFailed = false;
+    if (!relearn) {
+      this.#relearnTo = null;
+      return this.#ask(() => ({ name: "set", ...choices }));
+    }
+    const compare = isFirst && !this.#goal; // Half of a run is nothing to compare with.
+    const reached = Math.max(this.#position.episode, this.#goal?.episode ?? 0);
+    const episodes = choices.world ? 0 : (this.#relearnTo ?? reached);
+    const answer = await this.#ask(() => ({ name: "relearn", ...choices, episodes, compare }));
+    this.#relearnTo = answer.goal?.episode ?? (episodes || null);
+  }
+
+  /** A relearning drag holds play still, since every value is to lead to the same episode. */
+  get #isMoving() {
+    return this.playing && !(this.relearning && this.#choices.isHeld);
+  }
+
+  /**
+   * @param {() => Command} command
+   * @param {(answer: Answer) => void} [answered]
+   */
+  #command(command, answered) {
+    this.pause();
+    const pauses = this.#pauses;
+    const run = async () => {
+      this.#relearnTo = null;
+      let answer;
+      do answer = await this.#ask(command, pauses);
+      while (answer.working && pauses === this.#pauses);
+      answered?.(answer);
+    };
+    this.#queue.add({ run });
+  }
+
+  /**
+   * @param {() => number} wanted
+   * @param {string} [name]
+   */
+  #navigate(wanted, name) {
+    const step = () => Math.min(Math.max(wanted(), 0), this.limit);
+    const locally = () => {
+      this.#relearnTo = null;
+      const isInHand = this.#frames.has(step());
+      if (isInHand) this.#show(this.#frames.upTo(step()));
+      return isInHand;
+    };
+    this.pause();
+    this.#queue.add({ name, locally, run: () => this.#goTo(step()) });
+  }
+
+  /**
+   * @param {number} step
+   * @param {boolean} [afresh] Whether the frames in hand are out of date.
+   */
+  async #goTo(step, afresh = false) {
+    await this.#ask(() =>
+      afresh ? { name: "frames", start: step } : this.#prefetcher.forMove(this.step, step),
+    );
+    if (this.#frames.has(step)) this.#show(this.#frames.upTo(step));
+  }
+
+  /** @returns {Task | null} */
+  #whenIdle() {
+    const goal = this.#goal;
+    if (goal) {
+      const { episode, until } = goal;
+      return { run: () => this.#ask(() => ({ name: "jump", episode, until })) };
+    }
+    const command = this.#prefetch();
+    if (!command) return null;
+    const { address } = this;
+    const run = async () => {
+      const { met } = await this.#ask(() => this.#prefetch() ?? command);
+      if (met) this.judged = { address, met };
+    };
+    return { run, background: true };
+  }
+
+  /** @returns {Command | null} What to ask for while the user is waiting for nothing. */
+  #prefetch() {
+    if (!this.frame || this.#hasFailed) return null;
+    if (this.#isMoving) return this.#prefetcher.forPlay(this.step, this.speed, this.#lab.seconds);
+    if (this.#restTimer !== null || this.#choices.isHeld) return null;
+    if (this.needs.length && this.judged?.address !== this.address) {
+      return { name: "judge", needs: this.needs };
+    }
+    return this.#prefetcher.forRest(this.step);
+  }
+
+  #waitForRest() {
+    this.#clock.clearTimeout(this.#restTimer);
+    this.#restTimer = this.#clock.setTimeout(() => {
+      this.#restTimer = null;
+      this.#queue.next();
+    }, REST_MS);
+  }
+
+  #context() {
+    const speed = this.#isMoving ? this.speed : 0;
+    this.#prefetcher.speed = speed || this.#prefetcher.speed;
+    return { step: this.step, encoder: this.#frames.encoder, view: this.#view, speed };
+  }
+
+  /**
+   * @param {() => Command} command
+   * @param {number} [pauses] If there has been another since, a long command is not continued.
+   */
+  async #ask(command, pauses = this.#pauses) {
+    const answer = await this.#lab.ask(command);
+    if (answer.problem) {
+      [this.playing, this.#goal, this.#hasFailed] = [false, null, true];
+      this.notice.say(answer.problem, this.frame ? undefined : Number.POSITIVE_INFINITY);
+    }
+    if (answer.address) this.#receive(answer);
+    if (answer.show !== undefined) this.#arrive(answer, pauses === this.#pauses);
+    return answer;
+  }
+
+  /** @param {Answer} answer */
+  #receive(answer) {
+    if (answer.isNewRun) this.linkProblems = [];
+    if (answer.opened) {
+      this.linkProblems = answer.opened.problems;
+      this.speed = answer.opened.speed ?? this.speed;
+      this.relearning = answer.opened.relearn ?? this.relearning;
+    }
+    this.#address = answer.address ?? "";
+    this.notice.atLimit = answer.atLimit ?? "";
+    this.changes = answer.changes ?? [];
+    this.furthest = answer.furthest ?? this.furthest;
+    Object.assign(this.#prefetcher, { limit: answer.limit, nearby: answer.nearby });
+    this.#frames.add(answer);
+  }
+
+  /**
+   * A long jump comes in pieces. A new run ends it; a slider only interrupts it.
+   * @param {Answer} answer
+   * @param {boolean} mayGoOn
+   */
+  #arrive({ show = 0, goal, isNewRun, note }, mayGoOn) {
+    const from = isNewRun ? 0 : (this.#goal?.from ?? this.#position.finished);
+    this.#show(this.#frames.upTo(show));
+    this.#playhead = show;
+    this.notice.note = note && !this.running ? { words: note, address: this.address } : null;
+    if (goal !== undefined || isNewRun) this.#goal = goal && mayGoOn ? { ...goal, from } : null;
+    this.#waitForRest();
+  }
+
+  /** @param {Frame | undefined} frame */
+  #show(frame) {
+    if (!frame) return;
+    if (this.busy && frame.step !== this.step) this.#playhead = frame.step;
+    this.frame = frame;
+    this.furthest = Math.max(this.furthest, frame.step);
+    this.#changed();
+  }
+}

@@ -1,0 +1,86 @@
+/** What passes between a player, its Lab and its host. See qviz/lab and qviz/figures/canvas.py. */
+
+/**
+ * @typedef {Record<string, any>} Mark One owner's part of a trace, or a piece of text.
+ * @typedef {Record<string, Mark>} Channel Marks by owner.
+ * @typedef {Record<string, Channel>} Channels By "panel/trace".
+ * @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure
+ * @typedef {{margin: number, cellWidth: number, cellHeight: number, columns: number, rows: number,
+ *   width: number, height: number}} Geometry
+ */
+
+/**
+ * @typedef {object} Scene All that stays the same from frame to frame.
+ * @property {Record<string, Figure>} figures By panel.
+ * @property {Record<string, Geometry>} geometry
+ * @property {boolean} predictable
+ * @property {boolean} predicting
+ * @property {boolean} stacked
+ * @property {Record<string, string>} palette
+ * @property {Record<string, string>} captions
+ * @property {{title: string, actions: string[], places: Record<string, string>}} table
+ * @property {{offered: Record<string, string>, chosen: string}} views
+ * @property {number | null} inspected
+ */
+
+/**
+ * @typedef {object} Frame The whole screen at one step.
+ * @property {number} step
+ * @property {Scene} scene
+ * @property {Channels} channels Shared with the frame before, wherever nothing changed.
+ */
+
+/**
+ * @typedef {{name: string} & Record<string, unknown>} Command One of those in qviz/lab/commands.py.
+ * @typedef {{settings?: Record<string, number>, algorithm?: string, world?: string}} Choices
+ *   A world is packed, as in a link.
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {boolean} [lost] The Lab has no run, and did nothing.
+ * @property {string} [problem]
+ * @property {string} [address] The run's, at step 0.
+ * @property {number} [limit] The last step that the run may reach.
+ * @property {string} [atLimit] What to say there.
+ * @property {number[]} [changes] The steps at which a setting changed.
+ * @property {number} [nearby] How many steps each way to fetch at rest.
+ * @property {string} [encoder] The one that made the frames.
+ * @property {Scene} [scene] Present when the frames come from a new encoder.
+ * @property {boolean} [restart] The frames' steps do not follow those in hand.
+ * @property {{step: number, patch: Record<string, Record<string, Mark | null>>}[]} [frames]
+ * @property {number} [show] A step to put on screen.
+ * @property {string} [note] About that step.
+ * @property {boolean} [isNewRun]
+ * @property {number} [furthest] Present when the steps ahead have changed.
+ * @property {{episode: number, until: number} | null} [goal] Of a jump; null once it is there.
+ * @property {boolean} [working] The same command must be sent again for the result.
+ * @property {{problems: string[], speed?: number, relearn?: boolean}} [opened]
+ * @property {{right: boolean, words: string}} [mark]
+ * @property {{finding: string, advice: string, remedy: object | null}} [verdict]
+ * @property {boolean[]} [met]
+ * @property {any} [export]
+ */
+
+/**
+ * @typedef {object} Transport It is given one request at a time.
+ * @property {(request: object) => Promise<Answer>} send It never fails. If its Lab is gone, it
+ *   gives the request to a new one.
+ */
+
+/**
+ * @typedef {object} Clock
+ * @property {() => number} now In milliseconds.
+ * @property {(work: () => void, ms: number) => unknown} setTimeout
+ * @property {(timer: unknown) => void} clearTimeout
+ */
+
+/**
+ * @typedef {object} Host What the page round a player tells it. All of it is optional.
+ * @property {EventTarget} [keys] Where to listen for shortcuts, if not only in the player.
+ * @property {{site: string, note: string}} [sharing] What a link starts with, and any warning.
+ * @property {{name: string, buttons: string[], settings: string[], view: string} | null} [lesson]
+ * @property {() => void} [painted] Called each time that the player has drawn itself.
+ */
+
+export {};

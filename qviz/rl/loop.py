@@ -1,0 +1,95 @@
+"""The one loop in which an agent meets its world: choose, move, learn, and sometimes start over."""
+
+from typing import NamedTuple
+
+from numpy.random import Generator
+
+from qviz.rl.mdp import MDP, Floats, draw
+from qviz.rl.policy import BY_HAND, decayed
+from qviz.rl.rule import NO_ACTION, Chooser, Memory, Transition, Update, Updater
+from qviz.rl.settings import Settings
+
+EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out")
+
+
+class Position(NamedTuple):
+    """Where a run has got to, between two steps."""
+
+    steps: int
+    episodes: int  # How many are finished.
+    state: int
+    epsilon: float
+    episode_steps: int
+    episode_return: float
+    action: int  # The next one, if it has been chosen already...
+    why: int  # ...and why.
+
+
+class Record(NamedTuple):
+    """All that happened in one step."""
+
+    before: Position
+    move: Transition
+    why: int
+    outcome: int
+    update: Update
+
+
+def begin_episode(mdp: MDP, steps: int, episodes: int, epsilon: float, rng: Generator) -> Position:
+    return Position(steps, episodes, draw(mdp.start, rng), epsilon, 0, 0.0, NO_ACTION, 0)
+
+
+def learn(
+    rule: Updater,
+    choose: Chooser,
+    chooses_ahead: bool,
+    mdp: MDP,
+    Q: Floats,
+    memory: Memory,
+    settings: Settings,
+    rng: Generator,
+    at: Position,
+    episode_log: Floats,
+    last_step: int,
+    last_episode: int,
+    by_hand: int,
+) -> tuple[Position, Record]:
+    """Take a step, and go on until `last_step` is taken or `last_episode` is finished.
+
+    Changes Q and memory in place, and writes a row of `episode_log` for each finished episode.
+    """
+    while True:
+        before, state, action, why = at, at.state, at.action, at.why
+        if by_hand != NO_ACTION:
+            action, why, by_hand = by_hand, BY_HAND, NO_ACTION
+        elif action == NO_ACTION:
+            action, why = choose(Q, state, at.epsilon, rng)
+
+        outcome = draw(mdp.probability[state, action], rng)
+        reward = mdp.reward[state, action, outcome]
+        next_state = mdp.next_state[state, action, outcome]
+        done = mdp.done[state, action, outcome]
+        steps, length, earned = at.steps + 1, at.episode_steps + 1, at.episode_return + reward
+        timed_out = not done and length >= settings.max_steps
+
+        next_action, next_why = NO_ACTION, 0
+        if chooses_ahead and not done:
+            next_action, next_why = choose(Q, next_state, at.epsilon, rng)
+
+        move = Transition(
+            state, action, reward, next_state, done,
+            timed_out, next_action, at.epsilon, at.episode_steps,
+        )  # fmt: skip
+        memory.visits[state, action] += 1
+        update = rule(Q, memory, move, settings, rng)
+
+        if done or timed_out:
+            episode_log[at.episodes] = (float(steps), earned, at.epsilon, 1.0 if timed_out else 0.0)
+            at = begin_episode(mdp, steps, at.episodes + 1, decayed(at.epsilon, settings), rng)
+        else:
+            at = Position(
+                steps, at.episodes, next_state, at.epsilon, length, earned, next_action, next_why
+            )
+
+        if at.steps >= last_step or at.episodes >= last_episode:
+            return at, Record(before, move, why, outcome, update)

@@ -1,0 +1,117 @@
+"""A Markov chain: where a fixed policy leads from each state, and with what chance."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from qviz.rl.mdp import Bools, Floats, Ints
+
+MOST_STATES_DENSE = 150  # Past this, SciPy's sparse solver is the faster.
+MOST_STATES_WITHOUT_SCIPY = 2500
+
+
+class TooHardError(Exception):
+    """Values exist, but cannot be found here. The message is fit to show to a user."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """One entry for each link. What is missing from a state's chances is that of an ending."""
+
+    states: int
+    source: Ints
+    target: Ints
+    chance: Floats
+
+    def expected_next(self, values: Floats) -> Floats:
+        """For each state, the mean value of where it leads. An ending is worth 0."""
+        expected = np.bincount(self.source, self.chance * values[self.target], self.states)
+        return expected.astype(np.float64, copy=False)  # With no links, NumPy gives integers.
+
+    @cached_property
+    def reversed(self) -> "Chain":
+        return Chain(self.states, self.target, self.source, self.chance)
+
+    def only(self, links: Bools) -> "Chain":
+        return Chain(self.states, self.source[links], self.target[links], self.chance[links])
+
+    def among(self, kept: Bools) -> "Chain":
+        """The chain over some of the states, which are numbered afresh."""
+        inner, number = self.only(kept[self.source] & kept[self.target]), np.cumsum(kept) - 1
+        return Chain(int(kept.sum()), number[inner.source], number[inner.target], inner.chance)
+
+    def distances(self, sources: Bools) -> Floats:
+        """The fewest links from any source to each state: infinite where there is no way."""
+        found = self._search(np.flatnonzero(sources).tolist(), {})
+        distances = np.full(self.states, np.inf)
+        distances[list(found)] = list(found.values())
+        return distances
+
+    def reached_from(self, sources: Bools) -> Bools:
+        return np.isfinite(self.distances(sources))
+
+    def loop_states(self, can_end: Bools) -> Ints:
+        """One state from each closed loop: a set of states that is never left and never ends."""
+        backward = self.reversed
+        ending = backward._search(np.flatnonzero(can_end).tolist(), {})
+
+        def unreached(candidates: Iterable[int]) -> list[int]:
+            """Those that lead neither to an ending nor to an earlier one."""
+            found = dict(ending)
+            return [s for s in candidates if s not in found and backward._search([s], found)]
+
+        # A state that leads to no earlier candidate, and to no later one, is in a closed loop.
+        return np.array(unreached(reversed(unreached(range(self.states)))), dtype=np.int64)
+
+    def totals(self, gamma: float = 1.0) -> Callable[[Floats], Floats]:
+        """A function from each state's reward to its value: it solves V = r + γ P V.
+
+        No rows are swapped in solving, so a value that is exactly 0 gets no rounding error.
+        """
+        if self.states > MOST_STATES_DENSE:
+            try:
+                return self._sparse_totals(gamma)
+            except ImportError:
+                if self.states > MOST_STATES_WITHOUT_SCIPY:
+                    raise TooHardError(
+                        f"Solving a world of over {MOST_STATES_WITHOUT_SCIPY:,} cells needs SciPy."
+                    ) from None
+        transposed = np.eye(self.states)
+        np.subtract.at(transposed, (self.target, self.source), gamma * self.chance)
+        inverse = np.linalg.inv(transposed)
+        return lambda rewards: rewards @ inverse
+
+    def _sparse_totals(self, gamma: float) -> Callable[[Floats], Floats]:
+        from scipy.sparse import csc_array, eye_array
+        from scipy.sparse.linalg import splu
+
+        places = self.source.astype(np.int32), self.target.astype(np.int32)
+        onward = csc_array((self.chance, places), shape=(self.states, self.states))
+        system = (eye_array(self.states) - gamma * onward).tocsc()
+        try:
+            return splu(system, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
+        except RuntimeError as error:
+            raise np.linalg.LinAlgError(str(error)) from None
+
+    def _search(self, sources: list[int], found: dict[int, int]) -> dict[int, int]:
+        """Breadth first. It adds each new state to `found`, with its distance."""
+        first, targets = self._links_by_source
+        found |= dict.fromkeys(sources, 0)
+        queue = deque(sources)
+        while queue:
+            state = queue.popleft()
+            for target in targets[first[state] : first[state + 1]]:
+                if target not in found:
+                    found[target] = found[state] + 1
+                    queue.append(target)
+        return found
+
+    @cached_property
+    def _links_by_source(self) -> tuple[list[int], list[int]]:
+        """Where each state's links begin, and the targets of all links in that order."""
+        order = np.argsort(self.source, kind="stable")
+        first = np.searchsorted(self.source[order], np.arange(self.states + 1))
+        return first.tolist(), self.target[order].tolist()

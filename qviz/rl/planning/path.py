@@ -1,0 +1,44 @@
+"""Where a table's arrows lead when nothing unlikely happens."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from qviz.rl.mdp import MDP, Floats
+
+
+class Move(NamedTuple):
+    """It indexes an MDP's tables."""
+
+    state: int
+    action: int
+    outcome: int
+
+
+def likeliest_moves(mdp: MDP, q: Floats) -> list[Move]:
+    """From the first start to an ending or a repeat. Of tied actions, it takes the first."""
+    state = int(mdp.start.argmax())
+    moves: dict[int, Move] = {}
+    while state not in moves:
+        action = int(q[state].argmax())
+        move = moves[state] = Move(state, action, _likeliest_outcome(mdp, state, action))
+        if mdp.done[move]:
+            break
+        state = int(mdp.next_state[move])
+    return list(moves.values())
+
+
+def greedy_path(mdp: MDP, q: Floats) -> list[int]:
+    """The states along those moves. The last is an ending, or one that came earlier."""
+    moves = likeliest_moves(mdp, q)
+    states, landing = [move.state for move in moves], int(mdp.next_state[moves[-1]])
+    leaves_by_an_exit = mdp.done[moves[-1]] and landing == states[-1]
+    return states if leaves_by_an_exit else [*states, landing]
+
+
+def _likeliest_outcome(mdp: MDP, state: int, action: int) -> int:
+    """Outcomes that lead to the same state count together."""
+    landings: list[int] = mdp.next_state[state, action].tolist()
+    chances: dict[int, float] = defaultdict(float)
+    for landing, chance in zip(landings, mdp.probability[state, action].tolist(), strict=True):
+        chances[landing] += chance
+    return landings.index(max(chances, key=lambda landing: round(chances[landing], 12)))

@@ -1,0 +1,86 @@
+"""What every learning rule is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from qviz.rl.mdp import Floats, Ints
+from qviz.rl.policy import epsilon_greedy
+from qviz.rl.settings import Settings
+
+NO_ACTION = -1
+
+
+class Transition(NamedTuple):
+    """One move."""
+
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    done: bool  # A true ending, never a time limit.
+    timed_out: bool = False
+    next_action: int = NO_ACTION  # Chosen already, if the algorithm chooses ahead.
+    epsilon: float = 0.0
+    time: int = 0  # How many moves came before it in its episode.
+
+
+class Update(NamedTuple):
+    """The working of one update, which the page shows as it is."""
+
+    old: float
+    next_value: float
+    target: float
+    td_error: float
+    alpha: float
+    new: float
+
+
+class Memory(Protocol):
+    """What an agent keeps besides its Q-table: a named tuple of arrays, with at least this one."""
+
+    @property
+    def visits(self) -> Ints:
+        """How often each action was taken in each state. The loop counts them."""
+
+
+class Visits(NamedTuple):
+    """All the memory that the simplest rules need."""
+
+    visits: Ints
+
+
+def counters(Q: Floats) -> Ints:
+    """A count of zero for each entry."""
+    return np.zeros(Q.shape, dtype=np.int64)
+
+
+def step_size(count: int, settings: Settings) -> float:
+    """α / N^power, where N counts this update."""
+    if settings.alpha_power == 0:
+        return settings.alpha
+    fade: float = float(count) ** settings.alpha_power
+    return settings.alpha / fade
+
+
+Updater = Callable[[Any, Any, Transition, Settings, Generator], Update]
+Chooser = Callable[[Any, int, float, Generator], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A way of learning, as the loop runs it."""
+
+    update: Updater
+    choose: Chooser = epsilon_greedy
+    chooses_ahead: bool = False  # Picks its next action before it updates.
+    on_policy: bool = False  # Learns the value of what it does, exploring included.
+    remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))  # Makes its first memory.
+    # Enlarges a memory that grows with the episode, since compiled code cannot.
+    make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
+    update_counts: Callable[[Any], Ints] = lambda memory: memory.visits  # Of direct updates.
+    # About how many plain updates a step costs, given the number of entries in the table.
+    cost: Callable[[Settings, int], int] = lambda settings, entries: 1

@@ -1,0 +1,23 @@
+"""The numbers that a user chooses. qviz/settings.py has their ranges, defaults and labels."""
+
+from typing import NamedTuple
+
+MOST_PLANNING_STEPS = 1000
+
+
+class Settings(NamedTuple):
+    alpha: float  # The learning rate.
+    gamma: float  # The discount.
+    epsilon: float  # The chance of exploring, as last set and before any decay.
+    epsilon_decay: float  # ε is multiplied by this after each episode.
+    trace_decay: float  # Q(λ)'s λ.
+    planning_steps: int  # Dyna-Q's replayed moves for each real one.
+    learning_rate: float  # DQN's step size.
+    replay: int  # 1 if DQN trains on remembered moves.
+    target_network: int  # 1 if DQN takes next values from a copy of its network.
+    inputs: int  # How DQN is shown a state.
+    epsilon_min: float  # Decay stops here.
+    alpha_power: float  # A value's Nth update uses α divided by N to this power.
+    max_steps: int  # An episode's time limit.
+    initial_q: float
+    seed: int

@@ -1,0 +1,62 @@
+"""Shares an interpreter among visitors, so that nobody's Step waits behind sixty jumps."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from enum import IntEnum
+from threading import Condition, Thread
+from time import monotonic
+from typing import NamedTuple
+
+LONGEST_TURN = 0.2  # Work that overruns goes on, but the next in line starts beside it.
+MOST_OVERRUNNING = 32
+HEAD_START = 0.3  # Seconds, for a request that a user is waiting for, over a prefetch.
+SECONDS_BETWEEN_LONG_TURNS = 0.8  # At most, however much else is waiting.
+SMOOTHING = 0.05
+
+
+class Priority(IntEnum):
+    URGENT = 0
+    PREFETCH = 1  # Frames that are not needed yet.
+    LONG = 2  # The first piece of a jump, which is often all of it, or an export.
+    LONG_CONTINUED = 3  # A later piece.
+
+
+class Waiting(NamedTuple):
+    priority: Priority
+    arrived: float
+    work: Callable[[], object]
+
+
+class Scheduler:
+    """Short work goes first, and long work takes it in turns."""
+
+    def __init__(self) -> None:
+        self.delay = 0.0  # How long short work has lately waited.
+        self._waiting: list[Waiting] = []
+        self._arrivals = Condition()
+        self._last_long_turn = monotonic()
+        Thread(target=self._serve, daemon=True).start()
+
+    def add(self, priority: Priority, work: Callable[[], object]) -> None:
+        with self._arrivals:
+            self._waiting.append(Waiting(priority, monotonic(), work))
+            self._arrivals.notify()
+
+    def _serve(self) -> None:
+        threads = ThreadPoolExecutor(MOST_OVERRUNNING)
+        while True:
+            with self._arrivals:
+                self._arrivals.wait_for(lambda: self._waiting)
+                self._waiting.remove(each := self._next())
+            if each.priority < Priority.LONG:
+                self.delay += (monotonic() - each.arrived - self.delay) * SMOOTHING
+            wait([threads.submit(each.work)], LONGEST_TURN)
+            if each.priority >= Priority.LONG:
+                self._last_long_turn = monotonic()
+
+    def _next(self) -> Waiting:
+        short = [each for each in self._waiting if each.priority < Priority.LONG]
+        long = [each for each in self._waiting if each.priority >= Priority.LONG]
+        if long and (not short or monotonic() - self._last_long_turn > SECONDS_BETWEEN_LONG_TURNS):
+            return min(long, key=lambda each: (each.priority, each.arrived))
+        return min(short, key=lambda w: w.arrived + HEAD_START * (w.priority == Priority.PREFETCH))

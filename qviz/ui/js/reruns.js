@@ -1,0 +1,42 @@
+/** Has Streamlit draw the page again, when its widgets may no longer be what the server has. */
+
+const SOONEST_MS = 300;
+const CONNECTION = "data-test-connection-state";
+
+let send = () => {};
+let wanted = false;
+let resting = false;
+
+/** @param {() => void} through */
+export function sendRerunsThrough(through) {
+  send = through;
+}
+
+/** Asks at once or, if it just has, as soon as it may. */
+export function askForRerun() {
+  wanted = true;
+  flush();
+}
+
+function pageIsConnected() {
+  return document.querySelector(`[${CONNECTION}="CONNECTED"]`) !== null;
+}
+
+function flush() {
+  if (!wanted || resting || document.hidden) return;
+  [wanted, resting] = [!pageIsConnected(), true];
+  if (!wanted) send();
+  setTimeout(() => {
+    resting = false;
+    flush();
+  }, SOONEST_MS);
+}
+
+document.addEventListener("visibilitychange", flush);
+
+// Streamlit reconnects to a restarted server, but keeps widgets and links that it does not know.
+// This cannot wait: a drawing that the drop cut short arrives next, and removes whatever would ask.
+new MutationObserver(() => pageIsConnected() && send()).observe(document.body, {
+  subtree: true,
+  attributeFilter: [CONNECTION],
+});

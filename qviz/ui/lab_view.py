@@ -1,0 +1,81 @@
+"""A page's view of a Lab. The page has no handle on the Lab itself, which only its player commands.
+
+The player reports what the controls should show. The page passes it whatever the user enters in
+a menu, a switch or a field. Sliders go to the player directly, through js/sliders.js.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from time import time_ns
+from typing import Any, NamedTuple
+
+from qviz.algorithms import find_algorithm
+from qviz.saved.link import CLASS_SITE, pack_world, unpack_world
+from qviz.settings import check_settings
+from qviz.ui.components import LAB, message_from, mount
+from qviz.ui.server.paths import player_socket_path
+from qviz.ui.visitor import per_session
+from qviz.worlds import World
+
+
+class Entry(NamedTuple):
+    """Something that the user has entered."""
+
+    number: int  # The time, so that numbers go on rising after the server restarts.
+    name: str  # "world", "algorithm", "relearn" or a setting.
+    value: Any
+
+
+@dataclass
+class LabView:
+    name: str  # The same name is the same player.
+    sliders: dict[str, Any] = field(default_factory=dict)  # Those on the page, for the player.
+    fields: dict[str, str] = field(default_factory=dict)  # Each number field's setting, by label.
+    _has_report: bool = False  # In this rerun.
+    _report: Mapping[Any, Any] | None = None
+    _entries: list[Entry] = field(default_factory=list)  # Until a report takes them in.
+
+    def read_report(self) -> None:
+        self.sliders, self.fields, self._has_report = {}, {}, False
+        match message_from(LAB):
+            case {"name": self.name, "lastEntry": int(last), **report}:
+                self._report, self._has_report = report, True
+                self._entries = [entry for entry in self._entries if entry.number > last]
+
+    def enter(self, name: str, value: Any) -> None:
+        sent = pack_world(value) if isinstance(value, World) else value
+        self._entries.append(Entry(time_ns() // 1000, name, sent))
+
+    @property
+    def values(self) -> dict[str, Any] | None:
+        """By the names that `enter` takes. None until the player has opened its run."""
+        if not (report := self._report):
+            return None
+        values = check_settings(report["settings"])
+        values |= {name: report[name] for name in ("world", "algorithm", "relearn")}
+        values |= {name: value for _, name, value in self._entries}
+        world, algorithm = unpack_world(values["world"]), find_algorithm(values["algorithm"])
+        return values | {"world": world, "algorithm": algorithm}
+
+    @property
+    def needs_met(self) -> list[bool] | None:
+        """Of a lesson's challenge, when the player last came to rest."""
+        return self._report.get("met") if self._report else None
+
+    def mount_player(self, lesson: Mapping[str, Any] | None = None) -> None:
+        data = {
+            "name": self.name,
+            "socket": player_socket_path(),
+            "classSite": os.environ.get(CLASS_SITE, ""),
+            "hasReport": self._has_report,
+            "sliders": self.sliders,
+            "fields": self.fields,
+            "entries": [entry._asdict() for entry in self._entries],
+            "lesson": lesson,
+        }
+        mount(LAB, data)
+
+
+def lab_page_view() -> LabView:
+    return per_session("lab view", lambda: LabView("lab"))

@@ -1,0 +1,67 @@
+"""The worlds that one visitor can choose from: the built-in ones, and their own latest few."""
+
+from dataclasses import replace
+from itertools import chain, count
+
+from qviz.errors import unknown
+from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds.reader import BUILT_IN, built_in, load_world
+from qviz.worlds.world import GridWorld, World
+
+MOST_OWN = 12
+LONGEST_NUMBERED_NAME = 23  # A menu cuts off what is longer, and would hide the number.
+_OWN = "own:"  # The key of a visitor's own world is this, then its title.
+
+
+class WorldMenu:
+    """A key stands for one world only, even after that world has made way for newer ones."""
+
+    def __init__(self) -> None:
+        self._own: dict[str, World] = {}  # The latest is last.
+        self._titles_used = set(map(title_of, (*BUILT_IN, *LISTED)))
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*BUILT_IN, *self._own)
+
+    def put(self, world: World) -> str:
+        """The key to take a world by. One that is not built in joins the visitor's own."""
+        for name in BUILT_IN:
+            if world == built_in(name):
+                return name
+        known = (key for key, own in self._own.items() if own == world)
+        key = next(known, None) or _OWN + self._new_title(world.name)
+        others = [(other, own) for other, own in self._own.items() if other != key]
+        self._own = dict([*others, (key, _copy(world))][-MOST_OWN:])
+        return key
+
+    def take(self, key: str) -> World:
+        """A key comes from the browser, so it never opens a file or an unlisted environment."""
+        if key in self._own:
+            return _copy(self._own[key])
+        if key not in (*BUILT_IN, *LISTED):
+            raise unknown("world", key, (*self.keys, *LISTED))
+        return load_world(key)
+
+    def _new_title(self, name: str) -> str:
+        """Menus tell options apart by title, so a name that has been used gets a number."""
+        fits = len(name) <= LONGEST_NUMBERED_NAME
+        short = name if fits else f"{name[: LONGEST_NUMBERED_NAME - 1]}…"
+        titles = chain([name], (f"{short} ({number})" for number in count(2)))
+        title = next(title for title in titles if title not in self._titles_used)
+        self._titles_used.add(title)
+        return title
+
+
+def is_own(key: str) -> bool:
+    return key.startswith(_OWN)
+
+
+def title_of(key: str) -> str:
+    """What a menu shows. It may be the user's text, so it must not be read as Markdown."""
+    return built_in(key).name if key in BUILT_IN else key.removeprefix(_OWN)
+
+
+def _copy(world: World) -> World:
+    """Without the large outcome table that a world keeps once it has been run."""
+    return replace(world) if isinstance(world, GridWorld) else world
