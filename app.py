@@ -3,12 +3,12 @@
 import streamlit as st
 
 from qviz.ui import server
-from qviz.ui.page import dress_page
+from qviz.ui.page import set_up_page
 from qviz.ui.server.lifespan import lifespan
 
 
 def main() -> None:
-    dress_page()
+    set_up_page()
     pages = [
         st.Page("pages/lab.py", title="Lab", default=True),
         st.Page("pages/lessons.py", title="Lessons"),

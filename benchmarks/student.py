@@ -13,7 +13,7 @@ SECONDS_BETWEEN_SLIDERS = 10
 VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The latter is as in choices.js.
 CHANCE_OF_REWINDING = 0.3  # Between two sliders.
 LONGEST_REWIND = 300
-SECONDS_IN_HAND, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/player/play/prefetcher.js.
+SECONDS_BUFFERED, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/player/play/prefetcher.js.
 LONGEST_HOLD = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
 SLIDERS = {
     "alpha": (0.1, 0.9),
@@ -67,7 +67,7 @@ class Student:
 
     async def _play_until(self, then: float) -> None:
         while True:
-            in_hand = SECONDS_IN_HAND + min(self._delay, MOST_SECONDS_FOR_DELAY)
+            in_hand = SECONDS_BUFFERED + min(self._delay, MOST_SECONDS_FOR_DELAY)
             await asyncio.sleep(min(self._runs_dry_at - in_hand, then) - monotonic())
             self._look()
             if (asked := monotonic()) >= then:

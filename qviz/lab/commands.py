@@ -74,7 +74,7 @@ class Set(Choices):
 class Relearn(Choices):
     """Learn the run again from its start, as if the changes had always held."""
 
-    episodes: int = 0  # If it is 0, enough to show something.
+    episodes: int = 0  # If it is 0, the Lab chooses enough episodes to show something.
     compare: bool = False  # Keep the run on screen as the grey curve, in place of any earlier one.
 
 
@@ -129,23 +129,23 @@ Command = (
 class View:
     """The screen that frames are drawn for."""
 
-    width: Pixels = 990  # Of the room for both boards.
+    width: Pixels = 990  # Of the space that both boards share.
     height: Pixels = 350
     chart_width: Pixels = 320
     chart_height: Pixels = 120
     dark: bool = False
-    values: str = "q"  # One that the algorithm does not offer falls back to this.
+    values: str = "q"  # What the second board shows. An unknown view falls back to "q".
     enlarged: bool = False
     cell: int | None = None  # The state being inspected.
-    predict: bool = False  # Hide the result of every step...
-    revealed: StepNumber = 0  # ...but this one.
+    predict: bool = False  # Hide each step's update, for the student to work out.
+    revealed: StepNumber = 0  # The one step whose update Predict does not hide.
     in_lesson: bool = False
 
 
 @dataclass(frozen=True)
 class Request:
     command: Command
-    step: StepNumber = 0  # The one on screen.
+    step: StepNumber = 0  # The step on screen.
     view: View = View()
-    encoder: str = ""  # The one whose frames the player holds.
-    speed: Speed = 0  # If it is playing, and so wants a batch of frames with any that it gets.
+    encoder: str = ""  # The id of the FrameEncoder that made the frames which the player holds.
+    speed: Speed = 0  # Above 0 during play, when an answer also brings the next batch of frames.

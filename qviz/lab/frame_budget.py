@@ -6,10 +6,10 @@ from typing import NamedTuple
 SECONDS_PER_BATCH = 1.0
 FEWEST_IN_A_BATCH = 3
 LONGEST_STRIDE = 1000
-# Frames a second. No screen shows more than 60, and those that change everything take longer.
+# Frames a second. Above RUSHED_SPEED each frame changes most cells, so a browser draws fewer.
 SMOOTH_RATE, RUSHED_RATE, LOWEST_RATE = 60, 25, 3
 RUSHED_SPEED = 120
-ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core, for frames.
+ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core: what one player, and all players, may use.
 DELAY_THAT_HALVES = 0.12  # Seconds. The longer that requests wait, the fewer frames are drawn.
 MOST_NEARBY = 24
 SECONDS_TO_LOOK_AROUND = 0.15
@@ -41,7 +41,7 @@ class FrameBudget:
     _seconds_per_frame = 1e-4
 
     def note(self, seconds: float) -> None:
-        """A frame took this long."""
+        """Record how long a frame took to make."""
         self._seconds_per_frame = (self._seconds_per_frame + seconds) / 2
 
     def batch(self, speed: float, load: ServerLoad) -> Batch:
@@ -53,6 +53,6 @@ class FrameBudget:
         return Batch(max(ceil(speed * seconds / stride), FEWEST_IN_A_BATCH), stride)
 
     def nearby(self, load: ServerLoad) -> int:
-        """Steps to fetch each way at rest, so that Step and Back need not wait. It is even."""
+        """An even number of steps to fetch each way when paused, so Step and Back are instant."""
         affordable = min(SECONDS_TO_LOOK_AROUND / self._seconds_per_frame, MOST_NEARBY)
         return 2 * ceil(affordable * load.slack / 2)

@@ -39,7 +39,7 @@ class CellPainter(StepPainter, Protocol):
 
 
 class FrameEncoder:
-    """One scene, and frames that each hold only what differs from the frame before."""
+    """Makes a scene (the empty figures), then frames that hold only what has changed."""
 
     def __init__(self, run: Run, view: View) -> None:
         """Call `restart` before asking for a frame."""
@@ -81,7 +81,7 @@ class FrameEncoder:
         }
 
     def take_scene(self) -> Json:
-        """It is sent once, and is too large to keep."""
+        """The scene is sent only once, and is large, so the encoder does not keep it."""
         scene, self._scene = self._scene, {}
         return scene
 
@@ -130,7 +130,7 @@ class FrameEncoder:
 
     def _go_to(self, step: int) -> None:
         run = self._measured.run
-        # Only the last few steps are drawn one by one, unless an inspector is listening to all.
+        # Only the last few steps are drawn one by one, unless a cell is being inspected.
         unseen = self.step if self._inspector else max(self.step, step - RECENT_STEPS)
         if run.steps != unseen:
             self._measured.seek(unseen)
@@ -167,7 +167,7 @@ def _position(run: Run) -> Marks:
 
 
 def _scene_of(run: Run) -> object:
-    """All that a scene takes from its run."""
+    """Two runs that agree in these have the same scene."""
     return run.world, run.algorithm, run.settings.initial_q
 
 

@@ -62,7 +62,7 @@ class Lab:
             answer = {"problem": str(error)}
             if not self._playback:
                 return answer
-            if self._playback is not before:  # A student's code has failed on the way there.
+            if self._playback is not before:  # A student's code failed in the new run.
                 answer |= self._playback.show_start(request)
         if self._playback is not before:
             answer["isNewRun"] = True
@@ -110,7 +110,7 @@ class Lab:
         self._playback = Playback(recipe, earlier, encoder)
 
     def _open(self, command: commands.Open, request: Request) -> Json:
-        """If it is refused, the run on screen stays."""
+        """If the link or file is refused, the run on screen is kept."""
         if command.file:
             link, opened = Link(read_run_file(_from_base64(command.file))), {}
         else:
@@ -181,12 +181,12 @@ class Lab:
 
 
 def _usable(settings: dict[str, Any], run: Run) -> dict[str, Any]:
-    """A control can outlast its algorithm by a moment."""
+    """Leave out what the algorithm does not use: the last one's slider may still be on the page."""
     return {n: value for n, value in check_settings(settings).items() if run.algorithm.uses(n)}
 
 
 def _recipe_with(choices: commands.Choices, run: Run) -> Recipe:
-    """For a new run, like this one as it is now set. A new world brings its own settings."""
+    """A new run's recipe: this run's present settings, or a new world's, then the choices."""
     recipe, settings = replace(run.recipe, changes=()), run.settings._asdict()
     if choices.world:
         recipe = replace(recipe, world=unpack_world(choices.world))
@@ -197,7 +197,7 @@ def _recipe_with(choices: commands.Choices, run: Run) -> Recipe:
 
 
 def _enough_episodes(settings: Settings) -> int:
-    """About as many as it takes ε to halve, since a hard world suggests a slow decay."""
+    """About as many episodes as ε takes to halve. Harder worlds have a slower decay."""
     decay = settings.epsilon_decay
     halving = round_up(log(0.5) / log(decay)) if 0 < decay < 1 else 0
     return int(min(max(halving, FEWEST_RELEARNED), MOST_RELEARNED))

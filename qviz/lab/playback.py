@@ -29,7 +29,7 @@ class EarlierRun:
 
     bookmark: Bookmark
     returns: Floats
-    unfinished: Run | None = None  # One from a link has to be made again.
+    unfinished: Run | None = None  # A link holds no returns, so its earlier run is trained again.
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -40,7 +40,7 @@ class EarlierRun:
         run = Run.from_recipe(bookmark.recipe).branch()
         return cls(bookmark, run.episode_column("return"), run)
 
-    def go_on(self) -> None:
+    def train_a_little(self) -> None:
         assert self.unfinished
         run, last = self.unfinished, self.bookmark.step
         run.advance(min(run.steps + run.steps_at_a_time, last))
@@ -52,7 +52,7 @@ class Playback:
     def __init__(
         self, recipe: Recipe, earlier: EarlierRun | None, encoder: FrameEncoder | None
     ) -> None:
-        """The `encoder` of the run before is used again if its scene suits this one."""
+        """The last run's `encoder` is used again if this run has the same boards and charts."""
         self.measured = MeasuredRun(Run.from_recipe(recipe))
         self.earlier, self.encoder = earlier, encoder
         self._budget = FrameBudget()
@@ -63,7 +63,7 @@ class Playback:
 
     @property
     def run(self) -> Run:
-        """It is often ahead of the screen."""
+        """The run is often ahead of the step on screen. `at` brings it back."""
         return self.measured.run
 
     @property
@@ -111,7 +111,7 @@ class Playback:
     def jump(self, goal: Jump, request: Request, patiently: bool = False) -> Json:
         """Go as far as there is time for. The player asks again until it gets there."""
         self.check_step(goal.until)
-        # Where showing a step is slow, fewer are shown on the way.
+        # Where a picture is slow to draw, each piece is longer, so that drawing does not dominate.
         seconds = SECONDS_TO_RELEARN if patiently else SECONDS_PER_ANSWER
         deadline = monotonic() + max(seconds, 2 * self._seconds_to_show)
         while self._go_toward(goal):
@@ -124,7 +124,7 @@ class Playback:
         run = self.run
         some_way = run.steps + run.steps_at_a_time
         if self.earlier and self.earlier.unfinished:
-            self.earlier.go_on()
+            self.earlier.train_a_little()
         elif run.steps < goal.until:
             self.measured.advance(min(some_way, goal.until), NO_LIMIT)
         elif run.finished_episodes < goal.episode and run.steps < self.limit:
@@ -134,7 +134,7 @@ class Playback:
         return True
 
     def show(self, request: Request) -> Json:
-        """An answer that puts the step that the run is at on screen."""
+        """An answer that tells the player to show the run's present step."""
         started, step = monotonic(), self.run.steps
         answer = self._restart_frames(step, request)
         self._seconds_to_show = monotonic() - started
@@ -146,7 +146,7 @@ class Playback:
         return self.show(request)
 
     def frames_from(self, step: int, request: Request) -> Json:
-        """An answer whose frames go on from a step, and include it unless the player has it."""
+        """Begin an answer at a step. That step's own frame is left out if the player has it."""
         encoder = self._encoder_held(request)
         if encoder and encoder.is_at(self.measured, step):
             return {"encoder": encoder.id, "frames": []}
@@ -162,7 +162,7 @@ class Playback:
         return self._add(answer, ahead, SECONDS_PER_ANSWER)
 
     def _add(self, answer: Json, steps_ahead: Iterable[int], seconds: float) -> Json:
-        if not (encoder := self.encoder):  # A step has just failed.
+        if not (encoder := self.encoder):  # A student's code has just failed.
             return answer
         frames, first, started = answer["frames"], encoder.step, monotonic()
         had = len(frames)
@@ -185,7 +185,7 @@ class Playback:
         return encoder if encoder and is_held and encoder.suits(self.run, request.view) else None
 
     def _restart_frames(self, step: int, request: Request) -> Json:
-        """A frame that does not follow the last. It comes with a scene only if that has changed."""
+        """Begin an answer at any step. The empty figures (the scene) are sent only if new."""
         self.at(step)
         answer: Json = {"restart": True}
         if not (encoder := self._encoder_held(request)):

@@ -1,7 +1,8 @@
 """Widgets that show a value which other things change too, and report only what the user enters.
 
 A browser that is a moment behind sends the value from before, and Streamlit takes that for a
-change. So a widget is replaced when its value changes, and is heard only if it holds something new.
+change. So a widget is replaced when its value changes, and its callback ignores the
+value that it already had.
 """
 
 from collections.abc import Callable
@@ -21,7 +22,7 @@ class Field:
 
 
 def bind_widget(name: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Options for a widget made with `value`. It drops an entry that `change` does not adopt."""
+    """The key and callback for a widget that shows `value`, and calls `change` with an entry."""
     fields: dict[str, Field] = per_session("fields", dict)
     widget = fields.get(name)
     if not widget or widget.holds != value or widget.key not in st.session_state:

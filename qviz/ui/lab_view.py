@@ -29,12 +29,12 @@ class Entry(NamedTuple):
 
 @dataclass
 class LabView:
-    name: str  # The same name is the same player.
+    name: str  # The browser keeps its player for as long as this name stays the same.
     sliders: dict[str, Any] = field(default_factory=dict)  # Those on the page, for the player.
     fields: dict[str, str] = field(default_factory=dict)  # Each number field's setting, by label.
-    _has_report: bool = False  # In this rerun.
+    _has_report: bool = False  # Whether this rerun could read the player's report.
     _report: Mapping[Any, Any] | None = None
-    _entries: list[Entry] = field(default_factory=list)  # Until a report takes them in.
+    _entries: list[Entry] = field(default_factory=list)  # Kept until the player confirms them.
 
     def read_report(self) -> None:
         self.sliders, self.fields, self._has_report = {}, {}, False
@@ -49,7 +49,7 @@ class LabView:
 
     @property
     def values(self) -> dict[str, Any] | None:
-        """By the names that `enter` takes. None until the player has opened its run."""
+        """What each control should show, or None until the player has opened its run."""
         if not (report := self._report):
             return None
         values = check_settings(report["settings"])
@@ -60,7 +60,7 @@ class LabView:
 
     @property
     def needs_met(self) -> list[bool] | None:
-        """Of a lesson's challenge, when the player last came to rest."""
+        """Which needs of a lesson's challenge were met when the player last paused."""
         return self._report.get("met") if self._report else None
 
     def mount_player(self, lesson: Mapping[str, Any] | None = None) -> None:

@@ -15,7 +15,7 @@ _SHEETS = "".join(sheet.read_text("utf-8") for sheet in sorted(_FOLDER.glob("*.c
 _STYLE = f"<style>{_SHEETS}</style>"
 
 
-def dress_page() -> None:
+def set_up_page() -> None:
     st.set_page_config(page_title="qviz", page_icon=_ICON, layout="wide", initial_sidebar_state=256)
     st.html(_STYLE)
 

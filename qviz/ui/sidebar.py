@@ -95,7 +95,7 @@ def _control(view: LabView, setting: Setting, value: float) -> None:
 
 
 def _exact_fields(view: LabView, values: Values, settings: Sequence[Setting]) -> None:
-    """They take a setting's whole range, and any value between its slider's steps."""
+    """Number fields, which take a setting's whole range and values between its slider's steps."""
     st.caption("Type exact values")
     with st.container(key="exact-values", horizontal=True, gap="xsmall"):
         for setting in settings:

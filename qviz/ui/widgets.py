@@ -14,13 +14,13 @@ FEWEST_DECIMALS, MOST_DECIMALS = 2, 6
 
 
 def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
-    """It lists the world in use, even if that has since made way for newer ones."""
+    """The world in use is always listed, even if newer ones have pushed it off the menu."""
     keys = keys if value in keys else (*keys, value)
     st.selectbox("World", keys, keys.index(value), title_of, filter_mode=None, **options)
 
 
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:
-    """Whichever suits the setting. A slider is stretched to take in a value from a link."""
+    """A menu, a slider or a number field. A slider is stretched to reach a value from a link."""
     options.setdefault("help", setting.help)
     if isinstance(setting, Choice):
         _choice(setting, int(value), **options)
@@ -34,7 +34,7 @@ def setting_widget(setting: Setting, value: float, **options: Any) -> None:
 
 
 def slider(setting: Setting, value: float, decimals: int = 0, **options: Any) -> None:
-    """It starts as near to the value as it can."""
+    """A slider whose thumb starts as near to `value` as its steps allow."""
     if not setting.slider:
         nearest = min(setting.stops, key=lambda stop: abs(stop - value))
         st.select_slider(setting.label, setting.stops, nearest, _in_full, **options)

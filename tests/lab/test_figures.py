@@ -189,11 +189,10 @@ def test_with_unbounded_values_the_lab_says_why_and_keeps_drawing():
 def test_the_charts_plot_the_runs_own_numbers():
     viewer, run, solution = Viewer().ask("jump", episode=5).finish_jump(), qviz.Run(), qviz.solve()
     errors = [solution.error(run.train(1 if n else 0).q) for n in range(6)]
-    for channel, expected in [
-        ("progress/error", [error / max(errors) for error in errors]),
-        ("returns/return", run.episodes["return"]),
-    ]:
-        assert viewer.points(channel) == list(expected)
+    assert viewer.points("returns/return") == list(run.episodes["return"])
+    top = float(viewer.channels["progress/right ticks"]["episodes"]["text"][-1])
+    read_off_the_right_scale = np.multiply(viewer.points("progress/error"), top)
+    assert read_off_the_right_scale == pytest.approx(errors)
     td_errors = [step.td_error for step in run.recent(60)]
     bars = np.add(viewer.points("td/rises"), viewer.points("td/falls")).tolist()
     assert bars == [0, *[0] * (60 - len(td_errors)), *td_errors, 0]

@@ -16,12 +16,13 @@ from qviz.figures.traces import FONT, figure, lines, texts
 from qviz.run import Change
 
 Span = tuple[float, float]
-MARGIN = {"l": 44, "r": 16, "t": 8, "b": 22}
+LEFT_MARGIN = 44
 
 
 class Axis(NamedTuple):
     span: Span
     ticks: dict[float, str]
+    right_ticks: dict[float, str] | None = None  # A second scale, up the other side.
 
     @classmethod
     def through(cls, *ticks: float, pad: float = 0.04) -> "Axis":
@@ -35,16 +36,19 @@ def axis_marks(x: Axis, y: Axis) -> dict[str, Json]:
     def rules(heights: list[float]) -> Json:
         return {"x": [*x.span, None] * len(heights), "y": [h for h in heights for _ in range(3)]}
 
-    def labels(xs: list[float], ys: list[float], axis: Axis) -> Json:
-        return {"x": xs, "y": ys, "text": [f" {words} " for words in axis.ticks.values()]}
+    def labels(xs: list[float], ys: list[float], ticks: dict[float, str]) -> Json:
+        return {"x": xs, "y": ys, "text": [f" {words} " for words in ticks.values()]}
 
-    return {
+    marks: dict[str, Json] = {
         "ranges": {"xaxis": x.span, "yaxis": y.span},
         "grid": rules([height for height in y.ticks if height]),
         "zero": rules([0]),
-        "x ticks": labels(list(x.ticks), [y.span[0]] * len(x.ticks), x),
-        "y ticks": labels([x.span[0]] * len(y.ticks), list(y.ticks), y),
+        "x ticks": labels(list(x.ticks), [y.span[0]] * len(x.ticks), x.ticks),
+        "y ticks": labels([x.span[0]] * len(y.ticks), list(y.ticks), y.ticks),
     }
+    if right := y.right_ticks:
+        marks["right ticks"] = labels([x.span[1]] * len(right), list(right), right)
+    return marks
 
 
 def _short(value: float) -> str:
@@ -55,6 +59,7 @@ def _short(value: float) -> str:
 
 class Chart(ABC):
     panel: str
+    right_margin = 16
 
     def __init__(self, width: int, height: int, palette: Palette) -> None:
         self.width, self.height, self.palette = width, height, palette
@@ -84,7 +89,8 @@ class Chart(ABC):
         bare = {"type": "linear", "visible": False, "fixedrange": True}
         return figure(
             [grid, *traces, zero, *ticks, *changes], self.width, self.height,
-            margin=MARGIN, xaxis=bare, yaxis=bare, hovermode=hovers and "closest", hoverdistance=-1,
+            margin={"l": LEFT_MARGIN, "r": self.right_margin, "t": 8, "b": 22},
+            xaxis=bare, yaxis=bare, hovermode=hovers and "closest", hoverdistance=-1,
             hoverlabel={"font": {"size": SMALLEST_FONT, "family": FONT}},
         )  # fmt: skip
 
@@ -94,7 +100,7 @@ class Chart(ABC):
         """A line at each change. Where labels would collide, only the later one is kept."""
         if not changes:
             return {}
-        per_pixel = (x[1] - x[0]) / max(self.width - MARGIN["l"] - MARGIN["r"] - 30, 1)
+        per_pixel = (x[1] - x[0]) / max(self.width - LEFT_MARGIN - self.right_margin - 30, 1)
         labels: Json = {"x": [], "y": [], "text": []}
         free_until = x[1]
         for at, change in reversed(changes):

@@ -8,25 +8,26 @@ import numpy as np
 
 from qviz.exact import Solution
 from qviz.exact.evaluation import greedy_actions
+from qviz.figures.boards.geometry import SMALLEST_FONT
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.charts.chart import Axis, Chart, axis_marks
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import FINE_STEPS, bunched, fixed, percent, plain, round_ticks, round_up
 from qviz.figures.progress import Closeness, spacing
-from qviz.figures.traces import lines
+from qviz.figures.traces import lines, texts
 from qviz.figures.words.health import network_trouble
 from qviz.rl.mdp import Floats
 from qviz.run import Change, Run
 
 FEWEST_SHOWN = 10
 MOST_DOTS = 30
-TREND = 10
-PIECE = 16  # Points.
-EARLY_FLAILING = 0.05  # The share of points that may fall below the chart, so the rest can be read.
+TREND = 10  # How many points a smoothed return averages.
+PIECE = 16  # Points of a curve that are sent together.
+SHARE_BELOW_AXIS = 0.05  # The first returns can be so low that they would flatten all the others.
 
 
 class EpisodeChart(Chart):
-    """Left alone between episodes."""
+    """A chart that is redrawn only when an episode ends or a setting changes."""
 
     _drawn_for: tuple[int, list[Change]] | None = None
     _pieces = 0
@@ -52,7 +53,7 @@ class EpisodeChart(Chart):
         canvas.draw(self.panel, "episodes", others)
 
     def _paint_curves(self, canvas: Canvas, curves: dict[str, Json]) -> None:
-        """In pieces, since a new episode usually changes only the last."""
+        """Curves are sent in pieces, since a new episode usually changes only the last piece."""
         pieces = ceil(max((len(curve["x"]) for curve in curves.values()), default=0) / PIECE)
         for piece in range(max(pieces, self._pieces)):
             part = slice(piece * PIECE, (piece + 1) * PIECE)
@@ -93,7 +94,7 @@ class ReturnChart(EpisodeChart):
         marks = {"return": _means(returns, gap), "before": _means(self.before[: len(returns)], gap)}
         marks = {name: mark for name, mark in marks.items() if mark["x"]}
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
-        ticks = round_ticks(values[int(len(values) * EARLY_FLAILING)], values[-1])
+        ticks = round_ticks(values[int(len(values) * SHARE_BELOW_AXIS)], values[-1])
 
         words, few = "per episode", len(returns) <= MOST_DOTS
         if not few:
@@ -120,7 +121,10 @@ def _means(returns: Floats, gap: int) -> Json:
 
 
 class ProgressChart(EpisodeChart):
+    """Optimal arrows on the left scale, and the error on the right."""
+
     panel = "progress"
+    right_margin = 44
     _arrows: tuple[Solution, bytes] | None = None
     _share = ""
 
@@ -131,18 +135,23 @@ class ProgressChart(EpisodeChart):
         palette = self.palette
         arrows = lines("arrows", palette.positive, 2.5, hoverinfo=None)
         arrows["hovertemplate"] = "%{y:.0%} optimal arrows<extra></extra>"
-        error = lines("error", palette.negative, 2.5, dash="5px,3px")
-        return self.framed([arrows, error])
+        error = lines("error", palette.negative, 2.5, dash="5px,3px", hoverinfo=None)
+        error["hovertemplate"] = "largest error %{customdata:.4~g}<extra></extra>"
+        beside: Json = {"textposition": "middle right", "cliponaxis": False}
+        ticks = texts("right ticks", SMALLEST_FONT, palette.reward, **beside)
+        return self.framed([arrows, error | {"customdata": []}, ticks])
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
         episodes = list(range(0, run.finished_episodes + 1, spacing(run.finished_episodes)))
         measures = [self.measures[episode] for episode in episodes]
-        worst = max((m.error for m in measures if m), default=0) or 1.0
-        marks = {
+        errors = [m and m.error for m in measures]
+        top = round_up(max(filter(None, errors), default=0), FINE_STEPS) or 1.0
+        marks: dict[str, Json] = {
             "arrows": {"x": episodes, "y": [m and m.optimal_arrows for m in measures]},
-            "error": {"x": episodes, "y": [m and m.error / worst for m in measures]},
+            "error": {"x": episodes, "y": [e and e / top for e in errors], "customdata": errors},
         }
-        return marks, Axis((-0.04, 1.04), {0: "0%", 0.5: "50%", 1: "100%"})
+        right = {value / top: words for value, words in Axis.through(0, top / 2, top).ticks.items()}
+        return marks, Axis((-0.04, 1.04), {0: "0%", 0.5: "50%", 1: "100%"}, right)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         super().paint_step(canvas, moment)
@@ -157,7 +166,7 @@ class ProgressChart(EpisodeChart):
         canvas.draw(self.panel, "step", {"caption": caption})
 
     def _arrows_caption(self, solution: Solution, moment: Moment) -> str:
-        """Few steps turn an arrow, so it is seldom worked out afresh."""
+        """The share is worked out again only when an arrow has turned, which is rare."""
         arrows = solution, greedy_actions(moment.q).tobytes()
         if arrows != self._arrows:
             self._arrows, self._share = arrows, percent(solution.optimal_arrows(moment.q))

@@ -24,7 +24,7 @@ export function listenToDiagnosis({ root, player, host }) {
     };
     show({ finding: "Trying some remedies…", advice: "", remedy: null });
     const { verdict } = await player.consult({ name: "diagnose", ...permitted });
-    update(); // Or the next paint would take this verdict for one about an earlier step.
+    update(); // Records the step now, so that the next paint does not close the verdict.
     show(verdict);
   });
   follow.addEventListener("click", () => {
@@ -32,7 +32,7 @@ export function listenToDiagnosis({ root, player, host }) {
     show();
   });
 
-  // What was said about one step is not true of another.
+  // A verdict is about one step, so it closes when the step changes.
   const onNewStep = onChange(() => show());
   const update = () => onNewStep(player.address);
   return {

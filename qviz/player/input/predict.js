@@ -59,7 +59,7 @@ export function listenToPredict({ root, player, screen }, choose) {
     },
     /** @returns {boolean} Whether it was open. */
     close() {
-      // Not whether the quiz shows, which lags behind, or a second Esc would be spent on it too.
+      // The panel hides only at the next frame, so asking it could use up a second Esc.
       if (toggle.disabled || !screen.choice.predict) return false;
       choose({ predict: false });
       return true;

@@ -83,9 +83,9 @@ export class ChoiceSender {
   }
 
   /**
-   * Settings that are still waiting for their turn give way to the latest.
+   * Queues a command. If the last one is still waiting and also changes settings, they are merged.
    * @param {Choices} choices
-   * @param {boolean} isFirst Of a drag.
+   * @param {boolean} isFirst Whether this is the first value of a drag.
    */
   #add(choices, isFirst) {
     const relearn = this.#player.relearning;

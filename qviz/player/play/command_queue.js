@@ -50,7 +50,7 @@ export class CommandQueue {
   }
 
   next() {
-    // What needs only the frames in hand does not wait for more of them to arrive.
+    // A move to a buffered frame does not wait for a prefetch to finish.
     while ((!this.#running || this.#running.background) && this.#waiting[0]?.locally?.()) {
       this.#waiting.shift();
     }

@@ -1,4 +1,4 @@
-/** The frames in hand, each made whole from the patches that the Lab sent. */
+/** The frames that the player holds, each made whole from the patches that the Lab sent. */
 
 /** @import { Answer, Channels, Frame } from "../types.js" */
 
@@ -30,7 +30,7 @@ export class FrameBuffer {
     if (!scene && encoder !== this.encoder) return;
     let before = scene ? { step: 0, scene, channels: {} } : this.#frames.at(-1);
     if (!before) return;
-    // After a restart the patches go on from the last frame, but the steps do not.
+    // After a restart, a patch still applies to the last frame, but may be for any step.
     if (scene || restart) [this.encoder, this.stride, this.#frames] = [encoder ?? "", 1, []];
     for (const { step, patch } of frames) {
       if (this.#frames.length) this.stride = Math.max(this.stride, step - before.step);
@@ -41,7 +41,7 @@ export class FrameBuffer {
   }
 
   /**
-   * Whether another batch would leave a step's own frame in hand.
+   * Whether a step's frame would still be held after another batch.
    * @param {number} step
    */
   hasRoomAfter(step) {

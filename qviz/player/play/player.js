@@ -26,11 +26,11 @@ export class Player {
   playing = false;
   /** Whether a change of settings learns the run again from its start. */
   relearning = false;
-  /** @type {string[]} With the link that the run was opened from. */
+  /** @type {string[]} What was wrong with the link that the run was opened from. */
   linkProblems = [];
   /** @type {object[]} What a lesson's challenge asks of the run. */
   needs = [];
-  /** @type {{address: string, met: boolean[]} | null} The needs, judged at some step. */
+  /** @type {{address: string, met: boolean[]} | null} Which needs were met, and at which step. */
   judged = null;
   notice;
 
@@ -43,16 +43,17 @@ export class Player {
   #view = {};
   /** The run's address at step 0 or, until the Lab has given one, what it was asked to open. */
   #address = "";
-  /** @type {{episode: number, until: number, from: number} | null} Of an unfinished jump. */
+  /** @type {{episode: number, until: number, from: number} | null} Where a jump is going. */
   #goal = null;
-  /** @type {number | null} The episode that a series of relearnings all lead to. */
+  /** @type {number | null} The episode that every value of a relearning drag runs to. */
   #relearnTo = null;
+  /** Counts the pauses, so that a long command can tell that it was interrupted. */
   #pauses = 0;
   /** The step that play has reached, with its fraction. */
   #playhead = 0;
-  /** @type {unknown} It is null once nothing has happened for a moment. */
+  /** @type {unknown} Delays prefetching until nothing has happened for a moment. */
   #restTimer = null;
-  /** After a failure nothing is fetched unasked, or it would be tried for ever. */
+  /** Stops prefetching after a failure, which would otherwise be repeated for ever. */
   #hasFailed = false;
   #choices;
   #lab;
@@ -98,7 +99,7 @@ export class Player {
     return this.#choices.isActive;
   }
 
-  /** Of a jump, from 0 to 1. */
+  /** How far a jump has got, from 0 to 1, or null if there is none. */
   get progress() {
     const goal = this.#goal;
     if (!goal) return null;
@@ -251,7 +252,7 @@ export class Player {
    * For the ChoiceSender, once it is a choice's turn.
    * @param {Choices} choices
    * @param {boolean} relearn
-   * @param {boolean} isFirst Of a drag.
+   * @param {boolean} isFirst Whether this is the first value of a drag.
    */
   async carryOut(choices, relearn, isFirst) {
     this.#hasFailed = false;
@@ -296,9 +297,9 @@ export class Player {
     const step = () => Math.min(Math.max(wanted(), 0), this.limit);
     const locally = () => {
       this.#relearnTo = null;
-      const isInHand = this.#frames.has(step());
-      if (isInHand) this.#show(this.#frames.upTo(step()));
-      return isInHand;
+      const isBuffered = this.#frames.has(step());
+      if (isBuffered) this.#show(this.#frames.upTo(step()));
+      return isBuffered;
     };
     this.pause();
     this.#queue.add({ name, locally, run: () => this.#goTo(step()) });
@@ -306,7 +307,7 @@ export class Player {
 
   /**
    * @param {number} step
-   * @param {boolean} [afresh] Whether the frames in hand are out of date.
+   * @param {boolean} [afresh] Whether the buffered frames are out of date.
    */
   async #goTo(step, afresh = false) {
     await this.#ask(() =>
@@ -359,7 +360,7 @@ export class Player {
 
   /**
    * @param {() => Command} command
-   * @param {number} [pauses] If there has been another since, a long command is not continued.
+   * @param {number} [pauses] The count when the command was given. A later pause ends it.
    */
   async #ask(command, pauses = this.#pauses) {
     const answer = await this.#lab.ask(command);

@@ -6,7 +6,7 @@
  */
 
 /** benchmarks/student.py has the same two numbers. */
-const SECONDS_IN_HAND = 1.5;
+const SECONDS_BUFFERED = 1.5;
 const MOST_SECONDS_FOR_DELAY = 3;
 
 export class Prefetcher {
@@ -14,7 +14,7 @@ export class Prefetcher {
   nearby = 2;
   /** The last step that the run may reach. */
   limit = Number.POSITIVE_INFINITY;
-  /** The speed that the frames in hand were spaced for. */
+  /** The speed that the buffered frames were spaced for. */
   speed = 0;
   #frames;
 
@@ -24,7 +24,7 @@ export class Prefetcher {
   }
 
   /**
-   * The slower the answers come, the more is kept in hand.
+   * The slower the answers come, the more frames are buffered.
    * @param {number} step
    * @param {number} speed
    * @param {number} delay Seconds that the last answer took.
@@ -35,7 +35,7 @@ export class Prefetcher {
     const tooCoarse = frames.stride > 1 && speed < this.speed;
     const useless = !frames.encoder || frames.first > step || frames.last < step;
     if (tooCoarse || useless) return { name: "play", start: step };
-    const seconds = SECONDS_IN_HAND + Math.min(delay, MOST_SECONDS_FOR_DELAY);
+    const seconds = SECONDS_BUFFERED + Math.min(delay, MOST_SECONDS_FOR_DELAY);
     const low = frames.last - step < Math.max(speed * seconds, 3) && frames.hasRoomAfter(step);
     return low && frames.last < this.limit ? { name: "play", start: frames.last } : null;
   }

@@ -35,7 +35,7 @@ function flush() {
 document.addEventListener("visibilitychange", flush);
 
 // Streamlit reconnects to a restarted server, but keeps widgets and links that it does not know.
-// This cannot wait: a drawing that the drop cut short arrives next, and removes whatever would ask.
+// Ask at once: the half-drawn page from before the drop arrives next, and may remove the component.
 new MutationObserver(() => pageIsConnected() && send()).observe(document.body, {
   subtree: true,
   attributeFilter: [CONNECTION],

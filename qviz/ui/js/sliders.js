@@ -5,8 +5,8 @@
 
 /**
  * @import { Player } from "../player/play/player.js"
- * @typedef {Record<string, {key: string, stops: number[]}>} Sliders By setting. One that has stops
- *   goes from each to the next.
+ * @typedef {Record<string, {key: string, stops: number[]}>} Sliders By setting. A slider with stops
+ *   holds the index of one of them, and not the value.
  */
 
 const DIGITS_SHOWN = 3;
@@ -25,12 +25,12 @@ export function connectSliders(player, sliders, signal) {
   let held = null;
   /** @type {WeakMap<Element, string>} The setting that each input was last moved to, and where that put it. */
   const shown = new WeakMap();
-  const moves = new MutationObserver(notice);
+  const moves = new MutationObserver(readHeld);
 
   /** @param {string} name */
   const boxOf = (name) => document.querySelector(`.st-key-${sliders()[name].key}`);
 
-  /** Only a change while it is held is the user's, so following the run is never taken for one. */
+  /** Only a held slider is read, so one that follows the run is never mistaken for a drag. */
   function take(/** @type {Event} */ { target }) {
     letGo();
     const name = Object.keys(sliders()).find((each) => boxOf(each)?.contains(target));
@@ -40,7 +40,7 @@ export function connectSliders(player, sliders, signal) {
     moves.observe(input, { attributeFilter: ["value"] });
   }
 
-  function notice() {
+  function readHeld() {
     if (!held || held.input.value === held.value) return;
     const { name, input } = held;
     held.value = input.value;
@@ -51,7 +51,7 @@ export function connectSliders(player, sliders, signal) {
 
   function letGo() {
     if (!held) return;
-    notice();
+    readHeld();
     moves.disconnect();
     held = null;
     player.release();
@@ -72,7 +72,7 @@ export function connectSliders(player, sliders, signal) {
   for (const type of ["pointerdown", "keydown"]) {
     addEventListener(type, take, { capture: true, signal });
   }
-  // By then the slider has made its last move.
+  // The release is delayed by one task, so that the slider has made its last move.
   for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) {
     const letGoSoon = (/** @type {Event} */ { target }) => {
       const was = held;
