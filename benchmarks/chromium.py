@@ -16,7 +16,7 @@ Launched = TypeVar("Launched")
 
 
 def launch_browser(launch: Callable[..., Launched], *flags: str) -> Launched | None:
-    """An installed Chromium or Chrome, else Playwright's own, else None."""
+    """Launch an installed Chromium or Chrome, or else Playwright's. None if there is neither."""
     on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
     for path, channel in [*((path, None) for path in on_path), (None, "chrome"), (None, None)]:
         with suppress(Error):

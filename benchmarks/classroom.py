@@ -29,15 +29,19 @@ from benchmarks.tab import Tab, opened_lab
 from qviz.serving import worker
 
 ARRIVALS_A_SECOND = 15
-SECONDS_TO_FORGET = 15  # With the two minutes that a server waits for a lost visitor cut to 6 s.
+# Long enough for sessions to expire, since main() lowers their timeout to 6 s.
+SECONDS_TO_FORGET = 15
 MEGABYTE = 1e6
 
 
 class Server:
-    """The main process with those that hold Labs or, apart, the workers. Replicas count as one."""
+    """Measures the servers' CPU and memory, summed over replicas.
+
+    A figure covers the main and Lab processes or, with `workers`, the workers for heavy jobs.
+    """
 
     def __init__(self, site: str, pids: dict[str, int]) -> None:
-        """`pids` has each replica's, by its own address."""
+        """`pids` maps each replica's address to its process id."""
         self.site, self.replicas = site, list(pids)
         self._own = list(map(psutil.Process, pids.values()))
 
@@ -66,7 +70,7 @@ def started(replicas: bool, log: IO[str]) -> Iterator[Server]:
 
 
 async def warm_up(site: str, server: Server) -> None:
-    """The teacher has been there first, so the loop is compiled and the pages are loaded."""
+    """Visit the pages once, so that compiling and importing are not measured."""
     async with Tab.opened(site, "compare") as tab:
         await tab.poll_until_settled()
     for world in WORLDS:
@@ -89,14 +93,16 @@ async def noting_errors(visit: Coroutine[None, None, None], tally: Tally) -> Non
         tally.errors.append(repr(error))
 
 
-async def hold_class(server: Server, students: int, seconds: float, heavy: bool) -> dict[str, Any]:
+async def simulate_class(
+    server: Server, students: int, seconds: float, heavy: bool
+) -> dict[str, Any]:
     for replica in server.replicas:
         await warm_up(replica, server)
     site, tally, empty = server.site, Tally(), server.megabytes()
 
     def counters() -> np.ndarray:
         cpu = server.cpu_seconds(), server.cpu_seconds(workers=True), process_time()
-        return np.array([monotonic(), *cpu, sum(tab.bytes_heard for tab in tally.tabs)])
+        return np.array([monotonic(), *cpu, sum(tab.bytes_received for tab in tally.tabs)])
 
     visits = [study(site, number, tally) for number in range(students)]
     if heavy:
@@ -112,14 +118,14 @@ async def hold_class(server: Server, students: int, seconds: float, heavy: bool)
         await asyncio.sleep(min(0.5, seconds))
         peak = max(peak, server.megabytes())
         worker_peak = max(worker_peak, server.megabytes(workers=True))
-    spent, server_cpu, worker_cpu, client_cpu, heard = (counters() - before).tolist()
+    spent, server_cpu, worker_cpu, client_cpu, received = (counters() - before).tolist()
     for task in tasks:
         task.cancel()
     await asyncio.wait(tasks)
     await asyncio.sleep(SECONDS_TO_FORGET)
 
-    frames = sum(player.frames_heard for player in tally.players)
-    steps = sum(player.steps_heard for player in tally.players)
+    frames = sum(player.frames_received for player in tally.players)
+    steps = sum(player.steps_received for player in tally.players)
     return {
         "students": students,
         "seconds": seconds,
@@ -127,10 +133,10 @@ async def hold_class(server: Server, students: int, seconds: float, heavy: bool)
         "errors": len(tally.errors),
         "error_messages": sorted(set(tally.errors)),
         "p95_wait_ms": p95_ms(tally.waits),
-        "p95_slider_or_rewind_ms": p95_ms(tally.holds),
+        "p95_slider_or_rewind_ms": p95_ms(tally.freezes),
         "p95_opening_ms": p95_ms(tally.openings),
         "frames_a_second": round(SPEED * frames / max(steps, 1), 1),
-        "kilobytes_a_second_each": round(heard / spent / students / 1000, 1),
+        "kilobytes_a_second_each": round(received / spent / students / 1000, 1),
         "heavy_jobs_finished": tally.heavy_jobs,
         "cpu_cores": {
             "server": round(server_cpu / spent, 2),
@@ -167,10 +173,10 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
 
-    gc.set_threshold(200_000)  # Or reading the frames takes these clients half a core.
+    gc.set_threshold(200_000)  # Otherwise garbage collection costs these clients half a core.
     os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "6"
     with TemporaryFile("a+") as log, started(given.replicas, log) as server:
-        found = asyncio.run(hold_class(server, given.students, given.seconds, given.heavy))
+        found = asyncio.run(simulate_class(server, given.students, given.seconds, given.heavy))
         log.seek(0)
         if tracebacks := (printed := log.read()).count("Traceback"):
             found["errors"] += tracebacks

@@ -18,7 +18,7 @@ from qviz.worlds.editing import FLOOR, START
 
 ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
 
-# Each is a place, an algorithm and its settings.
+# A trial is a kind of world, an algorithm and its settings.
 Trial = tuple[str, str, dict[str, float]]
 TRIALS: dict[str, Trial] = {
     "table": ("room", "q-learning", {}),
@@ -41,7 +41,7 @@ TRIALS: dict[str, Trial] = {
 def optimal_arrows(trial: Trial, seed: int) -> float:
     place, algorithm, settings = trial
     world = (RaceSpec(MAZE_SIZE, True, seed) if place == "maze" else RaceSpec(seed=seed)).world()
-    if place == "corner":  # And with the general defaults, not those that the room suggests.
+    if place == "corner":  # One start, and qviz's default settings instead of the room's.
         last = world.grid.starts[-1]
         tiles = (FLOOR if t == START and s != last else t for s, t in enumerate(world.grid.tiles))
         world = replace(world, grid=replace(world.grid, tiles=tuple(tiles)), suggested={})
@@ -50,7 +50,7 @@ def optimal_arrows(trial: Trial, seed: int) -> float:
 
 
 def costs() -> float:
-    """Print the speed, rewinding and memory of a run to its limit. Gives its steps a second."""
+    """Train DQN to its step limit and print speed, rewind time and memory. Returns steps/s."""
     run, started = qviz.Run(RaceSpec().world(), "dqn"), perf_counter()
     limit = run.algorithm.step_limit
     run.seek(limit)

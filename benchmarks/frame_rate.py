@@ -41,7 +41,7 @@ def watch(page: Page, step: str, seconds: float) -> dict[str, float]:
 
 
 def wait_after_click(page: Page, name: str, step: str) -> float:
-    """The median, in milliseconds, at a pace that a teacher might click."""
+    """Median milliseconds from a click to its picture, clicking at a teacher's pace."""
     waits = []
     for _ in range(CLICKS):
         page.wait_for_timeout(300)

@@ -25,7 +25,7 @@ def unused_port() -> int:
 def serving(
     command: Sequence[str], port: int, folder: Path = CHECKOUT, output: IO[str] | None = None
 ) -> Iterator[str]:
-    """Run a command until the block ends. Gives its address, once it listens on the port."""
+    """Run a server until the block ends. Yields its address, once it listens on the port."""
     with running(command, port, folder, output):
         yield f"http://localhost:{port}"
 
@@ -34,7 +34,7 @@ def serving(
 def running(
     command: Sequence[str], port: int, folder: Path = CHECKOUT, output: IO[str] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """The same, giving its process."""
+    """Like `serving`, but yields the server's process."""
     server = subprocess.Popen(
         command,
         cwd=folder,

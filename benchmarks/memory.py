@@ -36,11 +36,11 @@ def megabytes() -> float:
 
 
 def measure(run: Run) -> tuple[float, float, float, float]:
-    """Held at the limit, after relearning to it, after the resets, and after leaving."""
+    """Megabytes in use at the step limit, after relearning, after resets, and after leaving."""
     engine_of(run.algorithm).compile()
     student_with(run)  # The world's exact solution is shared by everyone, and is not counted.
     gc.collect()
-    gc.disable()  # Nothing may depend on when it next runs.
+    gc.disable()  # Memory must be freed without help from the cycle collector.
     tracemalloc.start()
     student = student_with(run)
     student.ask("jump", until=run.algorithm.step_limit).finish_jump()

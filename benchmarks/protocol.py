@@ -16,13 +16,13 @@ VIEW = {"width": 992, "height": 378, "chart_width": 320, "chart_height": 114}
 
 
 class PlayerState:
-    """It composes requests and takes in answers. Something else carries them."""
+    """Builds requests and reads answers. Subclasses do the sending and receiving."""
 
     def __init__(self, view: Mapping[str, Any] = {}) -> None:
         self.view = VIEW | dict(view)
         self.answer: Json = {}
-        self.step = 0  # On screen.
-        self.last = 0  # Of the frames in hand.
+        self.step = 0  # The step on screen.
+        self.last = 0  # The step of the last frame received.
         self.encoder = ""
 
     def request(self, name: str, speed: float = 0, **fields: Any) -> str:
@@ -38,7 +38,7 @@ class PlayerState:
 
 
 class LocalPlayer(PlayerState):
-    """With a Lab of its own, in this process."""
+    """A player that calls its own Lab directly, in this process."""
 
     def __init__(self, link: str = "", view: Mapping[str, Any] = {}) -> None:
         super().__init__(view)

@@ -18,7 +18,7 @@ PREFIX = "/rl"
 
 @contextmanager
 def behind_nginx(output: IO[str]) -> Iterator[tuple[int, dict[int, Popen[bytes]]]]:
-    """Gives nginx's port, and each replica by its own."""
+    """Yields nginx's port, and a dict from each replica's port to its process."""
     front, *ports = (unused_port() for _ in range(3))
     public = f"--public-url=http://localhost:{front}{PREFIX}"
     with ExitStack() as stack:

@@ -10,11 +10,11 @@ from benchmarks.tab import Player, Tab, opened_lab
 
 SPEED = 30
 SECONDS_BETWEEN_SLIDERS = 10
-VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The latter is as in choices.js.
-CHANCE_OF_REWINDING = 0.3  # Between two sliders.
+VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The interval matches choices.js.
+CHANCE_OF_REWINDING = 0.3  # In each interval between two slider drags.
 LONGEST_REWIND = 300
 SECONDS_BUFFERED, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/player/play/prefetcher.js.
-LONGEST_HOLD = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
+LONGEST_FREEZE = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
 SLIDERS = {
     "alpha": (0.1, 0.9),
     "gamma": (0.5, 0.99),
@@ -28,8 +28,8 @@ WORLDS = ("starter", "cliff")
 class Tally:
     stalls: int = 0
     errors: list[str] = field(default_factory=list)
-    waits: list[float] = field(default_factory=list)  # For every answer...
-    holds: list[float] = field(default_factory=list)  # ...and those that stop the picture.
+    waits: list[float] = field(default_factory=list)  # Seconds, for every request.
+    freezes: list[float] = field(default_factory=list)  # Seconds, for requests that pause play.
     openings: list[float] = field(default_factory=list)
     heavy_jobs: int = 0
     tabs: list[Tab] = field(default_factory=list)
@@ -46,15 +46,15 @@ class Student:
         self._step_0_at = monotonic() - self._player.step / SPEED
 
     @property
-    def _runs_dry_at(self) -> float:
+    def _buffer_empty_at(self) -> float:
         return self._step_0_at + (self._player.last + 1) / SPEED
 
-    def _look(self) -> None:
+    def _update_step_on_screen(self) -> None:
         step = int((monotonic() - self._step_0_at) * SPEED)
         self._player.step = max(min(step, self._player.last), self._player.step)
 
     async def work(self) -> None:
-        await self._hold_for("play", start=0)
+        await self._ask_and_wait("play", start=0)
         seconds = self._rng.uniform(0, SECONDS_BETWEEN_SLIDERS)
         while True:
             slider_at = monotonic() + seconds
@@ -67,16 +67,16 @@ class Student:
 
     async def _play_until(self, then: float) -> None:
         while True:
-            in_hand = SECONDS_BUFFERED + min(self._delay, MOST_SECONDS_FOR_DELAY)
-            await asyncio.sleep(min(self._runs_dry_at - in_hand, then) - monotonic())
-            self._look()
+            buffered = SECONDS_BUFFERED + min(self._delay, MOST_SECONDS_FOR_DELAY)
+            await asyncio.sleep(min(self._buffer_empty_at - buffered, then) - monotonic())
+            self._update_step_on_screen()
             if (asked := monotonic()) >= then:
                 return
-            runs_dry_at = self._runs_dry_at
+            buffer_empty_at = self._buffer_empty_at
             await self._player.ask("play", start=self._player.last, speed=SPEED)
             self._delay = monotonic() - asked
             self._tally.waits.append(self._delay)
-            if (late := monotonic() - runs_dry_at) > 0:
+            if (late := monotonic() - buffer_empty_at) > 0:
                 self._tally.stalls += 1
                 self._step_0_at += late
 
@@ -84,28 +84,28 @@ class Student:
         """A drag of about a second, of which the player sends a few values."""
         name, (low, high) = self._rng.choice(list(SLIDERS.items()))
         for _ in range(VALUES_IN_A_DRAG):
-            await self._hold_for("set", settings={name: round(self._rng.uniform(low, high), 2)})
+            await self._ask_and_wait("set", settings={name: round(self._rng.uniform(low, high), 2)})
             await asyncio.sleep(SECONDS_BETWEEN_VALUES)
-            self._look()
+            self._update_step_on_screen()
         await self._player.report()
 
     async def _rewind(self) -> None:
         """Drag the scrubber back, look for a moment, and press Play."""
         player = self._player
         step = max(player.step - self._rng.randrange(LONGEST_REWIND), 0)
-        await self._hold_for("frames", start=step, speed=0)
+        await self._ask_and_wait("frames", start=step, speed=0)
         nearby = player.answer["nearby"]
         player.step, start = step, max(step - nearby, 0)
         await player.ask("frames", start=start, count=step - start + nearby)
-        await self._hold_for("play", start=player.last)
+        await self._ask_and_wait("play", start=player.last)
 
-    async def _hold_for(self, command: str, speed: int = SPEED, **fields: Any) -> None:
+    async def _ask_and_wait(self, command: str, speed: int = SPEED, **fields: Any) -> None:
         asked = monotonic()
         await self._player.ask(command, speed=speed, **fields)
         self._delay = held = monotonic() - asked
         self._tally.waits.append(held)
-        self._tally.holds.append(held)
-        self._tally.stalls += held > LONGEST_HOLD
+        self._tally.freezes.append(held)
+        self._tally.stalls += held > LONGEST_FREEZE
         self._set_clock()
 
 
@@ -130,7 +130,7 @@ async def compare(site: str, tally: Tally) -> None:
 
 
 async def train_a_network(site: str, tally: Tally) -> None:
-    """Jumps in the Lab, which hold the server's own interpreter, up to the step limit."""
+    """Repeatedly jump DQN to its step limit. Unlike Compare, this runs in a Lab's process."""
     async with opened_lab(site, "algorithm=dqn") as (_, player):
         while True:
             answer = await player.ask("jump", episode=100_000)

@@ -18,7 +18,7 @@ from websockets.typing import Subprotocol
 from benchmarks.protocol import Json, PlayerState
 from qviz.saved.link import read_query
 
-# The room for the boards in some common windows. Students who share one also share some drawing.
+# The boards' size in some common windows. Students with the same size share cached shapes.
 SIZES = [(992, 378), (1078, 330), (1152, 440), (1248, 395), (1632, 560), (892, 440), (736, 400)]
 LONGEST_WAIT = 60
 
@@ -39,14 +39,14 @@ def socket_to(address: str, browser: str, **options: Any) -> connect:
 
 
 class Tab:
-    """It holds what is on the page, and sends every widget's value with each rerun."""
+    """Tracks the page's widgets and, like a browser, sends their values with each rerun."""
 
     def __init__(self, socket: ClientConnection, page: str, query: str, browser: str) -> None:
         self.browser = browser
         self.widgets: dict[str, Any] = {}  # By label.
         self.player: dict[str, Any] = {}  # What the page tells the player.
         self.polling: tuple[str, float] | None = None  # A fragment, and its interval.
-        self.bytes_heard = 0
+        self.bytes_received = 0
         self._socket, self._page, self._query = socket, page, query
         self._states: dict[str, WidgetState] = {}
         self._player_id = ""
@@ -59,7 +59,7 @@ class Tab:
         async with socket_to(f"{site}/_stcore/stream", browser, subprotocols=protocols) as socket:
             tab = cls(socket, page, query, browser)
             await tab.rerun()
-            if asker := tab.player.get("asker"):  # The page waits to handle its address.
+            if asker := tab.player.get("asker"):  # The page asks for its URL's query first.
                 await tab.tell(asker=asker, query=query)
             yield tab
 
@@ -71,7 +71,7 @@ class Tab:
         await self.rerun(WidgetState(id=self.widgets[label].id, trigger_value=True))
 
     async def tell(self, **message: Any) -> None:
-        """What the player, or whichever component the page has, would send."""
+        """Send a message to the page, as its JavaScript component would."""
         sent = json.dumps({"message": message})
         self._states[self._player_id] = WidgetState(id=self._player_id, json_value=sent)
         await self.rerun()
@@ -96,17 +96,17 @@ class Tab:
                 self.polling = self.polling or polling
 
     def _handle(self, data: bytes) -> int | None:
-        """How the script ended, if it has."""
-        self.bytes_heard += len(data)
-        heard = ForwardMsg.FromString(data)
-        kind = heard.WhichOneof("type")
+        """Process one message from Streamlit. Returns the script's end status, if it ended."""
+        self.bytes_received += len(data)
+        received = ForwardMsg.FromString(data)
+        kind = received.WhichOneof("type")
         if kind == "auto_rerun":
-            self.polling = heard.auto_rerun.fragment_id, heard.auto_rerun.interval
-        elif kind == "delta" and (name := heard.delta.new_element.WhichOneof("type")):
-            self._place(name, getattr(heard.delta.new_element, name))
+            self.polling = received.auto_rerun.fragment_id, received.auto_rerun.interval
+        elif kind == "delta" and (name := received.delta.new_element.WhichOneof("type")):
+            self._place(name, getattr(received.delta.new_element, name))
         elif kind == "script_finished":
-            if heard.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                return int(heard.script_finished)
+            if received.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                return int(received.script_finished)
             self.polling = None
         return None
 
@@ -120,11 +120,11 @@ class Tab:
 
 
 class Player(PlayerState):
-    """On a connection of its own, beside a tab."""
+    """A player with its own WebSocket, separate from the tab's Streamlit connection."""
 
     def __init__(self, tab: Tab, socket: ClientConnection, size: tuple[int, int]) -> None:
         super().__init__({"width": size[0], "height": size[1]})
-        self.frames_heard = self.steps_heard = 0
+        self.frames_received = self.steps_received = 0
         self._tab, self._socket = tab, socket
 
     async def ask(self, name: str, **fields: Any) -> Json:
@@ -132,14 +132,14 @@ class Player(PlayerState):
         async with asyncio.timeout(LONGEST_WAIT):
             await self._socket.send(self.request(name, **fields))
             while not (packed := await self._socket.recv(decode=False)):
-                pass  # It is still working.
-        self._tab.bytes_heard += len(packed)
+                pass  # An empty message is a heartbeat.
+        self._tab.bytes_received += len(packed)
         answer = self.receive(packed)
         if trouble := answer.keys() & {"problem", "lost"}:
             raise ServerError(str({field: answer[field] for field in trouble}))
         if name == "play" and not answer.get("restart"):
-            self.frames_heard += len(answer["frames"])
-            self.steps_heard += self.last - last
+            self.frames_received += len(answer["frames"])
+            self.steps_received += self.last - last
         return answer
 
     async def report(self) -> None:

@@ -47,7 +47,7 @@ def timed(algorithm: str, seeds: int, world: str = "cliff") -> tuple[float, floa
 
 
 def megabytes(seeds: int) -> tuple[float, float]:
-    """The most that a comparison holds at once, and the size of its DataFrame."""
+    """A comparison's peak memory, and the size of its DataFrame."""
     tracemalloc.start()
     rows = qviz.compare("cliff", ["q-learning"], seeds, EPISODES)
     peak = tracemalloc.get_traced_memory()[1]

@@ -34,7 +34,8 @@ def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[...
             log, last_step, last_episode, by_hand,
         )  # fmt: skip
 
-    # numba's cache watches only this file, but it goes by name: so an edited rule gets a new one.
+    # numba's cache is keyed by function name, and notices edits only to this file. Putting a hash
+    # of the code in the name makes an edited rule compile again.
     described = [_describe(part) for part in (*used, *map(type, example), chooses_ahead)]
     loop.__qualname__ = f"loop_{sha256(repr(described).encode()).hexdigest()[:16]}"
 
@@ -47,7 +48,7 @@ def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[...
 
 
 def _all_used_by(function: Any) -> Iterator[object]:
-    """A function and the globals that it names, followed through any that are functions."""
+    """A function and every global that it uses, recursing into those that are functions."""
     yield function
     for name in function.__code__.co_names:
         used = function.__globals__.get(name)
@@ -55,7 +56,7 @@ def _all_used_by(function: Any) -> Iterator[object]:
 
 
 def _describe(part: object) -> object:
-    """What is loaded, and not what is on disk, which may have been edited since."""
+    """A fingerprint of the loaded code or constant. The file on disk may have changed since."""
     if isfunction(part):
         code = part.__code__
         return code.co_code, code.co_consts, code.co_names, part.__defaults__

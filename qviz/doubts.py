@@ -7,13 +7,15 @@ from decimal import Decimal
 from qviz.errors import InputWarning
 from qviz.settings import SETTINGS
 
-LARGEST_DECAY_RATE = 0.1  # Tutorials give the share of ε that goes, and qviz the share that stays.
+# Some tutorials mean by "decay" the share of ε that is lost, but qviz means the share that is kept.
+# A value this low was probably meant their way.
+LARGEST_DECAY_RATE = 0.1
 SMALLEST_LIKELY_ALPHA = 0.05
 NOT_FOR_A_TABLE = "learning_rate is a network's step size, and does nothing for a table. Use alpha."
 
 
 def doubts(suggested: Mapping[str, float], given: Mapping[str, float], tabular: bool) -> list[str]:
-    """A sentence or two about each such setting, whether from the world or from the user."""
+    """A warning for each suspicious setting, whether the world or the user chose it."""
     found, chosen = [], {**suggested, **given}
     if 0 < (decay := chosen.get("epsilon_decay", 1)) <= LARGEST_DECAY_RATE:
         kept = Decimal(f"{decay:g}")
@@ -30,13 +32,16 @@ def doubts(suggested: Mapping[str, float], given: Mapping[str, float], tabular: 
 
 
 def unused(given: Collection[str], used: Collection[str], titles: Collection[str]) -> list[str]:
-    """Giving every setting, as when copying another run's, is no claim that each is used."""
+    """A warning for each given setting that the algorithms ignore.
+
+    There are none if every setting is given, as when copying the settings of another run.
+    """
     idle = [name for name in given if name not in used and len(given) < len(SETTINGS)]
     hint = {"alpha": " A network's step size is learning_rate."}
     return [f"{name} does nothing for {' or '.join(titles)}.{hint.get(name, '')}" for name in idle]
 
 
 def warn_of(found: Iterable[str]) -> None:
-    """Warn whoever called the function that calls this."""
+    """Issue each warning, attributed to the line that called qviz's public function."""
     for doubt in found:
         warnings.warn(doubt, InputWarning, stacklevel=3)

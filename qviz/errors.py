@@ -19,7 +19,7 @@ def quoted(value: object, most: int = 40) -> str:
 
 
 def likeliest(name: object, known: Iterable[str], other_names: Mapping[str, str] = {}) -> str:
-    """The known name that was probably meant, if any. `other_names` lead to known ones."""
+    """The known name that was probably meant, or "". `other_names` maps synonyms to names."""
     spellings = {choice: choice for choice in known}
     spellings |= {other: meant for other, meant in other_names.items() if meant in spellings}
     close = get_close_matches(str(name)[:40].lower(), spellings, n=1)

@@ -14,7 +14,8 @@ class Working(NamedTuple):
     reward: float
     gamma: float
     next_value: float
-    next_row: Sequence[float]  # After an ending, whatever might be mistaken for it.
+    # The next state's values or, after an ending, any that a student might mistake for them.
+    next_row: Sequence[float]
     own_row: Sequence[float]
     ended: bool = False
 

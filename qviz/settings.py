@@ -15,7 +15,7 @@ LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number ex
 
 @dataclass(frozen=True)
 class Range:
-    """The numbers that something may be, and what to call it when one is refused."""
+    """The allowed values of a number, and its name for error messages."""
 
     name: str
     low: float = -math.inf
@@ -44,7 +44,8 @@ class Range:
 
     def parse(self, text: str) -> Any:
         """The number that someone typed in a flag or a link."""
-        if self.whole and re.fullmatch(r"[1-9]\d{0,2}\.000", text):  # In much of Europe, thousands.
+        # 1.000 is a thousand in much of Europe.
+        if self.whole and re.fullmatch(r"[1-9]\d{0,2}\.000", text):
             one, other = text.replace(".", ""), text.removesuffix(".000")
             raise InputError(f"{self.name} {text} could be {one} or {other}. Write one of those.")
         try:
@@ -74,9 +75,9 @@ class Setting(Range):
     help: str
     slider: Slider | None = None
     restarts: bool = False  # True if it shapes the run from step 0, so it cannot change mid-run.
-    shared: bool = True  # False if only the algorithms that name it use it.
+    shared: bool = True  # False if it is used only by algorithms that list it in own_settings.
     tabular: bool = False  # True if it means nothing to a network.
-    stops: tuple[float, ...] = ()  # For a slider that goes up in leaps.
+    stops: tuple[float, ...] = ()  # The slider's values, if they are not evenly spaced.
 
     @property
     def has_slider(self) -> bool:
@@ -89,7 +90,7 @@ class Setting(Range):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Setting):
-    """A setting that is one of a few words. It is held as the word's place among them."""
+    """A setting that is one of a few words. It is stored as the word's index."""
 
     words: tuple[str, ...] = ("off", "on")
 

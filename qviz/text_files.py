@@ -14,7 +14,7 @@ from qviz.errors import InputError, quoted
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """No more than is needed to tell that it is over the limit."""
+    """Read at most limit + 1 bytes, which is enough to tell that a file is too large."""
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)
@@ -47,7 +47,8 @@ def replace_file(path: Path, write: Callable[[Path], object]) -> None:
                 os.fsync(file.fileno())  # A full disk may not show until now.
             if (old := _behind_links(path)).exists():
                 shutil.copymode(old, new)
-                with suppress(OSError, AttributeError):  # Only some users, and not on Windows.
+                # chown needs privileges, and Windows lacks it.
+                with suppress(OSError, AttributeError):
                     os.chown(new, old.stat().st_uid, old.stat().st_gid)
             new.replace(old)
 
@@ -61,7 +62,7 @@ def is_stream(path: Path) -> bool:
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
-    """A path with the same name on the same disk. Whatever is left there is removed."""
+    """A temporary path with the same name, on the same disk. It is removed afterwards."""
     target = _behind_links(path)
     if not target.parent.is_dir():
         folder = target.parent if path.is_symlink() else path.parent
@@ -79,7 +80,7 @@ def explaining_write_errors(what: object) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise  # Whoever was reading has had enough; click ends quietly.
+        raise  # The reader closed the pipe, as `head` does. click exits quietly.
     except OSError as error:
         raise InputError(f"Cannot write {what}: {error.strerror or error}.") from None
 

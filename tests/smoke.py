@@ -66,7 +66,7 @@ async def visit_every_page(site: str) -> None:
         async with Tab.opened(site, page, queries.get(page, "")) as tab:
             if page in queries:
                 await tab.poll_until_settled()
-            assert tab.bytes_heard
+            assert tab.bytes_received
 
 
 def the_app() -> None:

@@ -1,1 +1,1 @@
-"""A student's own Q-learning, given on the command line or in Python, and never by a browser."""
+"""Runs a student's code. It comes from the command line or Python, never from a browser."""

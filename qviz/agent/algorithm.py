@@ -29,7 +29,10 @@ SEEDS = 2**32
 
 @dataclass
 class SpareRow:
-    """A table that qviz sees without its last row, which stands for "the episode is over"."""
+    """A Q-table with an extra row of zeros, which is the next state after a terminal move.
+
+    The student's code sees that row. The rest of qviz does not.
+    """
 
     rows: Floats
 
@@ -44,15 +47,16 @@ class SpareRow:
         return self.rows.nbytes
 
 
-class Marking(NamedTuple):
+class AgentMemory(NamedTuple):
     visits: Ints
-    # The student's new value and Q-learning's, whether they differ, and whether others changed.
+    # For the last update: the student's new value, Q-learning's new value, whether the two differ,
+    # and whether the code changed any other entry.
     latest: Floats
 
 
 @dataclass
 class Tally:
-    """Of every update that the code has made, in any run."""
+    """Counts the code's updates, and those that differ from Q-learning, across all runs."""
 
     updates: int = 0
     disagreements: int = 0
@@ -68,22 +72,22 @@ def _update(
     update_q: UpdateQ,
     tally: Tally,
     Q: SpareRow,
-    memory: Marking,
+    memory: AgentMemory,
     move: Transition,
     settings: Settings,
     rng: Generator,
 ) -> Update:
-    """The working shown is Q-learning's, but the new value is the student's."""
+    """Run the student's update. Returns Q-learning's terms, with the student's new value."""
     entry = state, action = int(move.state), int(move.action)
     expected = Q.rows.copy()
     right = q_learning.update(expected, memory, move, settings, rng)
 
     following = len(Q.rows) - 1 if move.done else int(move.next_state)
-    told = UpdateArguments(
+    arguments = UpdateArguments(
         state, action, float(move.reward), following, float(right.alpha), settings.gamma,
         bool(move.done), bool(move.timed_out),
     )  # fmt: skip
-    update_q(pick(SEEDS, rng), Q.rows, told)
+    update_q(pick(SEEDS, rng), Q.rows, arguments)
     Q.rows[-1] = 0
     if not np.all(np.abs(Q.rows) < 1e300):
         raise AgentError(f"update_q made a value infinite or NaN, in state {state}.")
@@ -106,7 +110,7 @@ def _choose(
     return action, EXPLOITED if Q[state, action] == Q[state].max() else EXPLORED
 
 
-def _explain(memory: Marking, move: Transition) -> Detail:
+def _explain(memory: AgentMemory, move: Transition) -> Detail:
     theirs, right, gives_another, changes_others = memory.latest
     if gives_another:
         digits = next(n for n in range(4, 18) if f"{theirs:.{n}g}" != f"{right:.{n}g}")
@@ -127,7 +131,7 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
         rule=Rule(
             update=partial(_update, update_q, tally or Tally()),
             choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
-            remember=lambda Q: Marking(counters(Q[:]), np.zeros(4)),
+            remember=lambda Q: AgentMemory(counters(Q[:]), np.zeros(4)),
             cost=lambda settings, entries: 5,
         ),
         captions=Captions(_explain, source=code.source(UPDATE_Q.name) or f"# {code.title}"),
@@ -137,8 +141,11 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
     )
 
 
-def add_agent_as_it_was(path: Path, source: bytes) -> None:
-    """For a helper process, which may start after the student has edited their file."""
+def add_agent_from_source(path: Path, source: bytes) -> None:
+    """Register the agent in a helper process, from the source that the server loaded.
+
+    The student may have edited the file since the server started.
+    """
     sys.path.append(str(path.parent))  # A copy must still find the files beside the original.
     with TemporaryDirectory() as folder:
         if not path.is_file() or path.read_bytes() != source:

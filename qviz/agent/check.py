@@ -18,15 +18,15 @@ class Report(NamedTuple):
 def check(agent: AgentLike) -> bool:
     """Try an update_q, a choose_action or a file of them, print a report, and say if it passed."""
     try:
-        reports = report_on(load_code(agent))
+        reports = check_functions(load_code(agent))
     except AgentError as error:
         reports = [Report(False, str(error))]
     print("\n\n".join(report.text for report in reports))
     return all(report.passed for report in reports)
 
 
-def report_on(code: StudentCode) -> list[Report]:
-    """One function's failure does not keep the other from being tried."""
+def check_functions(code: StudentCode) -> list[Report]:
+    """A report on each function. A failure in one does not stop the other being checked."""
     reports = []
     for name in (UPDATE_Q.name, CHOOSE_ACTION.name) if code.is_file else code.functions:
         try:

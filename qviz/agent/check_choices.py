@@ -1,6 +1,6 @@
 """Tries choose_action many times, and compares how often it takes each action with ε-greedy.
 
-A mistake is named only if it gives the student's shares in every case.
+A mistake is named only if it reproduces the student's action frequencies in every case.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from qviz.agent.functions import ChooseAction
 from qviz.rl.mdp import Floats
 
 TRIES, TRIES_IF_GREEDY = 2000, 100
-STANDARD_ERRORS = 5  # By luck, a right share is further off than this once in a million.
+STANDARD_ERRORS = 5  # Correct code strays this far by chance about once in a million.
 
 
 class Case(NamedTuple):
@@ -42,7 +42,7 @@ SIX_ACTIONS = Case((0, 1, 2, 0, 0, 3), 0.3)
 
 
 def check_choices(choose: ChooseAction) -> str:
-    """Says that it is right, or raises AgentError with the first case that it fails."""
+    """Return a success message, or raise AgentError describing the first failed case."""
     shares = {case: _shares(choose, case) for case in CASES}
     for case, actual in shares.items():
         if not _fits(case, actual, _right(case)):
@@ -101,7 +101,7 @@ def _failure(case: Case, actual: Floats) -> str:
 
 
 def _mixture(case: Case, chance: float, greedy: int, never_explored: Sequence[int] = ()) -> Floats:
-    """The shares of a policy that explores with this chance, and otherwise takes `greedy`."""
+    """Action probabilities when exploring with this chance, and otherwise taking `greedy`."""
     explored = np.ones(len(case.row))
     explored[list(never_explored)] = 0
     shares: Floats = chance * explored / explored.sum()

@@ -16,7 +16,7 @@ from qviz.agent.functions import UpdateArguments, UpdateQ
 from qviz.mistakes import UNKNOWN, WRONG_NEXT, Working, mistakes
 from qviz.rl.mdp import Floats
 
-# The last is the spare row, which follows an ending.
+# The Q-table for every case. Its last row, of zeros, is the next state after a terminal move.
 ROWS = ((1, 3, 0, -1), (4, -2, 8, 0), (-3, -1, -5, -2), (0.5, 0.25, -0.75, 1.5), (0, 0, 0, 0))
 CASES = {
     "an ordinary move": UpdateArguments(0, 1, 1.0, 1, alpha=0.5, gamma=0.9),
@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
 
 
 def check_updates(update_q: UpdateQ) -> str:
-    """Says that it is right, or raises AgentError with the first case that it fails."""
+    """Return a success message, or raise AgentError describing the first failed case."""
     attempts = [_attempt(update_q, about, move) for about, move in CASES.items()]
     for attempt in attempts:
         if attempt.others_changed or not attempt.gave(attempt.right.new):
@@ -82,8 +82,12 @@ def _attempt(update_q: UpdateQ, about: str, move: UpdateArguments) -> Attempt:
 
 def _describe(update_q: UpdateQ, about: str, move: UpdateArguments) -> str:
     rows = (f"Q[{s}] = {list(ROWS[s])}" for s in dict.fromkeys((move.state, move.next_state)))
-    told = move._asdict()
-    given = (f"{name}={told[got]}" for name, got in update_q.binding.gets.items() if got in told)
+    arguments = move._asdict()
+    given = (
+        f"{name}={arguments[got]}"
+        for name, got in update_q.binding.gets.items()
+        if got in arguments
+    )
     return f"update_q fails on {about}:\n  {', '.join(rows)}\n  {', '.join(given)}"
 
 
@@ -120,7 +124,7 @@ def _is_another_table(attempt: Attempt) -> bool:
 
 
 def _mistakes(attempt: Attempt) -> Iterator[tuple[float, str]]:
-    """Those that only a program makes, then those that people also make by hand."""
+    """Each known mistake's result and explanation: coding mistakes, then arithmetic ones."""
     right, move = attempt.right, attempt.move
     for next_value, why in (
         (max(right.next_value, 0), "The best value can be negative, so do not start from 0."),

@@ -1,4 +1,4 @@
-"""Finds a student's functions, in a file or as they were handed over."""
+"""Loads a student's functions from a file, or accepts one that is passed in directly."""
 
 import inspect
 import os
@@ -53,14 +53,14 @@ class StudentCode:
         return CHOOSE_ACTION.name not in self.functions and bool(self._rename("epsilon"))
 
     def source(self, name: str) -> str:
-        """Empty if Python has not kept it, as for a function typed at the prompt."""
+        """A function's source, or "" if it is unavailable, as for one typed at the prompt."""
         try:
             return inspect.getsource(self.functions[name])
         except (KeyError, OSError, TypeError):
             return ""
 
     def _rename(self, argument: str) -> str:
-        """Advice about any function of another name that takes this argument."""
+        """A hint to rename any other function that takes this argument, or "" if none does."""
         alike = [
             name
             for name, function in self.functions.items()

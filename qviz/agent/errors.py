@@ -1,4 +1,4 @@
-"""What went wrong in a student's code, said so that they can find it."""
+"""Describes an error in a student's code, with the line that caused it."""
 
 import traceback
 

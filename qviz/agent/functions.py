@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from qviz.agent.binding import CHOOSE_ACTION, UPDATE_Q, Wanted, bind
+from qviz.agent.binding import CHOOSE_ACTION, UPDATE_Q, FunctionSpec, bind
 from qviz.agent.errors import AgentError, describe, locate
 from qviz.agent.isolation import run_isolated
 from qviz.agent.table import StudentTable
@@ -19,7 +19,7 @@ SECONDS_PER_CALL = 3.0
 
 
 class UpdateArguments(NamedTuple):
-    """What update_q is told."""
+    """The arguments for one call of update_q, apart from Q."""
 
     state: int
     action: int
@@ -32,12 +32,12 @@ class UpdateArguments(NamedTuple):
 
 
 class StudentFunction:
-    wanted: Wanted
+    spec: FunctionSpec
 
     def __init__(self, function: Callable[..., Any], title: str) -> None:
-        """Messages give a line number after the `title`."""
+        """`title` is the name of the file or function, for error messages."""
         self._function, self._title = function, title
-        self.binding = bind(function, self.wanted)
+        self.binding = bind(function, self.spec)
 
     def _call(self, seed: int, Q: Floats, **arguments: Any) -> Any:
         count = Q.shape[-1]
@@ -47,7 +47,7 @@ class StudentFunction:
             return run_isolated(work, seed, SECONDS_PER_CALL)
         except OutOfTime as error:
             raise AgentError(
-                f"{self._locate(error)}: {self.wanted.name} was stopped, because one call took "
+                f"{self._locate(error)}: {self.spec.name} was stopped, because one call took "
                 f"over {SECONDS_PER_CALL:g} seconds. Is there a loop that never ends?"
             ) from None
         except (Exception, SystemExit) as error:
@@ -59,22 +59,24 @@ class StudentFunction:
 
 
 class UpdateQ(StudentFunction):
-    wanted = UPDATE_Q
+    spec = UPDATE_Q
 
     def __call__(self, seed: int, Q: Floats, move: UpdateArguments) -> Any:
         return self._call(seed, Q, **move._asdict())
 
 
 class ChooseAction(StudentFunction):
-    wanted = CHOOSE_ACTION
+    spec = CHOOSE_ACTION
 
     def __call__(self, seed: int, Q: Floats, state: int, epsilon: float) -> int:
-        values = Q if self.binding.takes("state") else Q[state]  # With no state, it wants a row.
+        # With no `state` parameter, it expects just that state's row.
+        values = Q if self.binding.takes("state") else Q[state]
         action = self._call(seed, values, state=state, epsilon=epsilon)
         with suppress(TypeError):
             if 0 <= (action := operator.index(action)) < Q.shape[1]:
                 return action
-        shown = action.tolist() if hasattr(action, "tolist") else action  # Not np.float64(5.0).
+        # So that the message shows 5.0, not np.float64(5.0).
+        shown = action.tolist() if hasattr(action, "tolist") else action
         raise AgentError(
             f"choose_action must give an action, a whole number from 0 to {Q.shape[1] - 1}, "
             f"not {quoted(shown)}."

@@ -1,4 +1,4 @@
-"""What to do about an import that fails. Tutorials begin with several that qviz never needs."""
+"""Advice on a failed import. Code from tutorials often imports packages that it never uses."""
 
 import ast
 from importlib.util import find_spec
@@ -7,7 +7,7 @@ from importlib.util import find_spec
 def import_advice(source: bytes, error: ModuleNotFoundError) -> str:
     tree = ast.parse(source)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} | {"*"}
-    names: dict[str, set[str]] = {}  # Those that each package is imported as.
+    names: dict[str, set[str]] = {}  # For each package, the names that its imports bind.
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:

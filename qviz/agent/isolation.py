@@ -1,4 +1,4 @@
-"""Runs a student's code so that it is repeatable, ends, and leaves qviz's own output alone."""
+"""Runs a student's code with seeded randomness, a time limit, and its output sent to stderr."""
 
 import os
 import random
@@ -17,18 +17,18 @@ STDOUT, STDERR = 1, 2
 
 Result = TypeVar("Result")
 
-_turn = RLock()  # The generators and stdout belong to the whole process, so visitors take turns.
+_lock = RLock()  # The random generators and stdout are process-wide: one call at a time.
 _students_generator = np.random.MT19937()
 
 
 def run_isolated(work: Callable[[], Result], seed: int, seconds: float) -> Result:
-    with _turn, _seeded(seed), _stdout_to_stderr():
+    with _lock, _seeded(seed), _stdout_to_stderr():
         return within(seconds, work)
 
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Tutorials use the global generators. Whoever called qviz gets theirs back."""
+    """Seed the global generators, which tutorials use, and restore the caller's afterwards."""
     pythons, numpys = random.getstate(), get_bit_generator()
     try:
         set_bit_generator(_students_generator)
@@ -42,7 +42,7 @@ def _seeded(seed: int) -> Iterator[None]:
 
 @contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
-    """Even what a subprocess writes must not spoil JSON or CSV."""
+    """Redirect stdout, even a subprocess's, so that it cannot corrupt JSON or CSV output."""
     with redirect_stdout(sys.stderr):
         if not sys.__stdout__ or not sys.__stderr__:  # As under pythonw.
             yield

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-UNAVAILABLE = "unavailable"  # The name is clear, but it is nothing that qviz has to give.
+UNAVAILABLE = "unavailable"  # A recognised name for something that qviz cannot supply.
 
 _SYNONYMS = {
     "Q": "q qtable qtab table qvalues qvals qs qmatrix qmat qdict qfunction qsa qarray",
@@ -28,7 +28,8 @@ _SYNONYMS = {
 _MEANINGS = {name: meaning for meaning, names in _SYNONYMS.items() for name in names.split()}
 
 _STATE = "(s|st|state|ob|obs|observation|pos|position|cell)(idx|index)?"
-# From earlier to later. `state` is the next state beside `old_state`, and so is `s1` beside `s`.
+# Patterns for state names, from earlier in time to later. Of two such names, the later is the next
+# state: `state` beside `old_state`, or `s1` beside `s`.
 _STATES = (
     f"(prev|previous|old|last|from){_STATE}|{_STATE}(prev|old|0)",
     f"(current|curr|cur)?{_STATE}",
@@ -38,7 +39,7 @@ _STATES = (
 
 
 def meanings(names: Sequence[str]) -> dict[str, str]:
-    """Which of qviz's arguments each name stands for, where it says."""
+    """Map each recognised parameter name to the qviz argument that it stands for."""
     if "".join(names) in ascii_lowercase:  # In a, b, c, d the a is not the action.
         return {}
     found = {name: _MEANINGS[_plain(name)] for name in names if _plain(name) in _MEANINGS}

@@ -23,7 +23,7 @@ def is_stub(source: str) -> bool:
 
 
 def _statements(function: ast.FunctionDef) -> list[str]:
-    """Without a docstring or a `...`."""
+    """The function's statements as text, leaving out any docstring or `...`."""
     return [
         ast.unparse(statement)
         for statement in function.body

@@ -13,7 +13,7 @@ WHAT_Q_IS = (
 
 
 class StudentTable(np.ndarray):
-    """Tutorials keep Q in an array, in lists or in dicts. This answers to all three."""
+    """A Q-table that works as an array, as nested lists or as a dict: tutorials use all three."""
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """The max or sum of a row is a number. NumPy would make it a table of no dimensions."""

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 
 class OutOfTime(BaseException):
-    """It is not an Exception, so that a student's `except Exception` lets it through."""
+    """Derives from BaseException, so that a student's `except Exception` cannot catch it."""
 
 
 @dataclass
@@ -35,7 +35,7 @@ _watcher: Thread | None = None
 
 
 def within(seconds: float, work: Callable[[], Result]) -> Result:
-    """What the work gives, or OutOfTime. Calls may nest, but threads must take turns."""
+    """Return work()'s result, or raise OutOfTime. Calls may nest, but only in one thread."""
     global _current, _watcher
     if not _watcher or not _watcher.is_alive():
         _watcher = Thread(target=_watch, daemon=True)
@@ -46,12 +46,12 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
         return work()
     finally:
         _current = outer
-        with _interrupting:  # An interruption that is already on its way must land here.
+        with _interrupting:  # Wait for any interruption in progress, so it is raised here.
             pass
 
 
 def _watch() -> None:
-    """It counts its own ticks, so a laptop that was asleep has used none of the time."""
+    """Interrupt overdue calls. Counting ticks, not clock time, ignores a laptop's sleep."""
     while True:
         time.sleep(SECONDS_PER_TICK)
         with _interrupting:

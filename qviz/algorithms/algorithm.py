@@ -36,8 +36,8 @@ class Algorithm:
     tabular: bool = True
     compiles: bool = True
     predictable: bool = False  # True if a step changes one value, which can be worked by hand.
-    # The most steps in the Lab, a link or a file: ten seconds or so to replay. Never lower
-    # it, since saved links may reach it.
+    # The most steps in the Lab, a link or a file: about ten seconds to replay. Never lower this:
+    # saved links may reach it.
     step_limit: int = STEP_LIMIT
 
     def uses(self, setting: str) -> bool:

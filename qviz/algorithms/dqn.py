@@ -1,4 +1,4 @@
-"""How the app offers and explains Deep Q-Network. The rule is in qviz/rl/dqn.py."""
+"""How the app offers and explains the Deep Q-Network. The rule is in qviz/rl/dqn.py."""
 
 from numpy.random import Generator
 

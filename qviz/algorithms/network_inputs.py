@@ -1,4 +1,4 @@
-"""What a network is shown of each state."""
+"""How each state is encoded as a network's input."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ SPREAD = 2  # Coordinates run from minus this to plus this.
 
 @lru_cache(maxsize=8)
 def inputs_of(world: World, kind: str) -> Floats:
-    """A row for each state. A world with no map has only its states' numbers, so gets one-hot."""
+    """An input vector for each state. A world with no map has no coordinates, so uses one-hot."""
     if isinstance(world, GridWorld) and kind == "coordinates":
         return coordinates(world.grid)
     states = len(world.standable)

@@ -11,7 +11,7 @@ from qviz.errors import InputError, quoted
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = ("0.0.0.0", "::")
-# Containers, virtual machines and VPNs, which a class is not on.
+# Interfaces of containers, virtual machines and VPNs, which students are unlikely to reach.
 UNLIKELY = ("docker", "br", "veth", "virbr", "vm", "vbox", "virtualbox", "tun", "utun", "tailscale")
 
 
@@ -26,7 +26,7 @@ def read_public_url(text: str) -> SplitResult:
 
 
 def hosts_for_others(listening: str) -> list[str]:
-    """The likeliest first. It asks only the operating system, and sends nothing."""
+    """This machine's addresses, the likeliest to work first. Finding them sends no packets."""
     if listening not in EVERY_INTERFACE:
         return [] if _is_this_machine_only(listening) else [listening]
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}

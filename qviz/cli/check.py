@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from qviz.agent import check as checker
-from qviz.agent.algorithm import Tally, add_agent_as_it_was, as_algorithm
+from qviz.agent.algorithm import Tally, add_agent_from_source, as_algorithm
 from qviz.agent.code import StudentCode, load_code
 from qviz.algorithms import add_algorithm
 from qviz.serving.processes import preparations
@@ -18,11 +18,11 @@ FAILED = 1
 
 
 def _load_agent(context: click.Context, parameter: click.Parameter, path: Path | None) -> bool:
-    """A server's only way in for a student's code. Nothing from a browser leads here."""
+    """Load the --agent file. This is the only way that a server loads a student's code."""
     if path:
         code, tally = load_code(path), Tally()
         add_algorithm(as_algorithm(code, tally))
-        preparations[:] = [partial(add_agent_as_it_was, path.resolve(), path.read_bytes())]
+        preparations[:] = [partial(add_agent_from_source, path.resolve(), path.read_bytes())]
         if code.may_have_misnamed_chooser:
             click.echo(f"qviz: {code.no_chooser_note}", err=True)
         context.call_on_close(partial(_say_if_it_disagrees, code, tally))
@@ -30,7 +30,10 @@ def _load_agent(context: click.Context, parameter: click.Parameter, path: Path |
 
 
 def _say_if_it_disagrees(code: StudentCode, tally: Tally) -> None:
-    """After training. A run can show a fault that the check misses, and the other way round."""
+    """After training, report disagreements with Q-learning and any failed checks.
+
+    Both are reported, because each can reveal a fault that the other misses.
+    """
     if not tally.updates or sys.exception():
         return
     if tally.disagreements:
@@ -40,7 +43,7 @@ def _say_if_it_disagrees(code: StudentCode, tally: Tally) -> None:
             err=True,
         )
     with redirect_stderr(StringIO()):  # What the code prints has been seen already.
-        failures = [report.text for report in checker.report_on(code) if not report.passed]
+        failures = [report.text for report in checker.check_functions(code) if not report.passed]
     for failure in failures:
         click.echo(f"qviz: Checked against Q-learning, {failure}", err=True)
 

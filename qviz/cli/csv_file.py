@@ -1,4 +1,4 @@
-"""Where `qviz train --csv` writes: tried before the training, and written whole or not at all."""
+"""The output of `qviz train --csv`: checked before training, and written atomically."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ def is_screen(name: str) -> bool:
 
 
 def check_csv(name: str, rows: int, inputs: Iterable[str]) -> None:
-    """Refuse now whatever can be known to fail later."""
+    """Raise InputError now, before training, if writing the CSV is bound to fail."""
     import pandas as pd
 
     path = Path(name)

@@ -16,7 +16,7 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 class CommandWithSettings(click.Command):
-    """Knows what tutorials call the settings, and keeps each flag's text in `context.meta`."""
+    """Suggests the right flag for an unknown one, and keeps the raw flags in `context.meta`."""
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         try:
@@ -30,7 +30,7 @@ class CommandWithSettings(click.Command):
         return super().parse_args(context, args)
 
 
-def tell_doubts(doubts: Iterable[object]) -> None:
+def print_doubts(doubts: Iterable[object]) -> None:
     for doubt in doubts:
         click.echo(f"qviz: {doubt}", err=True)
 

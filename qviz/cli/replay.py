@@ -5,7 +5,7 @@ import warnings
 
 import click
 
-from qviz.cli.options import json_flag, tell_doubts
+from qviz.cli.options import json_flag, print_doubts
 from qviz.cli.summary import summarise_run
 from qviz.errors import InputWarning
 from qviz.saved import open_run
@@ -16,8 +16,8 @@ from qviz.saved import open_run
 @json_flag
 def replay(file_or_link: str, as_json: bool) -> None:
     """Make a saved run or a link again, up to its step. Put a link in quotes."""
-    with warnings.catch_warnings(record=True, action="always", category=InputWarning) as heard:
+    with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
         run = open_run(file_or_link)
-    tell_doubts(warning.message for warning in heard)
+    print_doubts(warning.message for warning in caught)
     table = {"seed": run.settings.seed, "steps": run.steps, "q": run.q.tolist()}
     click.echo(json.dumps({"runs": [table]}) if as_json else summarise_run(run))

@@ -63,7 +63,7 @@ def serve(
         others, prefix = [f"{public.scheme}://{public.netloc}"], public.path.rstrip("/")
         flags.append(f"--server.baseUrlPath={prefix}")
     if host not in (LOOPBACK, "localhost"):
-        flags.append("--server.allowedHosts=*")  # Others know this machine by names we cannot.
+        flags.append("--server.allowedHosts=*")  # Students may use any host name.
     elif public:
         flags += [f"--server.allowedHosts={name}" for name in ("localhost", host, public.hostname)]
     if others:

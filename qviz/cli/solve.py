@@ -9,7 +9,7 @@ import numpy as np
 from qviz import exact
 from qviz.cli.options import WORLD_HELP, CommandWithSettings, json_flag, setting_flags
 from qviz.cli.text_map import text_map
-from qviz.exact.outlook import outlook
+from qviz.exact.reachability import goal_reachability
 from qviz.figures.numbers import fixed
 from qviz.figures.words.world_report import goal_warning, size_of
 from qviz.settings import SETTINGS, choose_settings
@@ -23,7 +23,7 @@ def solve(world: str, gamma: float | None, as_json: bool) -> None:
     """Work out a world's exact values and its best policy."""
     solution = exact.solve(world, gamma)
     limit = choose_settings(solution.world.suggested, {}).max_steps
-    if warning := goal_warning(outlook(solution.world, limit), limit):
+    if warning := goal_warning(goal_reachability(solution.world, limit), limit):
         click.echo(f"qviz: {warning}", err=True)
     if as_json:
         values = [None if math.isnan(value) else value for value in solution.values.tolist()]

@@ -27,7 +27,7 @@ LINE_WIDTH = 100
 
 
 def summarise(results: Results) -> str:
-    """Each contender's measures as means over the seeds, and a lone contender's map."""
+    """Each contender's measures, averaged over seeds, and its map if it is the only one."""
     experiment, seeds = results.experiment, results.experiment.seeds
     which = f"seed {seeds[0]}"
     if len(seeds) > 1:
@@ -50,7 +50,7 @@ def summarise(results: Results) -> str:
 
 
 def summarise_run(run: Run) -> str:
-    """The same, for one run that may be in the middle of an episode."""
+    """Like `summarise`, for a single run, which may be in the middle of an episode."""
     world, gamma = run.world, run.settings.gamma
     final = exact_measures(world, run.q[None], gamma)
     blocks = (
@@ -67,7 +67,7 @@ def _name(world: World) -> str:
 
 
 def _verdict(experiment: Experiment, trials: Trials) -> list[str]:
-    """Of the first seed's run, if it went wrong. Only then is that run made again."""
+    """The diagnosis of the first seed, if it failed to learn. Only then is it trained again."""
     world, settings = experiment.world, trials.contender.settings
     if Assessment(world, trials.q[0], settings.gamma, exploring=0).grade > Grade.FAILING:
         return []

@@ -14,8 +14,8 @@ from qviz.cli.options import (
     CommandWithSettings,
     json_flag,
     number_flag,
+    print_doubts,
     setting_flags,
-    tell_doubts,
 )
 from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
@@ -76,7 +76,7 @@ def train(
     experiment = plan(world, algorithms, seeds, episodes, **given)
     if csv:
         check_csv(csv, experiment.rows, _files_read(world, agent))
-    tell_doubts(experiment.doubts)
+    print_doubts(experiment.doubts)
 
     summary = not as_json and not prints_csv
     samples = experiment.samples if exact else (episodes,) if summary else ()

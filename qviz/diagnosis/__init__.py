@@ -1,4 +1,4 @@
-"""Why isn't it learning? What is true of a run, and advice that has been tried on a copy of it."""
+"""Explains why a run is not learning, with advice that has been tested on a copy of it."""
 
 from qviz.diagnosis.remedies import Permitted
 from qviz.diagnosis.verdict import ANYTHING, Verdict, diagnose, diagnosing

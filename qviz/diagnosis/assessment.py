@@ -1,4 +1,4 @@
-"""How good a table's arrows are, measured against the exact solution."""
+"""Grades a Q-table's greedy policy against the exact solution."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,18 +9,22 @@ import numpy as np
 from qviz.errors import InputError
 from qviz.exact import Solution, greedy_actions, greedy_value, solve, try_to_solve
 from qviz.exact.evaluation import evenly, expected_total, model_of
-from qviz.exact.outlook import arrivals
+from qviz.exact.reachability import arrivals
 from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.worlds import World
 
-NEAR_ENOUGH = 0.05  # Of the best value. It is doubled where moves slip, since arrows waver there.
+# The share of the optimal value that a policy may miss and still count as optimal. It is doubled
+# where moves can slip, because noise keeps changing the greedy actions.
+NEAR_ENOUGH = 0.05
 ROUNDING = 1e-12
-ALMOST_ONE = 1 - 1e-9  # As a discount, it turns a total of arrivals into the chance of one.
-PATIENT = 0.99  # A γ.
-IMPATIENCE = 0.25  # The share of a patient agent's best that a low γ may give up unremarked.
-# Of what an exploring agent can gain by leaving the best path, the share that explains a detour.
-WORTH_THE_DETOUR = 0.6
+ALMOST_ONE = 1 - 1e-9  # A discount that keeps sums finite, and barely changes their value.
+PATIENT = 0.99  # The γ of a far-sighted agent, which lower values of γ are compared with.
+# A γ is too low if its optimal policy loses this share of the value at γ = PATIENT.
+IMPATIENCE = 0.25
+# An agent that keeps exploring can earn more on a safer path than on the optimal one. A detour
+# counts as deliberate if it earns at least this share of that possible gain.
+MIN_SHARE_OF_SAFETY_GAIN = 0.6
 
 
 class Grade(IntEnum):
@@ -34,7 +38,7 @@ class Assessment:
     world: World
     q: Floats
     gamma: float
-    exploring: float  # The ε that it allows for: 0 unless it is on-policy.
+    exploring: float  # The ε that its values account for: 0 unless it is on-policy.
 
     @classmethod
     def of(cls, run: Run) -> "Assessment":
@@ -58,7 +62,10 @@ class Assessment:
 
     @property
     def reaches_a_goal(self) -> bool:
-        """At least half as often as the best arrows do, at this γ or at a patient one."""
+        """Whether it reaches a goal over half as often as the optimal policy does.
+
+        The optimal policy is that for this γ or for PATIENT, whichever reaches a goal more often.
+        """
         solutions = self.solution, solve(self.world, PATIENT)
         best = max(best_goal_chance(solution) for solution in solutions if solution)
         return self.goal_chance > max(best / 2, ROUNDING)
@@ -73,32 +80,33 @@ class Assessment:
 
     @property
     def shortfall(self) -> float:
-        """From the best value, as a share of it."""
+        """How far the greedy policy's value is below the optimal value, as a share of it."""
         if not self.solution:
             return np.inf
         best = self.solution.start_value
         return max(best - self.value - ROUNDING, 0) / max(abs(best), ROUNDING)
 
     def is_well_ahead_of(self, before: "Assessment") -> bool:
-        """By more than arrows waver: most of the shortfall has gone, or has a reason."""
+        """Whether it has a better grade than `before`, by a margin too large to be noise."""
         closed = self.shortfall <= max(NEAR_ENOUGH, before.shortfall / 3)
         return self.grade > before.grade and (closed or self.allows_for_exploring)
 
     @cached_property
     def allows_for_exploring(self) -> bool:
-        """Whether an agent that keeps exploring does well on these arrows, and badly on Q*'s."""
+        """Whether this policy earns clearly more than Q*'s when both explore with chance ε."""
         if not self.solution or not self.exploring:
             return False
         try:
             soft_q = self.solution.soft_q(self.exploring)
         except InputError:
             return False
-        ours, bold, careful = map(
+        ours, optimal, soft_optimal = map(
             self.value_while_exploring, (self.q, self.solution.policy, soft_q)
         )
-        gain = careful - bold
+        gain = soft_optimal - optimal
         return (
-            gain > NEAR_ENOUGH * abs(careful) + ROUNDING and ours - bold >= WORTH_THE_DETOUR * gain
+            gain > NEAR_ENOUGH * abs(soft_optimal) + ROUNDING
+            and ours - optimal >= MIN_SHARE_OF_SAFETY_GAIN * gain
         )
 
     def value_while_exploring(self, q: np.ndarray) -> float:
@@ -115,7 +123,7 @@ def moves_are_certain(world: World) -> bool:
 
 
 def goal_chance(world: World, q: np.ndarray) -> float:
-    """Of ever reaching one along the arrows. A walk stops where every move ties, with no arrow."""
+    """The chance that the greedy policy reaches a goal. It stops where all actions tie."""
     model, arrives = model_of(world), arrivals(world)
     has_no_arrow = np.all(greedy_actions(q), axis=1) & np.any(arrives < 1 - ROUNDING, axis=1)
     policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]

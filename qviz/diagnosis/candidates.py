@@ -2,44 +2,48 @@
 
 from qviz.diagnosis.assessment import PATIENT
 from qviz.exact import solve
-from qviz.exact.outlook import fewest_steps
+from qviz.exact.reachability import fewest_steps
 from qviz.figures.numbers import round_up
 from qviz.run import Run
 from qviz.settings import choose_settings
 
 Candidate = dict[str, float]
 
-STEADIER: list[Candidate] = [{"alpha": 0.1}, {"alpha": 0.02}, {"alpha": 1, "alpha_power": 0.7}]
+SMALLER_ALPHAS: list[Candidate] = [
+    {"alpha": 0.1},
+    {"alpha": 0.02},
+    {"alpha": 1, "alpha_power": 0.7},
+]
 USUAL_GAMMA = 0.9
 
 
 def simple_changes(run: Run) -> list[Candidate]:
-    """One idea each. Another γ makes it another problem, so a reasonable γ is changed last."""
+    """Single changes to try. Changing γ changes the problem, so that is last unless γ is low."""
     usual, gamma = _usual(run), run.settings.gamma
     gammas = [{"gamma": usual.pop("gamma")}, *_other_gammas(gamma)]
     changes = [{name: value} for name, value in usual.items()]
     if run.algorithm.rule.on_policy:
         changes += [{"epsilon_decay": 0.99}, {"epsilon": 0}]
-    changes += [{"epsilon": 1}, _exploring(run), *STEADIER, {"alpha": 1}, _optimistic(run)]
+    changes += [{"epsilon": 1}, _exploring(run), *SMALLER_ALPHAS, {"alpha": 1}, _optimistic(run)]
     return [*gammas, *changes] if gamma < USUAL_GAMMA else [*changes, *gammas]
 
 
 def thorough_changes(run: Run) -> list[Candidate]:
-    """The world's own settings, with several ideas at once."""
+    """Combined changes to try, each applied on top of the world's suggested settings."""
     usual, exploring, optimistic = _usual(run), _exploring(run), _optimistic(run)
     ideas = [
         {},
-        *(exploring | step_size for step_size in STEADIER),
+        *(exploring | step_size for step_size in SMALLER_ALPHAS),
         optimistic,
         exploring,
-        exploring | optimistic | STEADIER[0],
-        *(exploring | gamma | STEADIER[1] for gamma in _other_gammas(usual["gamma"])),
+        exploring | optimistic | SMALLER_ALPHAS[0],
+        *(exploring | gamma | SMALLER_ALPHAS[1] for gamma in _other_gammas(usual["gamma"])),
     ]
     return [usual | idea for idea in ideas]
 
 
 def _usual(run: Run) -> Candidate:
-    """What the world suggests, with time enough to wander to its goal."""
+    """The world's suggested settings, with a time limit long enough to find the goal."""
     usual = choose_settings(run.world.suggested, {"seed": run.settings.seed})
     limit = max(usual.max_steps, run.settings.max_steps, round_up(10 * fewest_steps(run.world)))
     return usual._asdict() | {"max_steps": limit}
@@ -56,6 +60,6 @@ def _exploring(run: Run) -> Candidate:
 
 
 def _optimistic(run: Run) -> Candidate:
-    """First values above every true one, so that untried moves look worth trying."""
+    """Optimistic initial values, at least as high as any true one, to encourage exploration."""
     values = solve(run.world, min(run.settings.gamma, PATIENT)).values
     return {"initial_q": round_up(float(values[values > 0].max(initial=0)))}

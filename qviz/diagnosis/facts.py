@@ -1,4 +1,4 @@
-"""What can be said for certain about a run: where its arrows lead, and what stands in its way."""
+"""Sentences about a run: where its greedy policy leads, and what stops it learning."""
 
 from collections.abc import Iterator
 from math import isinf
@@ -16,7 +16,7 @@ from qviz.diagnosis.assessment import (
 )
 from qviz.exact import Solution, greedy_actions, try_to_solve
 from qviz.exact.evaluation import evenly, model_of
-from qviz.exact.outlook import arrivals, fewest_steps, goal_outcomes, has_goal
+from qviz.exact.reachability import arrivals, fewest_steps, goal_outcomes, has_goal
 from qviz.figures.numbers import percent, plain
 from qviz.figures.words.health import network_trouble
 from qviz.rl.mdp import Bools
@@ -26,7 +26,7 @@ from qviz.run import Run
 from qviz.worlds import GridWorld, World
 from qviz.worlds.dynamics import travel
 
-OFTEN = 0.25  # Visits in an episode.
+OFTEN = 0.25  # Expected visits per episode, for a state to count as on the optimal path.
 TOO_EARLY = 100  # Steps.
 LITTLE_EXPLORATION, EPISODES_TO_EXPLORE = 0.1, 20
 VISITS_TO_SETTLE = 100
@@ -34,14 +34,14 @@ SETTLED_STEP, FAR_OFF = 0.05, 0.2  # A step size, and an error as a share of the
 
 
 def no_way(world: World) -> str:
-    """Empty if a goal can be reached."""
+    """Why no goal can be reached in this world, or "" if one can."""
     if not has_goal(world):
         return "This world has no goal, so there is none for the arrows to reach."
     return "There is no path to a goal, so no setting can help." * isinf(fewest_steps(world))
 
 
-def shuns_the_goal(now: Assessment) -> bool:
-    """Whether the best policy goes to no goal, at this γ and at a patient one."""
+def best_policy_avoids_goal(now: Assessment) -> bool:
+    """Whether the optimal policy reaches no goal, both at this γ and at γ = PATIENT."""
     solutions = now.solution, try_to_solve(now.world, PATIENT)[0]
     return not any(best_goal_chance(solution) for solution in solutions if solution)
 
@@ -101,7 +101,7 @@ def _dead_end(now: Assessment, path: list[Move]) -> str:
 
 
 def prize(now: Assessment) -> float | None:
-    """What the goal at the end of its path pays, if that path is certain and ends at one."""
+    """The reward at the greedy path's goal. None if the path is random or reaches no goal."""
     mdp = now.world.mdp
     last = likeliest_moves(mdp, now.q)[-1]
     is_sure = _has_one_path(now.world) and now.reaches_a_goal
@@ -109,19 +109,19 @@ def prize(now: Assessment) -> float | None:
 
 
 def why_not_the_best(run: Run, now: Assessment) -> str:
-    """For a run that has learned just what its settings ask for."""
+    """Why a run that learned correctly is not optimal: a low γ, or on-policy exploration."""
     assert now.solution
     if now.is_near_the_best:
         return f"At γ {plain(now.gamma)} it is right to be impatient: far rewards count for little."
-    ours, bold = (now.value_while_exploring(q) for q in (now.q, now.solution.policy))
+    ours, best = (now.value_while_exploring(q) for q in (now.q, now.solution.policy))
     return (
         f"{run.algorithm.title} is on-policy: it allows for its own exploring. At ε "
-        f"{plain(now.exploring)} its way earns {plain(ours)}, and the best way only {plain(bold)}."
+        f"{plain(now.exploring)} its way earns {plain(ours)}, and the best way only {plain(best)}."
     )
 
 
 def obstacles(run: Run, now: Assessment) -> Iterator[str]:
-    """The most serious first."""
+    """A sentence for each thing that stops the run learning, the most serious first."""
     settings, algorithm, solution = run.settings, run.algorithm, now.solution
     if (needed := fewest_steps(run.world)) > settings.max_steps:
         yield f"The goal is {steps(needed)} away, but episodes stop after {settings.max_steps:,}."
@@ -159,11 +159,11 @@ def _learning(run: Run, now: Assessment, solution: Solution) -> Iterator[str]:
         settled = run.epsilon <= LITTLE_EXPLORATION and run.finished_episodes >= EPISODES_TO_EXPLORE
         opening = f"ε is {plain(run.epsilon)}, and part" if settled else "Part"
         yield f"{opening} of the best path has never been tried."
-    yield from jumpy_values(run, solution)
+    yield from noisy_values(run, solution)
 
 
-def jumpy_values(run: Run, solution: Solution) -> Iterator[str]:
-    """Where outcomes are random, a value that is tried again and again never stops jumping."""
+def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
+    """A sentence, if random outcomes and a large α keep well-visited values far from Q*."""
     visits, is_random = run.visits, (run.world.mdp.probability > 0).sum(axis=2) > 1
     on_the_way = solution.policy & _on_the_best_way(solution)[:, None]
     well_tried = is_random & on_the_way & (visits >= VISITS_TO_SETTLE)
@@ -185,14 +185,14 @@ def untried_moves(run: Run, solution: Solution) -> Iterator[str]:
 
 
 def _detours_are_free(solution: Solution) -> bool:
-    """Whether a move that is sure to stay put, for nothing, ties with the best at the start."""
+    """Whether γ is 1 and some move at the start stays put at no cost, so is also optimal."""
     mdp, start = solution.world.mdp, int(solution.world.mdp.start.argmax())
     stays = (mdp.next_state[start] == start) & (mdp.reward[start] == 0) & ~mdp.done[start]
     return solution.gamma == 1 and bool((stays | (mdp.probability[start] == 0)).all(axis=1).any())
 
 
 def _has_found_a_goal(run: Run) -> bool:
-    """False only if it surely has not: that takes a move that can arrive, and an ending."""
+    """Whether the run may have reached a goal. False only when it certainly has not."""
     mdp, tried = run.world.mdp, run.visits > 0
     ended = run.episode_column("timed_out") == 0
     if not ended.any() or not (tried & (arrivals(run.world) > 0)).any():
@@ -203,7 +203,7 @@ def _has_found_a_goal(run: Run) -> bool:
 
 
 def _on_the_best_way(solution: Solution) -> Bools:
-    """The states that the best policy often passes, and not those that only a freak slip finds."""
+    """The states that the optimal policy visits often, not those reached by a rare slip."""
     model = model_of(solution.world)
     visits = model.chain(evenly(solution.policy)).reversed.totals(ALMOST_ONE)(model.start)
     often: Bools = visits >= OFTEN * model.start.max()

@@ -1,4 +1,4 @@
-"""Finds a change of settings that mends a run, by trying each on a copy of it."""
+"""Finds a change of settings that makes a run learn, by trying each on a copy of the run."""
 
 from collections.abc import Collection, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,13 +15,15 @@ CHECKS = (
     *(1, 2, 3, 5),
     *(digits * power for power in (1, 10, 100, 1000) for digits in (10, 15, 20, 30, 40, 50, 70)),
 )
-# Arrows can be right by luck, so they must stay right for this many checks, and this many episodes.
+# A policy can be right by luck, so it must pass this many checks in a row, in a trial of at least
+# this many episodes.
 CHECKS_TO_HOLD, EPISODES_TO_HOLD = 5, 100
 MOST_EPISODES = 10_000
-MOST_EPISODES_TO_WAIT = 3000  # If it needs more as it is, a change that works is better advice.
+# If the unchanged run needs more episodes than this, a change of settings is better advice.
+MOST_EPISODES_TO_WAIT = 3000
 # Work is counted in updates and not in seconds, so that a run always gets the same advice.
 BUDGET = 24_000_000
-ROUNDS = (20_000, 200_000, 3_000_000)  # What each trial may have used by the end of each.
+ROUNDS = (20_000, 200_000, 3_000_000)  # A trial's total updates by the end of each round.
 SLOWER_UNCOMPILED = 60
 UPDATES_PER_CHECK, UPDATES_PER_STATE_CHECKED = 2000, 40
 
@@ -39,31 +41,31 @@ class Remedy:
     reset: bool = False
 
     def follow(self, run: Run) -> Run:
-        """A copy of the run, with this done to it."""
+        """A copy of the run, with this remedy applied."""
         if not self.reset and (run.steps or not self.settings):
             return run.branch().set(**self.settings)
         first = run.settings._replace(**self.settings)  # type: ignore[arg-type]
         return Run.from_recipe(replace(run.recipe, settings=first, changes=())).branch()
 
 
-class Cure(NamedTuple):
+class TestedRemedy(NamedTuple):
     remedy: Remedy
     episodes: int
-    result: Assessment  # After that many.
+    result: Assessment  # Of the run after those episodes.
 
 
 class Trial:
-    """One remedy, which is run a little further each time that it is given more work."""
+    """A test of one remedy, which trains a little further at each call of `advance`."""
 
     def __init__(self, run: Run, remedy: Remedy, now: Assessment) -> None:
         self.remedy, self.work, self.is_over = remedy, 0, False
-        self.cure: Cure | None = None
+        self.tested: TestedRemedy | None = None
         self._pieces = self._try(run, now)
 
-    def go_on(self) -> None:
+    def advance(self) -> None:
         try:
             self.work += next(self._pieces)
-        except (StopIteration, InputError):  # A student's code can fail, and that is no cure.
+        except (StopIteration, InputError):  # If a student's code raises, the remedy has failed.
             self.is_over = True
 
     def _try(self, original: Run, now: Assessment) -> Iterator[int]:
@@ -71,7 +73,7 @@ class Trial:
         algorithm, first_episode = run.algorithm, run.finished_episodes
         per_step = algorithm.rule.cost(run.settings, run.visits.size)
         per_step *= 1 if algorithm.compiles else SLOWER_UNCOMPILED
-        passed: list[Cure] = []
+        passed: list[TestedRemedy] = []
         for episodes in CHECKS:
             if not passed and episodes > MOST_EPISODES:
                 return
@@ -84,9 +86,9 @@ class Trial:
                 yield (run.steps - before) * per_step
             then = Assessment.of(run)
             passes = then.is_well_ahead_of(now) and (passed or run.steps <= algorithm.step_limit)
-            passed = [*passed, Cure(remedy, episodes, then)] if passes else []
+            passed = [*passed, TestedRemedy(remedy, episodes, then)] if passes else []
             if len(passed) >= CHECKS_TO_HOLD and episodes >= EPISODES_TO_HOLD:
-                self.cure = passed[0]
+                self.tested = passed[0]
                 return
             yield UPDATES_PER_CHECK + UPDATES_PER_STATE_CHECKED * len(then.q)
 
@@ -99,17 +101,17 @@ class Search:
         self._run, self._now, self._permitted = run, now, permitted
         self._work_left = BUDGET
 
-    def find(self) -> Generator[None, None, Cure | None]:
-        """It yields often, so that its caller can do other work in between."""
+    def find(self) -> Generator[None, None, TestedRemedy | None]:
+        """Return a remedy that works, if any. Yields often, so the caller can do other work."""
         if self._now.grade == Grade.FAILING:
             unchanged = self._trial(Remedy())
-            cure = yield from self._continue(unchanged, ROUNDS[-1])
-            if cure and cure.episodes <= MOST_EPISODES_TO_WAIT:
-                return cure
-            return (yield from self._find_a_change()) or cure
+            tested = yield from self._continue(unchanged, ROUNDS[-1])
+            if tested and tested.episodes <= MOST_EPISODES_TO_WAIT:
+                return tested
+            return (yield from self._find_a_change()) or tested
         return (yield from self._find_a_change())
 
-    def _find_a_change(self) -> Generator[None, None, Cure | None]:
+    def _find_a_change(self) -> Generator[None, None, TestedRemedy | None]:
         run = self._run
         simple, thorough = simple_changes(run), thorough_changes(run)
         everything = _remedies(run, self._permitted, [*simple, *thorough], resets=(False, True))
@@ -120,39 +122,41 @@ class Search:
             ROUNDS, (everything, everything, likeliest + everything), strict=True
         ):
             for trial in (trials[remedy] for remedy in remedies):
-                if cure := (yield from self._continue(trial, allowance)):
-                    return (yield from self._shortened(cure, 2 * trial.work))
+                if tested := (yield from self._continue(trial, allowance)):
+                    return (yield from self._shortened(tested, 2 * trial.work))
         return None
 
-    def _shortened(self, cure: Cure, allowance: int) -> Generator[None, None, Cure]:
-        """The same advice, less any setting that it works as well without."""
-        for name in list(cure.remedy.settings):
-            if rest := {n: value for n, value in cure.remedy.settings.items() if n != name}:
-                cure = (
-                    yield from self._try(replace(cure.remedy, settings=rest), allowance)
-                ) or cure
-        return cure
+    def _shortened(
+        self, tested: TestedRemedy, allowance: int
+    ) -> Generator[None, None, TestedRemedy]:
+        """The same remedy, without any setting that turns out not to be needed."""
+        for name in list(tested.remedy.settings):
+            if rest := {n: value for n, value in tested.remedy.settings.items() if n != name}:
+                tested = (
+                    yield from self._try(replace(tested.remedy, settings=rest), allowance)
+                ) or tested
+        return tested
 
     def _trial(self, remedy: Remedy) -> Trial:
         return Trial(self._run, remedy, self._now)
 
-    def _try(self, remedy: Remedy, allowance: int) -> Generator[None, None, Cure | None]:
+    def _try(self, remedy: Remedy, allowance: int) -> Generator[None, None, TestedRemedy | None]:
         return (yield from self._continue(self._trial(remedy), allowance))
 
-    def _continue(self, trial: Trial, allowance: int) -> Generator[None, None, Cure | None]:
+    def _continue(self, trial: Trial, allowance: int) -> Generator[None, None, TestedRemedy | None]:
         while not trial.is_over and trial.work < allowance and self._work_left > 0:
             before = trial.work
-            trial.go_on()
+            trial.advance()
             self.tried += before == 0 < trial.work and bool(trial.remedy.settings)
             self._work_left -= trial.work - before
             yield None
-        return trial.cure
+        return trial.tested
 
 
 def _remedies(
     run: Run, permitted: Permitted, changes: list[Candidate], resets: tuple[bool, bool]
 ) -> list[Remedy]:
-    """The part of each change that is new, permitted, and of use to this algorithm."""
+    """A remedy for each change, keeping only settings that are new, permitted and in use."""
     remedies = []
     for reset in (each for each in resets if permitted.reset or not each):
         now = (run.settings if reset else run.settings_now)._asdict()

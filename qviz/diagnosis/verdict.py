@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from qviz.diagnosis import facts
 from qviz.diagnosis.assessment import Assessment, Grade
-from qviz.diagnosis.remedies import Cure, Permitted, Search
+from qviz.diagnosis.remedies import Permitted, Search, TestedRemedy
 from qviz.figures.numbers import setting_text
 from qviz.rl.planning.path import likeliest_moves
 from qviz.run import Run
@@ -47,7 +47,7 @@ def diagnose(run: Run, permitted: Permitted = ANYTHING) -> Verdict:
 
 
 def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | None]:
-    """The same in short pieces of work: None after each, and at last the verdict."""
+    """`diagnose` in short pieces: yields None after each piece, and finally the verdict."""
     if no_way := facts.no_way(run.world):
         yield Verdict(False, no_way)
         return
@@ -58,12 +58,12 @@ def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | 
         return
 
     search = Search(run, now, permitted)
-    if cure := (yield from search.find()):
-        settings, reset = cure.remedy.settings, cure.remedy.reset
-        yield Verdict(healthy, finding, _advice(now, cure), settings, reset, cure.episodes)
+    if tested := (yield from search.find()):
+        settings, reset = tested.remedy.settings, tested.remedy.reset
+        yield Verdict(healthy, finding, _advice(now, tested), settings, reset, tested.episodes)
     elif healthy:
         yield Verdict(healthy, finding)
-    elif facts.shuns_the_goal(now):
+    elif facts.best_policy_avoids_goal(now):
         yield Verdict(healthy, finding, CHANGE_THE_REWARDS)
     else:
         yield Verdict(healthy, finding, _nothing_worked(search.tried, permitted))
@@ -76,12 +76,12 @@ def _finding(run: Run, now: Assessment) -> str:
     if now.grade == Grade.EXPLAINED:
         return f"It is learning as it should. {arrows} {facts.why_not_the_best(run, now)}"
     assert now.solution
-    notes = chain(facts.jumpy_values(run, now.solution), facts.untried_moves(run, now.solution))
+    notes = chain(facts.noisy_values(run, now.solution), facts.untried_moves(run, now.solution))
     return " ".join(["It has learned the way.", arrows, *islice(notes, 1)])
 
 
-def _advice(now: Assessment, cure: Cure) -> str:
-    remedy, episodes, then = cure
+def _advice(now: Assessment, tested: TestedRemedy) -> str:
+    remedy, episodes, then = tested
     changes = [f"{_name(name)} {setting_text(name, v)}" for name, v in remedy.settings.items()]
     listed = " and ".join(filter(None, [", ".join(changes[:-1]), *changes[-1:]]))
     opening = f"After a reset with {listed}," if remedy.reset else f"At {listed}"
@@ -90,7 +90,7 @@ def _advice(now: Assessment, cure: Cure) -> str:
 
 
 def _name(name: str) -> str:
-    """As on its control, so that it can be found there."""
+    """A setting's name as its control shows it, so that the user can find the control."""
     label, symbol = SETTINGS[name].label, SETTINGS[name].symbol
     short = {"epsilon_decay": "decay", "max_steps": "time limit"}
     return symbol if label.startswith(symbol) else short.get(name, label[0].lower() + label[1:])

@@ -57,10 +57,10 @@ def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
 
 @refusing_if_too_hard()
 def expected_total(world: World, policy: Floats, rewards: Floats, gamma: float) -> Floats:
-    """The same for any policy, and any reward for a step from each state."""
+    """The expected discounted sum of `rewards` (one per state), following any policy."""
     model = model_of(world)
     chain = model.chain(policy)
-    # A policy is followed only from the states that it leads to, which are often few.
+    # Solve only for the states that the policy can reach, which are often few.
     led_to = chain.reached_from(np.resize(model.start > 0, chain.states))
     chain, rewards, values = chain.among(led_to), rewards[led_to], np.zeros(chain.states)
     if gamma < 1:

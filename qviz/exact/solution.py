@@ -31,7 +31,7 @@ class Solution:
     values: Floats  # V*; NaN where the agent cannot stand, or there is no bound.
     start_value: float
     optimal: Bools  # Every action that ties for the best Q*.
-    policy: Bools  # Those of them to follow: at γ = 1, the ones that are paid soonest.
+    policy: Bools  # The optimal actions to follow: at γ = 1, those that collect reward soonest.
     reachable: Bools  # The states that a start can lead to, and that have a value.
 
     def error(self, q: Floats) -> Any:
@@ -47,14 +47,14 @@ class Solution:
         return self.optimal_shares(q)[..., self.reachable].mean(axis=-1)
 
     def optimal_shares(self, q: Floats) -> Floats:
-        """That share for each state."""
+        """For each state, the share of its greedy actions that are optimal."""
         shares: Floats = (evenly(greedy_actions(q)) * self.optimal).sum(axis=-1)
         return shares
 
     def soft_q(self, epsilon: float) -> Floats:
         """The best that Q can be for an agent that will always explore with chance ε.
 
-        At a constant ε, on-policy methods head here and not for Q*.
+        At a constant ε, on-policy methods converge to these values instead of Q*.
         """
         return _soft_q(self, SETTINGS["epsilon"].check(epsilon))
 
@@ -99,7 +99,8 @@ def _solve(world: World, gamma: float) -> Solution:
     if not bounded[starts].all():
         raise _unbounded(world, ranking, starts & ~bounded)
     values, reachable = np.where(world.standable & bounded, best, np.nan), model.reachable & bounded
-    optimal, policy = optimal | ~bounded[:, None], policy | ~bounded[:, None]  # So, no arrows.
+    # In unbounded states all actions tie, so no arrows are drawn.
+    optimal, policy = optimal | ~bounded[:, None], policy | ~bounded[:, None]
     for array in (q, values, optimal, policy, reachable):
         array.flags.writeable = False
     start = float(best[starts] @ model.start[starts])
@@ -107,7 +108,7 @@ def _solve(world: World, gamma: float) -> Solution:
 
 
 def start_value(world: World, q: Floats) -> Floats:
-    """What a table, or each of a stack, says that the best first move is worth."""
+    """max Q, averaged over the start states, for one Q-table or for each of a stack."""
     value: Floats = q.max(axis=-1) @ world.mdp.start
     return value
 

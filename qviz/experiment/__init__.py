@@ -26,8 +26,8 @@ def compare(
 ) -> "pd.DataFrame":
     """Train each algorithm with each seed, on every core, and give a row for each episode.
 
-    A setting given as a list is swept, and gets a column. With `exact`, about forty of the
-    episodes are also measured against the truth.
+    A setting given as a list is swept, and gets a column. With `exact`, about forty of the episodes
+    are also measured against the exact solution.
     """
     experiment = plan(world, algorithms, seeds, episodes, **settings)
     warn_of(experiment.doubts)

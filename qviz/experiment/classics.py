@@ -23,7 +23,7 @@ class ExperimentSpec:
         return plan(self.world, self.algorithms, self.seeds, self.episodes, **self.settings)
 
     def command_line(self) -> str:
-        """The command that runs the same."""
+        """The `qviz train` command that runs this experiment."""
         world = self.world if isinstance(self.world, str) else "YOUR-WORLD.toml"
         words = ["qviz train", world, *(f"--algorithm {name}" for name in self.algorithms)]
         for name, value in self.settings.items():
@@ -40,7 +40,7 @@ class ExperimentSpec:
 @dataclass(frozen=True)
 class Classic:
     spec: ExperimentSpec
-    measure: str  # The one that shows its point.
+    measure: str  # The measure that shows the finding best.
     finding: str
 
 

@@ -1,4 +1,4 @@
-"""The way that a contender's greedy arrows typically lead."""
+"""The typical path of a contender's greedy policy."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ LONGEST_WALK = 500
 
 class Path(NamedTuple):
     moves: tuple[Move, ...]
-    ends: bool  # False if it was still going round when the walk stopped.
+    ends: bool  # False if the walk was cut off before the episode ended.
 
 
 def greedy_walk(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:

@@ -32,7 +32,7 @@ class Contender:
 
     algorithm: Algorithm
     settings: Settings
-    swept: Mapping[str, float] = field(hash=False)  # Its values, of the sweeps that it uses.
+    swept: Mapping[str, float] = field(hash=False)  # Its value of each swept setting it uses.
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def plan(
             swept: dict[str, Any] = dict(zip(used, values, strict=True))
             contenders.append(Contender(algorithm, fixed._replace(**swept), swept))
     seed_range = range(fixed.seed, fixed.seed + seeds)
-    # A sweep may take in an extreme on purpose, so it is doubted only if all its values are low.
+    # A sweep may include an extreme value on purpose, so warn only if its highest is suspicious.
     highest = {name: max(sweeps.get(name, [getattr(fixed, name)])) for name in given}
     in_use = [name for name in given if any(algorithm.uses(name) for algorithm in chosen)]
     idle = unused(given, in_use, [algorithm.title for algorithm in chosen])
@@ -109,7 +109,7 @@ def read_sweep(name: str, text: str) -> list[float]:
             raise InputError(
                 f"{quoted(group)} has a comma inside a number. Write numbers like 1000 or 0.05."
             )
-        # Commas are in doubt where something else divides the values too, or after a lone 0.
+        # A comma is ambiguous if other separators are used too, or if it follows a lone 0.
         if len(groups) > 1 and _THOUSANDS.fullmatch(group):
             one, more = group.replace(",", ""), group.replace(",", ", ")
             raise InputError(f"{group} could be one number or more. Write {one} or {more}.")
@@ -121,7 +121,7 @@ def read_sweep(name: str, text: str) -> list[float]:
 
 
 def write_sweep(name: str, values: Iterable[float], between: str = ",") -> str:
-    """What `read_sweep` reads as exactly these."""
+    """The values as text that `read_sweep` reads back exactly."""
     setting = SETTINGS[name]
     return between.join(str(setting.written(setting.check(value))) for value in values)
 

@@ -18,15 +18,15 @@ from qviz.worlds.grid import Grid
 from qviz.worlds.maps import DEFAULT_TILES
 
 RACERS = {"Table": "q-learning", "Network": "dqn"}
-LENGTH, STEPS_BETWEEN_LOOKS = 8000, 200
+LENGTH, STEPS_BETWEEN_SNAPSHOTS = 8000, 200
 FEWEST_CELLS = 5
 SUGGESTED = {"epsilon_decay": 1.0, "max_steps": 50}
-# A cost for each step drives both racers down every passage, and nothing slips, so α can be 1.
+# In a maze, a step cost makes both agents try every passage. Nothing slips, so α can be 1.
 MAZE_SUGGESTED, MAZE_STEP, MAZE_SIZE = SUGGESTED | {"alpha": 1.0, "gamma": 1.0}, -0.04, 9
 
 
 class RaceSpec(NamedTuple):
-    """Episodes start anywhere. The seed places it and runs both racers."""
+    """The choices that define a race. The seed lays out the world and seeds both agents."""
 
     size: int = 15
     maze: bool = False
@@ -63,21 +63,21 @@ class Snapshot(NamedTuple):
 
 
 class Race:
-    def __init__(self, course: RaceSpec) -> None:
-        self.course, self.world = course, course.world()
+    def __init__(self, spec: RaceSpec) -> None:
+        self.spec, self.world = spec, spec.world()
         self.solution = solve(self.world)
-        given = {name: getattr(course, name) for name in RaceSpec._fields[2:]}
+        given = {name: getattr(spec, name) for name in RaceSpec._fields[2:]}
         settings = choose_settings(self.world.suggested, given)
         self._runs = {
             t: Run.from_recipe(Recipe(self.world, n, settings)) for t, n in RACERS.items()
         }
         self.recipes = {title: run.recipe for title, run in self._runs.items()}
-        self.looks: list[dict[str, Snapshot]] = []
-        self._look()
+        self.snapshots: list[dict[str, Snapshot]] = []
+        self._take_snapshot()
 
     @property
     def steps(self) -> int:
-        return (len(self.looks) - 1) * STEPS_BETWEEN_LOOKS
+        return (len(self.snapshots) - 1) * STEPS_BETWEEN_SNAPSHOTS
 
     @property
     def finished(self) -> bool:
@@ -85,33 +85,33 @@ class Race:
 
     def advance(self) -> None:
         for run in self._runs.values():
-            run.advance(self.steps + STEPS_BETWEEN_LOOKS)
-        self._look()
+            run.advance(self.steps + STEPS_BETWEEN_SNAPSHOTS)
+        self._take_snapshot()
         if self.finished:
             self._runs = {}  # Their checkpoints are most of the memory.
 
-    def optimal_arrows(self, look: Snapshot, where: Bools | bool = True) -> float | None:
-        """Over some of the states, or None if they are too few to say."""
+    def optimal_arrows(self, snapshot: Snapshot, where: Bools | bool = True) -> float | None:
+        """The share of optimal greedy actions in the states `where`. None if they are too few."""
         among = self.solution.reachable & where
         return (
-            float(self.solution.optimal_shares(look.q)[among].mean())
+            float(self.solution.optimal_shares(snapshot.q)[among].mean())
             if among.sum() >= FEWEST_CELLS
             else None
         )
 
-    def _look(self) -> None:
-        self.looks.append(
+    def _take_snapshot(self) -> None:
+        self.snapshots.append(
             {t: Snapshot(run.q, np.any(run.visits, axis=1)) for t, run in self._runs.items()}
         )
 
 
-def later_looks(course: RaceSpec, held: int) -> Iterator[dict[str, Snapshot]]:
-    """Each that follows the first `held`. A class on the same course shares one training."""
-    race = _shared_race(course)
-    for index in range(held, LENGTH // STEPS_BETWEEN_LOOKS + 1):
-        while len(race.looks) <= index:
+def later_snapshots(spec: RaceSpec, held: int) -> Iterator[dict[str, Snapshot]]:
+    """The snapshots after the first `held`. Visitors with the same spec share one training."""
+    race = _shared_race(spec)
+    for index in range(held, LENGTH // STEPS_BETWEEN_SNAPSHOTS + 1):
+        while len(race.snapshots) <= index:
             race.advance()
-        yield race.looks[index]
+        yield race.snapshots[index]
 
 
 _shared_race = lru_cache(maxsize=16)(Race)

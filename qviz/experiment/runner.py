@@ -1,4 +1,4 @@
-"""Runs an experiment's seeds in batches. The compiled loop frees the interpreter, so threads do."""
+"""Runs an experiment's seeds in batches, on threads: the compiled loop releases the GIL."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from qviz.run.timeline import NO_LIMIT
 from qviz.worlds import World
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-WORTH_COMPILING = 2000  # Episodes. Fewer are often done before a compiler would be.
+WORTH_COMPILING = 2000  # Episodes. Fewer often finish in Python before compiling would.
 MOST_SEEDS_PER_BATCH = 25
 MOST_ENTRIES_PER_BATCH = 250_000  # Of the tables that are evaluated together.
 
@@ -33,9 +33,12 @@ def run_experiment(
     watch: Watcher = lambda episodes: None,
     cores: int = CORES,
 ) -> Results:
-    """Take the exact measures after the `samples` episodes, and keep the first seeds' `tables`.
+    """Run an experiment, measuring against the exact solution after each `samples` episode.
 
-    `watch` hears of newly finished episodes many times a second. By raising, it stops the work.
+    The final Q-tables of the first `tables` seeds are kept.
+
+    `watch` is called many times a second with the number of newly finished episodes. It can stop
+    the work by raising an exception.
     """
     results, batches = _prepare(experiment, samples, tables, cores)
     stopping = Event()
@@ -46,7 +49,7 @@ def run_experiment(
                 raise CancelledError
             watch(episodes)
 
-    # What is not compiled holds the interpreter, so threads would only get in its way.
+    # Uncompiled code holds the GIL, so threads would only slow it down.
     if cores == 1 or not all(algorithm.compiles for algorithm in experiment.algorithms):
         run(chain(*batches))
         return results
@@ -63,7 +66,7 @@ def run_experiment(
 def piece_by_piece(
     experiment: Experiment, samples: tuple[int, ...], tables: int
 ) -> Iterator[int | Results]:
-    """The same on one core: counts of newly finished episodes, and at last the results."""
+    """`run_experiment` on one core: yields counts of finished episodes, then the results."""
     results, batches = _prepare(experiment, samples, tables, cores=1)
     yield from chain(*batches)
     yield results
@@ -93,7 +96,7 @@ def _blank(
 
 
 def _batches(experiment: Experiment, samples: tuple[int, ...], cores: int) -> Iterator[range]:
-    """Positions among the seeds: few enough to keep every core busy and memory small."""
+    """Ranges of seed indices, small enough to keep every core busy and memory low."""
     seeds, entries = len(experiment.seeds), experiment.world.mdp.reward[..., 0].size
     fitting = MOST_ENTRIES_PER_BATCH // (entries * max(len(samples), 1))
     size = max(min(MOST_SEEDS_PER_BATCH, fitting, seeds // (4 * cores)), 1)

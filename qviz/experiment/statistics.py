@@ -16,7 +16,7 @@ from qviz.worlds import World
 class Measure(NamedTuple):
     title: str
     meaning: str
-    better: int  # +1 if higher is, −1 if lower is, 0 if nearer the truth is.
+    better: int  # +1: higher is better. −1: lower is better. 0: nearer the exact value is better.
 
 
 MEASURES: Mapping[str, Measure] = {
@@ -41,15 +41,15 @@ def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
         return mean, np.ldexp(margin, power)
 
 
-def telling_measure(results: Results) -> str:
-    """Return, unless every episode earned the same, as in a maze that pays only at its goal."""
+def default_measure(results: Results) -> str:
+    """The measure to show first: return, or steps if every episode had the same return."""
     returns = (trials.measured("return")[1] for trials in results.trials)
     extremes = {extreme for each in returns for extreme in (each.min(), each.max())}
     return "return" if len(extremes) > 1 else "steps"
 
 
 def scores(trials: Trials, measure: str) -> dict[str, Floats]:
-    """A measure summed up as one number for each seed, in one or two ways. The first ranks them."""
+    """One or two summaries of a measure, each with a number per seed. Ranking uses the first."""
     _, values = trials.measured(measure)
     if measure in EXACT_MEASURES:
         return {"At the end": values[:, -1]}
@@ -62,7 +62,7 @@ def score(trials: Trials, measure: str) -> Floats:
 
 
 def goodness(world: World, trials: Trials, measure: str) -> Floats:
-    """Each seed's score, turned so that higher is better."""
+    """Each seed's score, transformed so that higher is always better."""
     values, better = score(trials, measure), MEASURES[measure].better
     if better:
         return values * better

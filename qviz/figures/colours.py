@@ -29,7 +29,7 @@ class Palette:
     positive: str
     negative: str
     updated: str  # The value that a step changed.
-    source: str  # The next value that it drew on.
+    source: str  # The next value in that step's target.
     reward: str
     trail: str
     agent: str = "#fcd116"
@@ -112,10 +112,10 @@ def _legend(palette: Palette, low: str, high: str, shades: list[int]) -> Json:
 
 
 def value_scale(grid: Grid, solution: Solution | None) -> ValueScale:
-    """Sized by the best values and not the worst, so that one −100 cannot wash out the rest."""
+    """A colour scale sized by V*, not by the worst Q, so one −100 cannot wash out the rest."""
     if solution:
         largest = float(np.abs(solution.values[solution.reachable]).max())
-        # Where every value is a cost, the best path gets the light half, and blunders stand out.
+        # If values are all costs, the optimal path uses the paler half, so bad moves stand out.
         largest = max(largest, -2 * solution.start_value)
     else:
         crossing = abs(grid.step_reward) * (grid.width + grid.height)

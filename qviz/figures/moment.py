@@ -52,8 +52,8 @@ class Moment:
 
     @cached_property
     def soft_q(self) -> Floats:
-        """Where an on-policy method is heading, if ε stays as it is now."""
-        with suppress(InputError):  # At γ = 1 it can be too slow to end for values to be found.
+        """The values that an on-policy method converges to, if ε stays as it is now."""
+        with suppress(InputError):  # At γ = 1, episodes may be too long for the solver.
             return self._bounded(self.solution.soft_q(self.run.epsilon) if self.solution else None)
         return self._bounded(None)
 
@@ -68,7 +68,7 @@ class Moment:
         return self.detail.entry or (step.state, step.action)
 
     def _sources(self) -> list[int]:
-        """The actions of the next state whose value the last update drew on."""
+        """The next state's actions whose values the last update's target used."""
         step = self.last
         if step is None or step.done or self.hidden:
             return []

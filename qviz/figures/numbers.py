@@ -11,9 +11,9 @@ from qviz.rl.mdp import Floats, Ints
 from qviz.settings import SETTINGS
 
 MOST_DECIMALS = 6
-DUST = 1e-13
+RELATIVE_ROUNDING = 1e-13
 NO_VALUE = "none"  # For NaN, which stands for a value that has no bound.
-TEXTS_KEPT = 4096  # A step changes one value, but its neighbours are written out again.
+CACHE_SIZE = 4096  # Cached, since every frame formats mostly the same numbers again.
 FINE_STEPS = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)  # Round numbers whose halves are round too.
 
 
@@ -42,7 +42,7 @@ def setting_text(name: str, value: float) -> str:
     return as_written if isinstance(as_written, str) else plain(value)
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
+@lru_cache(maxsize=CACHE_SIZE)
 def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
     """A value to a set number of decimals. One too small or large for that gets an exponent."""
     if math.isnan(value):
@@ -54,7 +54,7 @@ def fixed(value: float, decimals: int = 3, signed: bool = False) -> str:
 
 
 def read_back(text: str) -> float:
-    """The number that a reader takes from one written here."""
+    """Parse a number that this module formatted, giving the rounded value on screen."""
     return float(text.replace("−", "-"))
 
 
@@ -68,11 +68,11 @@ def exactly(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """It says 100% only when nothing is missing."""
+    """A share as a percentage, never rounded up to 100%."""
     return f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
+@lru_cache(maxsize=CACHE_SIZE)
 def rate(value: float) -> str:
     """An α or a γ: two decimals as on its slider, or more if it has them."""
     if round(value, 2) == value:
@@ -86,7 +86,7 @@ def decimals_for(*values: float) -> int:
     return 3 if largest == 0 else min(max(3, 1 - math.floor(math.log10(largest))), MOST_DECIMALS)
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
+@lru_cache(maxsize=CACHE_SIZE)
 def brief(value: float, digits: int = 2) -> str:
     """A value for a cell, in at most `digits` + 2 characters. Only an exact zero is "0"."""
     if math.isnan(value):
@@ -110,20 +110,22 @@ def brief_count(count: float, digits: int = 2) -> str:
     return f"{count:.0f}" if count < 10 ** (digits + 2) else brief(count, digits + 1)
 
 
-def without_dust(difference: Any, size: Any) -> Any:
-    """A difference between numbers of some size, or zero if it is only their rounding."""
-    return difference * (abs(difference) > DUST * abs(size)) + 0.0  # Adding 0 turns −0 into 0.
+def without_rounding_error(difference: Any, size: Any) -> Any:
+    """`difference`, or zero if it is only rounding error in numbers of this `size`."""
+    return (
+        difference * (abs(difference) > RELATIVE_ROUNDING * abs(size)) + 0.0
+    )  # Adding 0 turns −0 into 0.
 
 
-def bunched(values: Floats, gap: int) -> tuple[Ints, Floats]:
-    """Along the last axis, where each run of `gap` values ends (counting from 1), and its mean."""
+def group_means(values: Floats, gap: int) -> tuple[Ints, Floats]:
+    """Group the last axis by `gap`. Returns each group's end (counting from 1) and its mean."""
     count = values.shape[-1]
     starts = np.arange(0, count, gap)
     ends = np.minimum(starts + gap, count)
     return ends, np.add.reduceat(values, starts, axis=-1) / (ends - starts) if count else values
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
+@lru_cache(maxsize=CACHE_SIZE)
 def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The first of the steps, times a power of ten, that is at least the value."""
     if value <= 0:

@@ -1,4 +1,4 @@
-"""How close to Q* a run was at the ends of its episodes, kept for only as many as a chart shows."""
+"""A run's distance from Q* after its episodes, measured only where a chart needs a point."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Closeness(NamedTuple):
 
 
 class MeasuredRun:
-    """Moves a run about, pausing it at the episodes that need measuring.
+    """Advances or rewinds a run, pausing it at the episodes that need measuring.
 
     Episode n is measured if spacing(n) divides it. That serves a chart ending at any episode,
     and takes only 64 more measures each time the run doubles in length.

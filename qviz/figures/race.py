@@ -6,7 +6,7 @@ from math import log10
 import numpy as np
 
 from qviz.algorithms.network_inputs import inputs_of
-from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_LOOKS, Race, RaceSpec, Snapshot
+from qviz.experiment.race import LENGTH, RACERS, STEPS_BETWEEN_SNAPSHOTS, Race, RaceSpec, Snapshot
 from qviz.figures.boards.geometry import Geometry, joined
 from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Json
@@ -29,16 +29,16 @@ LARGER_PROBLEMS = {
 }
 
 
-def arrow_board(race: Race, look: Snapshot, palette: Palette) -> Json:
+def arrow_board(race: Race, snapshot: Snapshot, palette: Palette) -> Json:
     """Optimal arrows are solid blue and wrong ones hollow orange. Visited cells are tinted."""
-    side = BOARD // race.course.size
+    side = BOARD // race.spec.size
     geometry = Geometry(race.world.grid, side, side)
     scenery = Scenery(geometry, palette, ValueScale(1))
-    visited = joined(map(geometry.box, np.flatnonzero(look.visited).tolist()))
+    visited = joined(map(geometry.box, np.flatnonzero(snapshot.visited).tolist()))
     traces = [scenery.floor(), areas("visited", fill(palette, 2), **visited), *scenery.tiles()]
     traces.append(scenery.cell_borders(palette.background, 1))
 
-    arrows = [(s, a) for s in scenery.cells for a in best_actions(look.q[s].tolist())]
+    arrows = [(s, a) for s in scenery.cells for a in best_actions(snapshot.q[s].tolist())]
     for optimal, colour, form in ((True, palette.positive, ""), (False, palette.negative, "-open")):
         these = [arrow for arrow in arrows if race.solution.optimal[arrow] == optimal]
         points = np.array([geometry.centre(state) for state, _ in these]).reshape(-1, 2)
@@ -53,12 +53,14 @@ def arrow_board(race: Race, look: Snapshot, palette: Palette) -> Json:
 
 
 def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
-    moments, traces = list(race.looks), []  # More may arrive meanwhile.
-    steps = [index * STEPS_BETWEEN_LOOKS for index in range(len(moments))]
+    moments, traces = list(race.snapshots), []  # More may arrive meanwhile.
+    steps = [index * STEPS_BETWEEN_SNAPSHOTS for index in range(len(moments))]
     for index, title in enumerate(RACERS):
-        looks, colour = [moment[title] for moment in moments], style(index + 2, palette).colour
+        snapshots, colour = [moment[title] for moment in moments], style(index + 2, palette).colour
         for visited, dash in ((True, "solid"), (False, "3px,3px")):
-            shares = [race.optimal_arrows(look, look.visited == visited) for look in looks]
+            shares = [
+                race.optimal_arrows(snapshot, snapshot.visited == visited) for snapshot in snapshots
+            ]
             shown = {"hoverinfo": "y+name", "showlegend": visited, "legendgroup": title}
             name = title if visited else f"{title}, unvisited"
             traces.append(lines(name, colour, 3, dash, x=steps, y=shares, **shown))
@@ -71,10 +73,10 @@ def arrow_chart(race: Race, step: int, palette: Palette) -> Json:
     )
 
 
-def size_table(course: RaceSpec) -> str:
-    """As HTML: what a table needs, and a network with the same two hidden layers as this one."""
-    world = course.world()
-    inputs = inputs_of(world, SETTINGS["inputs"].written(course.inputs)).shape[1]
+def size_table(spec: RaceSpec) -> str:
+    """An HTML table of Q-table entries against network weights, here and in larger problems."""
+    world = spec.world()
+    inputs = inputs_of(world, SETTINGS["inputs"].written(spec.inputs)).shape[1]
     here = int(world.standable.sum()), len(world.actions), inputs, len(world.actions)
     rows = "".join(
         f"<tr><th>{escape(name)}</th><td>{amount(states)}</td><td>{amount(states * moves)}</td>"

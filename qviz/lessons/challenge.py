@@ -21,7 +21,7 @@ def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[
 
 
 def _setting(name: str) -> Callable[[Run], float]:
-    """A setting counts only once a step has been taken with it. Until then it is in no range."""
+    """A fact for a setting. It is NaN, which meets no need, until a step has used the value."""
 
     def fact(run: Run) -> float:
         just_set = any(c.step == run.steps and name in c.settings for c in run.recipe.changes)
@@ -62,7 +62,7 @@ class Need:
         return self.at_least - ROUNDING <= FACTS[self.fact](run) <= self.at_most + ROUNDING
 
     def as_json(self) -> dict[str, str | float]:
-        """What `read_need` reads. JSON has no infinity, so an open end is left out."""
+        """The form that `read_need` reads. JSON has no infinity, so infinite bounds are omitted."""
         bounds = {"at_least": self.at_least, "at_most": self.at_most}
         return {"fact": self.fact, **{end: n for end, n in bounds.items() if isfinite(n)}}
 

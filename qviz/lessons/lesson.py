@@ -45,7 +45,7 @@ class Lesson:
     key: str  # Progress is stored under it.
     title: str
     recipe: Recipe
-    algorithms: tuple[str, ...]  # To choose between. It starts with the first.
+    algorithms: tuple[str, ...]  # The student's choices. The first is the default.
     controls: tuple[str, ...]
     buttons: tuple[str, ...]
     view: str
@@ -117,7 +117,7 @@ def parse_lesson(text: str, key: str) -> Lesson:
     )
     algorithms = fields.some_of("algorithms", ALGORITHMS, []) or (DEFAULT_ALGORITHM,)
     extra = fields.one_of("extra", EXTRAS, "")
-    if extra == "starter file" and AGENT in ALGORITHMS:  # The student has written it.
+    if extra == "starter file" and AGENT in ALGORITHMS:  # The student's code was loaded.
         algorithms = tuple(dict.fromkeys((AGENT, *algorithms)))
     settings = choose_settings(world.suggested, fields.take("settings", dict, {}))
     if ("check" in table) == ("challenge" in table):

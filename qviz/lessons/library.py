@@ -1,4 +1,4 @@
-"""The lessons on offer: qviz's own, then a teacher's. A faulty file or folder costs only itself."""
+"""Loads the built-in lessons, then a teacher's. A faulty file or folder is reported and skipped."""
 
 import re
 from pathlib import Path
@@ -28,7 +28,7 @@ def read_library() -> Library:
             library.problems.append(f"{folder.name}: Cannot read this folder: {error.strerror}.")
             continue
         for file in sorted(files, key=_in_natural_order):
-            # Without its number, so that qviz's own can be reordered and progress still holds.
+            # A built-in key omits the file's number, so reordering lessons keeps saved progress.
             key = file.stem.partition("-")[2] if folder == BUILT_IN else f"teacher/{file.stem}"
             try:
                 text = decode(read_bytes(file, LARGEST_LESSON), LARGEST_LESSON, "A lesson")
@@ -39,5 +39,5 @@ def read_library() -> Library:
 
 
 def _in_natural_order(file: Path) -> str:
-    """2 comes before 10."""
+    """A sort key that orders numbers by value, so that 2 comes before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower())

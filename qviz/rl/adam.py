@@ -17,10 +17,10 @@ def adam_step(
     mean, mean_square = moments
     mean += (1 - MOMENTUM) * (gradient - mean)
     mean_square += (1 - SMOOTHING) * (gradient * gradient - mean_square)
-    # Both began at zero, which would make the first steps too small.
+    # Bias correction: both averages start at zero, so early on they are too small.
     size = np.sqrt(mean_square / (1 - SMOOTHING**count))
     weights -= learning_rate / (1 - MOMENTUM**count) * mean / (size + TINY)
 
-    # An idle unit's mean fades for ever, into numbers so small that arithmetic on them crawls.
+    # An inactive unit's moments decay into subnormal numbers, on which arithmetic is very slow.
     if count % 1000 == 0:
         moments[np.abs(moments) < 1e-100] = 0

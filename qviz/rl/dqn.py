@@ -26,9 +26,9 @@ OFF = -1
 class Training(NamedTuple):
     visits: Ints
     replay: np.ndarray  # The latest moves. A new one overwrites the oldest.
-    target_weights: Floats  # A copy of the network, which holds still between copies.
-    moments: Floats  # Adam's.
-    notes: np.ndarray  # How many steps there have been, and what the page says about the last.
+    target_weights: Floats  # The target network: a copy of the weights, frozen between refreshes.
+    moments: Floats  # Adam's running means of the gradient and of its square.
+    notes: np.ndarray  # The step count, and details of the last step for the page to show.
 
 
 def remember(Q: Network) -> Training:

@@ -20,9 +20,9 @@ class Model(NamedTuple):
     reward: Floats
     next_state: Ints
     done: Bools
-    seen: Ints  # States, in the order that they were first left.
+    seen: Ints  # The states that it has acted in, in order of first visit.
     counts: Ints  # STATES_SEEN, and PLANS_MADE in the latest step.
-    # For the picture of the latest step.
+    # For display: the latest step's planned moves, and its greedy next actions.
     planned: Ints
     was_best: Bools
 

@@ -1,4 +1,4 @@
-"""The one loop in which an agent meets its world: choose, move, learn, and sometimes start over."""
+"""The agent-environment loop that every algorithm runs in: choose, move, learn, and repeat."""
 
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ class Position(NamedTuple):
     epsilon: float
     episode_steps: int
     episode_return: float
-    action: int  # The next one, if it has been chosen already...
-    why: int  # ...and why.
+    action: int  # The next action, if it has been chosen already. Otherwise NO_ACTION.
+    why: int  # Why that action was chosen: see policy.py.
 
 
 class Record(NamedTuple):

@@ -12,7 +12,7 @@ Bools = NDArray[np.bool_]
 
 
 class MDP(NamedTuple):
-    """What can happen. All but `start` are indexed [state, action, outcome]."""
+    """A world's dynamics. Every array but `start` is indexed [state, action, outcome]."""
 
     probability: Floats
     next_state: Ints
@@ -22,9 +22,9 @@ class MDP(NamedTuple):
 
 
 def pack_outcomes(outcomes: Sequence[Sequence[Sequence[Sequence[float]]]], start: Floats) -> MDP:
-    """From a list for each state and action of (probability, next state, reward, done)."""
+    """Build an MDP from each state and action's (probability, next state, reward, done) list."""
     most = max(len(possible) for row in outcomes for possible in row)
-    table = np.zeros((len(outcomes), len(outcomes[0]), most, 4))  # Padding has no chance.
+    table = np.zeros((len(outcomes), len(outcomes[0]), most, 4))  # Padding has probability 0.
     for state, row in enumerate(outcomes):
         for action, possible in enumerate(row):
             table[state, action, : len(possible)] = [outcome[:4] for outcome in possible]
@@ -43,7 +43,7 @@ def draw(chances: Floats, rng: np.random.Generator) -> int:
     drawn = 0
     for index in range(len(chances)):
         if chances[index] > 0:
-            drawn = index  # If rounding leaves a sliver over, the last possible index takes it.
+            drawn = index  # If the chances sum to just under 1, the last possible index is drawn.
             left -= chances[index]
             if left < 0:
                 break

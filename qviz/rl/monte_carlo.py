@@ -13,7 +13,7 @@ from qviz.rl.settings import Settings
 
 class Episode(NamedTuple):
     visits: Ints
-    updates: Ints  # Visits that have been learned from.
+    updates: Ints  # How often each entry has been updated.
     # This episode so far.
     states: Ints
     actions: Ints

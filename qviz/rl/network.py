@@ -20,13 +20,13 @@ def count_weights(inputs: int, actions: int) -> int:
 
 @dataclass(eq=False)
 class Network:
-    inputs: Floats  # What it is shown for each state. Shared, and never changed.
+    inputs: Floats  # The input vector for each state. Shared, and never changed.
     actions: int
-    weights: Floats  # Of every layer, end to end, so that Adam can treat them as one.
+    weights: Floats  # Every layer's weights in one flat array, so that Adam updates them together.
 
     @classmethod
     def random(cls, inputs: Floats, actions: int, rng: Generator) -> Self:
-        """The last layer starts at zero, so that like a table it begins with no opinion."""
+        """Random weights, but zeros in the last layer, so that every Q-value starts at 0."""
         network = cls(inputs, actions, np.zeros(count_weights(inputs.shape[1], actions)))
         for layer in network.layers(network.weights)[:-1]:
             layer[:] = (2 * rng.random(layer.shape) - 1) / sqrt(len(layer) - 1)
@@ -41,7 +41,7 @@ class Network:
         return matrices
 
     def forward(self, states: Any, weights: Floats) -> list[Floats]:
-        """The inputs, then what each layer makes of them. The last is the Q-values."""
+        """The inputs, then each layer's activations. The last of these are the Q-values."""
         *hidden, last = self.layers(weights)
         outputs = [self.inputs[states]]
         for layer in hidden:
@@ -53,7 +53,7 @@ class Network:
         *outputs, q = self.forward(states, self.weights)
         values = q[range(len(states)), actions]
 
-        # How the loss changes with each unit of a layer, passed back from the last to the first.
+        # Backpropagation: the loss's gradient for each layer's outputs, from the last layer back.
         output_gradient = np.zeros_like(q)
         output_gradient[range(len(states)), actions] = 2 * (values - targets) / len(states)
         gradient = np.empty_like(self.weights)
@@ -65,7 +65,7 @@ class Network:
                 output_gradient = (output_gradient @ layer[:-1].T) * (below > 0)
         return values, gradient
 
-    # What a run expects of a table
+    # These let a run use the network as it would a Q-table.
 
     def __getitem__(self, states: Any) -> Floats:
         return self.forward(states, self.weights)[-1]

@@ -18,7 +18,7 @@ def pick(count: int, rng: Generator) -> int:
 
 
 def pick_among(counts: Ints, rng: Generator) -> int:
-    """One of the places where the count is not zero, each as likely as the others."""
+    """The index of a nonzero count, chosen uniformly at random."""
     choices = 0
     for count in counts:
         choices += count > 0
@@ -67,5 +67,5 @@ def epsilon_greedy(Q: Floats, state: int, epsilon: float, rng: Generator) -> tup
 
 
 def decayed(epsilon: float, settings: Settings) -> float:
-    """ε for the next episode. The floor stops a fall, but never causes a rise."""
+    """ε for the next episode. Decay stops at epsilon_min, but a lower ε is not raised to it."""
     return max(epsilon * settings.epsilon_decay, min(epsilon, settings.epsilon_min))

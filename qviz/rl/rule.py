@@ -29,7 +29,7 @@ class Transition(NamedTuple):
 
 
 class Update(NamedTuple):
-    """The working of one update, which the page shows as it is."""
+    """The terms of one update, which the page shows without recomputing them."""
 
     old: float
     next_value: float
@@ -78,9 +78,10 @@ class Rule:
     choose: Chooser = epsilon_greedy
     chooses_ahead: bool = False  # Picks its next action before it updates.
     on_policy: bool = False  # Learns the value of what it does, exploring included.
-    remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))  # Makes its first memory.
+    remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))  # Makes the initial memory.
     # Enlarges a memory that grows with the episode, since compiled code cannot.
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
-    update_counts: Callable[[Any], Ints] = lambda memory: memory.visits  # Of direct updates.
+    # How often each entry was updated, not counting planning or traces.
+    update_counts: Callable[[Any], Ints] = lambda memory: memory.visits
     # About how many plain updates a step costs, given the number of entries in the table.
     cost: Callable[[Settings, int], int] = lambda settings, entries: 1

@@ -15,7 +15,7 @@ class Settings(NamedTuple):
     learning_rate: float  # DQN's step size.
     replay: int  # 1 if DQN trains on remembered moves.
     target_network: int  # 1 if DQN takes next values from a copy of its network.
-    inputs: int  # How DQN is shown a state.
+    inputs: int  # How DQN encodes a state: coordinates, one-hot or pixels.
     epsilon_min: float  # Decay stops here.
     alpha_power: float  # A value's Nth update uses α divided by N to this power.
     max_steps: int  # An episode's time limit.

@@ -7,7 +7,7 @@ MOST_KEPT = 256
 FEWEST_KEPT = 4
 TABLE_BYTES = 4_000_000
 LATEST_GAP = 64
-NETWORK_BYTES = 16_000_000  # Its steps are slower to replay, so its checkpoints are closer.
+NETWORK_BYTES = 16_000_000  # DQN is slower to replay, so it may keep more checkpoints.
 
 
 class Checkpoints:
@@ -16,7 +16,8 @@ class Checkpoints:
     def __init__(self, first: Learner, spacing: int = FIRST_SPACING) -> None:
         self.kept = [first.copy()]
         self.spacing = spacing
-        # Where steps are slow, two more close behind the furthest, since that is where people look.
+        # Uncompiled algorithms keep two extra checkpoints near the furthest step, since most
+        # rewinds are short.
         self._latest: list[Learner] = []
 
     @property
@@ -36,11 +37,11 @@ class Checkpoints:
             self.kept, self.spacing = self.kept[::2], self.spacing * 2
 
     def up_to(self, step: int) -> list[Learner]:
-        """Those taken at or before a step. Copy one before running it."""
+        """The evenly spaced checkpoints at or before a step. Copy one before running it."""
         return self.kept[: step // self.spacing + 1]
 
     def nearest(self, step: int) -> Learner:
-        """The last one at or before a step."""
+        """The latest checkpoint at or before a step."""
         latest = (learner for learner in self._latest if learner.at.steps <= step)
         return max([self.up_to(step)[-1], *latest], key=lambda learner: learner.at.steps)
 

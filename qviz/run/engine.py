@@ -28,7 +28,8 @@ class Engine:
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
         self._compiled: Callable[..., tuple[Position, Record]] | None = None
-        self._compiling = not algorithm.compiles  # Or has no need to be.
+        # True once compiling has begun, or if it never will.
+        self._compiling = not algorithm.compiles
         self._seconds_in_python = 0.0
 
     @property
@@ -36,10 +37,10 @@ class Engine:
         return UPDATES_AT_A_TIME["compiled" if self._compiled else "python"]
 
     def learn(self, updates: int, *arguments: Any) -> tuple[Position, Record]:
-        """Make up to so many updates. The arguments are those of `learn` that follow the rule."""
+        """Run `learn`, passing `arguments` after the rule's own. `updates` estimates the work."""
         if self._seconds_in_python > SECONDS_BEFORE_COMPILING and not self._compiling:
             self.compile()
-        if self._compiled and updates > 1:  # For one, the call would cost more than it saves.
+        if self._compiled and updates > 1:  # Calling compiled code costs more than one update.
             return self._compiled(*arguments)
         started = perf_counter()
         algorithm = self._algorithm
@@ -50,7 +51,7 @@ class Engine:
         return result
 
     def leave_compiling_to_caller(self) -> bool:
-        """After this no step waits for the compiler. True if the caller must now call `compile`."""
+        """Turn off automatic compiling. Returns True if the caller must now call `compile`."""
         was_compiling, self._compiling = self._compiling, True
         return not was_compiling
 

@@ -17,14 +17,14 @@ class Revision(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One state's part of a run, after some number of steps."""
+    """One state's Q-values and update counts, after some number of steps."""
 
     steps: int
     values: Floats
     updates: Ints
 
     def touched_since(self, before: "Row") -> list[int]:
-        """The actions that were updated, even to no effect, or changed along with another."""
+        """The actions that were updated (even to the same value), or changed indirectly."""
         touched = (self.updates != before.updates) | (self.values != before.values)
         return [int(action) for action in touched.nonzero()[0]]
 
@@ -38,7 +38,7 @@ def row_of(learner: Learner, state: int) -> Row:
 
 
 def revisions(timeline: Timeline, now: Learner, state: int, most: int) -> list[list[Revision]]:
-    """For each action, the latest `most`, oldest first. It halves each stretch that holds any."""
+    """Each action's latest `most` revisions, oldest first, found by bisecting the run."""
     found: list[list[Revision]] = [[] for _ in now.q[state]]
     stretches = list(pairwise([*timeline.checkpoints.up_to(now.at.steps), now]))
     while stretches:

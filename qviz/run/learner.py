@@ -27,7 +27,7 @@ class Learner:
     memory: Any
     rng: np.random.Generator
     at: Position
-    latest: tuple[Record, float] | None = None  # With the γ that it used.
+    latest: tuple[Record, float] | None = None  # The last step's record, and the γ it used.
     _last: Step | None = None
 
     @classmethod
@@ -82,7 +82,8 @@ class Learner:
     ) -> None:
         """Take at least one step, the first by hand if an action is given.
 
-        Long work stops early, so that the caller can look up between pieces.
+        It may stop short of both limits, so that the caller stays responsive. Call it again to
+        continue.
         """
         algorithm, settings, at = self.algorithm, self.settings, self.at
         steps = min(last_step - at.steps, self.steps_at_a_time)

@@ -26,7 +26,7 @@ class Recipe:
     algorithm: str
     settings: Settings
     changes: tuple[Change, ...] = ()
-    agent: Algorithm | None = None  # Code given in Python, which no name can find again.
+    agent: Algorithm | None = None  # A student's code passed to Run, which has no registered name.
 
     @property
     def last_settings(self) -> Settings:

@@ -1,4 +1,4 @@
-"""The run that users hold."""
+"""The public Run class: one agent learning in one world."""
 
 from collections.abc import Collection
 from copy import copy
@@ -95,7 +95,7 @@ class Run:
         try:
             self._timeline.drive(self._learner, last_step, last_episode)
         except BaseException:
-            # Ctrl+C can land in the middle of an update. Go back to the last whole one known.
+            # Ctrl+C can interrupt an update halfway. Replay to the last step known to be complete.
             steps = self.steps
             self._rewind(steps)
             self._timeline.drive(self._learner, steps)
@@ -103,7 +103,7 @@ class Run:
 
     @property
     def steps_at_a_time(self) -> int:
-        """How far to advance in one go, for a caller that must look up many times a second."""
+        """How many steps to advance at once, for a caller that must stay responsive."""
         return self._learner.steps_at_a_time
 
     def seek(self, step: int) -> Self:
@@ -139,7 +139,10 @@ class Run:
         return twin
 
     def _change_to(self, settings: dict[str, float]) -> Change:
-        """Less any setting that has been put back as it was. ε stays, since it decays."""
+        """A Change at this step, leaving out any setting that is back at its earlier value.
+
+        ε is always kept, because setting it again undoes its decay.
+        """
         past = tuple(change for change in self.recipe.changes if change.step < self.steps)
         before = replace(self.recipe, changes=past).last_settings._asdict() | {"epsilon": None}
         return Change(self.steps, {n: value for n, value in settings.items() if value != before[n]})
@@ -155,7 +158,7 @@ class Run:
             raise unknown("action", action, names)
         return names.index(action.lower())
 
-    # What it is
+    # Its recipe and settings
 
     @property
     def recipe(self) -> Recipe:
@@ -176,10 +179,10 @@ class Run:
 
     @property
     def settings_now(self) -> Settings:
-        """The same, with ε as far as it has decayed."""
+        """The settings in force at this step, with ε at its current, decayed value."""
         return self.settings._replace(epsilon=self.epsilon)
 
-    # Where it has got to
+    # Its state at this step
 
     @property
     def steps(self) -> int:
@@ -217,7 +220,7 @@ class Run:
 
     @property
     def detail(self) -> Detail:
-        """What was special about the step just taken. It holds only until the next."""
+        """Details of the step just taken, for its explanation. Valid only until the next step."""
         return self._learner.detail
 
     def table(self, name: str) -> Floats:
@@ -286,6 +289,6 @@ class Run:
 
 
 def _refuse_unused(algorithm: Algorithm, given: Collection[str]) -> None:
-    """Giving every setting, as when copying another run's, is no claim that each is used."""
+    """Refuse learning_rate for a table, unless all settings are given, as when copying a run."""
     if "learning_rate" in given and algorithm.tabular and len(given) < len(SETTINGS):
         raise InputError(NOT_FOR_A_TABLE)

@@ -1,4 +1,4 @@
-"""A run's Q-values and updates as columns. They hold no text of a user's, so nor does a CSV."""
+"""A run's Q-values and updates as columns. No user-written text reaches them, or their CSV."""
 
 import csv
 from collections.abc import Mapping
@@ -43,7 +43,7 @@ def as_data_frame(columns: Columns, index: Any = None) -> "pd.DataFrame":
 
 
 def as_csv(columns: Columns) -> str:
-    """As pandas would write it, with nothing in place of NaN."""
+    """The columns as CSV, in the format that pandas writes: NaN is an empty cell."""
     text, cells = StringIO(), np.broadcast_arrays(*map(np.asarray, columns.values()))
     rows = zip(*(column.tolist() for column in cells), strict=True)
     blanked = (["" if cell != cell else cell for cell in row] for row in rows)

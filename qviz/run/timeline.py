@@ -1,4 +1,4 @@
-"""A recipe and the checkpoints along it: the means of getting to any of its steps."""
+"""A recipe and its checkpoints, from which any step of the run can be reached."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Runs that can be taken away: as a link or a small file, each holding only the recipe."""
+"""Saves and opens runs as links or small files, which hold a recipe and no Q-values."""
 
 import os
 from pathlib import Path
@@ -26,7 +26,7 @@ def link_to(run: Run, site: str = "http://localhost:8501") -> str:
 
 
 def address_of(bookmark: Bookmark) -> str:
-    """What follows the site."""
+    """The part of a link after the site's address, starting with ? or #."""
     return address_for(write_query(bookmark))
 
 

@@ -37,7 +37,7 @@ class Bookmark:
 
     @property
     def furthest(self) -> int:
-        """Changes made after the step are kept, so a prepared future is there to play."""
+        """The last step that it describes. Changes after `step` are saved too, and replay."""
         last = self.recipe.changes[-1] if self.recipe.changes else Change(0)
         return max(self.step, last.step + (last.action is not None))
 

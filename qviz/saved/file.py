@@ -30,10 +30,10 @@ def write_run_file(bookmark: Bookmark) -> str:
         "step": bookmark.step,
         "settings": written(recipe.settings._asdict()),
         "changes": written_changes(recipe),
-        "world": world_text(recipe.world).splitlines(),  # Its file, line by line, to be readable.
+        "world": world_text(recipe.world).splitlines(),  # A list of lines is easier to read.
     }
     text = json.dumps(fields, indent=1) + "\n"
-    check_size(text, LARGEST_RUN, "A saved run")  # What could not be opened is not written.
+    check_size(text, LARGEST_RUN, "A saved run")  # Never write a file too large to open.
     return text
 
 

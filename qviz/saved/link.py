@@ -1,7 +1,7 @@
 """Links to the Lab.
 
-A typed one, such as ?world=cliff&alpha=0.5, leaves the rest to the defaults of the day. A shared
-one has a `format`, spells everything out, and is opened whole or not at all.
+A typed link, such as ?world=cliff&alpha=0.5, takes the current defaults for whatever it leaves out.
+A shared link has a `format` and lists everything, and any error in it refuses the whole link.
 """
 
 import json
@@ -44,7 +44,7 @@ from qviz.worlds.reader import LARGEST_FILE
 
 SPEED = Range("speed", 1, 10_000)
 USUAL_SPEED = 5
-CLASS_SITE = "QVIZ_CLASS_SITE"  # In the environment: what Share names in place of localhost.
+CLASS_SITE = "QVIZ_CLASS_SITE"  # Environment variable: the address Share uses for localhost.
 WORLD_FILE = "edit_map"
 LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about 8,000 characters.
 ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid", "embed")
@@ -59,14 +59,14 @@ class Link:
     """What a link asks for, and what its reader should be told."""
 
     bookmark: Bookmark
-    episodes: int = 0  # To finish, if the step does not get that far.
+    episodes: int = 0  # Train on until this many are finished, if the step comes before that.
     speed: float = USUAL_SPEED
     furthest: int = 0  # The last step on the scrubber.
     relearn: bool = False
     earlier: Bookmark | None = None  # The run whose returns are the grey curve.
     is_typed: bool = False
     errors: list[str] = field(default_factory=list)  # Why some of it had to be left out.
-    doubts: list[str] = field(default_factory=list)  # About what was used as it stands.
+    doubts: list[str] = field(default_factory=list)  # Warnings about values that were accepted.
 
     @property
     def problems(self) -> list[str]:
@@ -90,7 +90,7 @@ def _pack_json(value: object) -> str:
 
 
 def _pack_earlier(earlier: Bookmark, now: Recipe) -> str:
-    """It has the same world, and names only the settings that differ."""
+    """Pack the earlier run. It shares the world, so only differing settings are stored."""
     recipe = earlier.recipe
     settings = dict(recipe.settings._asdict().items() - now.settings._asdict().items())
     fields = {"step": earlier.step, "algorithm": recipe.algorithm}
@@ -108,7 +108,7 @@ def _unpack_earlier(packed: str, now: Recipe) -> Bookmark:
 
 
 def query_to_type(bookmark: Bookmark) -> str | None:
-    """The same run in few words, if its world is built in and it has no changes."""
+    """A short query for the run. None unless its world is built in and it has no changes."""
     recipe = bookmark.recipe
     world = next((name for name in BUILT_IN if load_world(name) == recipe.world), None)
     if world is None or recipe.changes:
@@ -120,17 +120,17 @@ def query_to_type(bookmark: Bookmark) -> str | None:
     usual = fields(DEFAULT_WORLD, usual_algorithm(), choose_settings(recipe.world.suggested, {}), 0)
     ours = fields(world, recipe.algorithm, recipe.settings, bookmark.step)
     if find_algorithm(recipe.algorithm).tabular:
-        del ours["learning_rate"]  # Left over from a network, it would be taken for a mistake.
+        del ours["learning_rate"]  # It would cause a warning, since a table does not use it.
     return urlencode({name: value for name, value in ours.items() if value != usual[name]})
 
 
 def world_query(world: GridWorld) -> str:
-    """For the address of the Worlds page."""
+    """The query that opens this world on the Worlds page."""
     return urlencode({WORLD_FILE: pack_world(world)})
 
 
 def address_for(query: str) -> str:
-    """What follows a page's path. Servers refuse long queries, but never see what follows a #."""
+    """The query after a ?, or after a # if it is long: browsers never send that to a server."""
     return ("?" if len(query) <= LONGEST_QUERY else "#") + query
 
 

@@ -1,4 +1,4 @@
-"""Text, squeezed into characters that are safe in a link. zlib's checksum shows any damage."""
+"""Compresses text into characters that are safe in a link. zlib's checksum detects damage."""
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -12,7 +12,7 @@ def pack(text: str) -> str:
 
 
 def unpack(packed: str, limit: int, what: str) -> str:
-    """It stops inflating at the limit, however much more there is."""
+    """Undo `pack`. Decompression stops at `limit` bytes, so a small link cannot fill memory."""
     inflater = zlib.decompressobj()
     try:
         data = inflater.decompress(urlsafe_b64decode(packed + "=="), limit + 1)

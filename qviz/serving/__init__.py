@@ -1,1 +1,1 @@
-"""One machine shared by a class: rooms for the Labs, and a line for heavy work."""
+"""Shares one machine among a class: processes that host Labs, and queues for heavy work."""

@@ -11,7 +11,7 @@ from typing import Any
 from qviz.errors import InputError
 from qviz.experiment.runner import CORES
 from qviz.serving import worker
-from qviz.serving.processes import GONE, Helper, KeepsDyingError
+from qviz.serving.processes import PIPE_ERRORS, Helper, KeepsDyingError
 from qviz.serving.worker import Advance, Drop, Piece, Work
 
 SECONDS_PER_TURN = 3.0
@@ -25,7 +25,8 @@ Listener = Callable[[Any, float], None]
 class Task:
     """Work that joins the shortest queue at once.
 
-    `handle` is given each thing that the work yields, and the seconds that it has taken so far.
+    `handle` is called with each item that the work yields, and the seconds that it has taken so
+    far.
     """
 
     def __init__(self, work: Work, handle: Listener, is_wanted: Callable[[], bool]) -> None:
@@ -74,11 +75,11 @@ class Task:
 
     def end(self, failure: Exception | None) -> None:
         self.failure, self.finished = failure, True
-        self._handle = None  # It holds the task's owner, who holds the task.
+        self._handle = None  # Break the reference cycle between the task and its owner.
 
 
 class JobQueue:
-    """It has a worker of its own, from when one is first needed."""
+    """Runs its tasks in turns on one worker process, which starts when it is first needed."""
 
     def __init__(self) -> None:
         self._tasks: deque[Task] = deque()
@@ -98,7 +99,7 @@ class JobQueue:
         with self._lock:
             return [task for task in self._tasks if task.is_wanted and not task.finished]
 
-    def rest(self) -> None:
+    def stop_if_idle(self) -> None:
         with self._lock:
             if self._worker and not self._serving:
                 self._worker.stop()
@@ -124,7 +125,7 @@ class JobQueue:
             return self._tasks[0] if self._tasks else None
 
     def _drop(self, task: Task) -> None:
-        with suppress(*GONE):
+        with suppress(*PIPE_ERRORS):
             if self._worker:
                 self._worker.send(Drop(task.number))
 
@@ -133,7 +134,7 @@ class JobQueue:
             piece = self._ask(Advance(task.number, task.take_work()))
         except KeepsDyingError as error:
             task.end(error.with_traceback(None))
-        except GONE:
+        except PIPE_ERRORS:
             self._worker = None
             with self._lock:
                 for lost in filter(lambda other: other.has_begun, self._tasks):
@@ -152,7 +153,7 @@ class JobQueue:
 _queues = [JobQueue() for _ in range(MOST_WORKERS)]
 
 
-def rest_workers() -> None:
-    """End those that have nothing to do, which frees all their memory."""
+def stop_idle_workers() -> None:
+    """Stop the worker processes that have nothing to do, which frees all their memory."""
     for queue in _queues:
-        queue.rest()
+        queue.stop_if_idle()

@@ -17,7 +17,7 @@ MOST_WORK = 2_000_000  # Episodes in all; each counts as many times as its algor
 UNCOMPILED_EPISODE = 200
 MOST_SEEDS = 1000
 MOST_CONTENDERS = 150
-MOST_SECONDS = 60  # An episode can be very long, and that shows only once it is running.
+MOST_SECONDS = 60  # Episode lengths are not known in advance, so time is limited too.
 TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
 
 _classics: dict[str, "Job"] = {}
@@ -29,7 +29,7 @@ class TooBigError(InputError):
 
 
 class Job:
-    """It ends with `results`, or with its task's `failure`."""
+    """One queued experiment. When it ends, either `results` or `task.failure` is set."""
 
     def __init__(
         self,
@@ -50,11 +50,11 @@ class Job:
         if self.classic is None:
             self.task.cancel()
 
-    def _handle(self, news: int | Results, seconds: float) -> None:
-        if isinstance(news, Results):
-            self.results = replace(news, experiment=self.experiment)
+    def _handle(self, item: int | Results, seconds: float) -> None:
+        if isinstance(item, Results):
+            self.results = replace(item, experiment=self.experiment)
             return
-        self.episodes_done += news
+        self.episodes_done += item
         if seconds > MOST_SECONDS:
             raise TooBigError(
                 f"Its episodes are so long that it was stopped after {MOST_SECONDS} seconds, "

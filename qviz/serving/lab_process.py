@@ -22,7 +22,8 @@ from qviz.run.engine import engine_of
 from qviz.serving.processes import Pipe
 from qviz.serving.scheduler import Priority, Scheduler
 
-GC_THRESHOLDS = 20_000, 10, 10  # Frames are many small objects, and none of them is in a cycle.
+# Collect garbage rarely: frames make many small objects, but no reference cycles.
+GC_THRESHOLDS = 20_000, 10, 10
 FAULT = "Something went wrong in qviz. The server's terminal has the details."
 
 
@@ -37,7 +38,7 @@ class Reply(NamedTuple):
 
 
 def pack_answer(answer: Json) -> bytes:
-    """Frames are much alike, so this takes them to about a fifth of their size."""
+    """An answer as compressed JSON. Frames are repetitive, so it is about a fifth the size."""
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
     return zlib.compress(orjson.dumps(answer, list, options), level=1)  # Lists for named tuples.
 
@@ -79,7 +80,7 @@ class LabHost:
                 compile_in_background(lab.run.algorithm)
         except Exception:
             print_exc()
-            self._labs.pop(number, None)  # It may be in any state. The player will make another.
+            self._labs.pop(number, None)  # It may be corrupt. The player will open a new Lab.
             answer = {"problem": FAULT}
         is_unfinished = answer.get("goal") or answer.get("working")
         (self._unfinished.add if is_unfinished else self._unfinished.discard)(number)
@@ -93,7 +94,7 @@ class LabHost:
 
 def _priority(request: commands.Request, is_unfinished: bool) -> Priority:
     match request.command:
-        case commands.Play(start) if start != request.step:  # It still has frames in hand.
+        case commands.Play(start) if start != request.step:  # The player still has frames buffered.
             return Priority.PREFETCH
         case commands.Jump() | commands.Diagnose() if is_unfinished:
             return Priority.LONG_CONTINUED
@@ -105,7 +106,7 @@ def _priority(request: commands.Request, is_unfinished: bool) -> Priority:
 
 
 def compile_in_background(algorithm: Algorithm) -> None:
-    """After this, no step waits for the compiler."""
+    """Compile the algorithm's loop on a thread. Steps run in Python until it is ready."""
     if (engine := engine_of(algorithm)).leave_compiling_to_caller():
         Thread(target=engine.compile, daemon=True).start()
 

@@ -1,4 +1,4 @@
-"""The server's handles on Labs. A class is spread over helper processes, to use every core."""
+"""Proxies for Labs, which are spread over helper processes so that a class uses every core."""
 
 from concurrent.futures import Future
 from contextlib import suppress
@@ -10,15 +10,17 @@ from threading import Lock, Thread
 from qviz.experiment.runner import CORES
 from qviz.serving import lab_process
 from qviz.serving.lab_process import Call
-from qviz.serving.processes import GONE, Helper, KeepsDyingError
+from qviz.serving.processes import PIPE_ERRORS, Helper, KeepsDyingError
 
 LABS_BEFORE_ANOTHER_PROCESS = 12
-LABS_OF_ONE_PERSON = 2  # The Lab and a lesson. More may be a class, and a process is slow to start.
+# One person may have two Labs open: the Lab page and a lesson. Any more suggest a class, so a spare
+# process is started early, because starting one is slow.
+LABS_OF_ONE_PERSON = 2
 MOST_PROCESSES = min(CORES, 8)
 
 
 class LabLostError(Exception):
-    """Its process has died. The player still holds the run's link."""
+    """The Lab's process has died. The player can restore the run from its link."""
 
 
 class ProcessClient:
@@ -49,12 +51,12 @@ class ProcessClient:
         self._calls.put(Call(lab, None))
 
     def _send_calls(self) -> None:
-        with suppress(*GONE):
+        with suppress(*PIPE_ERRORS):
             while call := self._calls.get():
                 self.helper.send(call)
 
     def _receive_replies(self) -> None:
-        with suppress(*GONE):
+        with suppress(*PIPE_ERRORS):
             while True:
                 lab, answer = self.helper.receive()
                 self._unanswered.pop(lab).set_result(answer)
@@ -100,7 +102,7 @@ def _least_busy() -> ProcessClient:
 
 
 def stop_unused_processes() -> None:
-    """Stop those that everyone has left, which frees all their memory, and keep one ready."""
+    """Stop processes whose Labs have all closed, to free their memory. Keep one running."""
     with _clients_lock:
         for client in [client for client in _clients if client.is_used and not client.labs]:
             _clients.remove(client)

@@ -1,7 +1,7 @@
 """The server's helper processes, since one interpreter can use only one core.
 
-They exchange pickles with it over their standard streams, so they end when it does. They are not
-started by multiprocessing, which would run Streamlit's script again in each.
+They exchange pickles with the server over their standard streams, so they exit when it does. They
+are not started by multiprocessing, which would run Streamlit's script again in each.
 """
 
 import os
@@ -19,27 +19,32 @@ from typing import IO, Any
 
 from qviz.errors import InputError
 
-GONE = (EOFError, OSError, pickle.UnpicklingError)  # What a pipe raises once the other end is.
+PIPE_ERRORS = (
+    EOFError,
+    OSError,
+    pickle.UnpicklingError,
+)  # Raised when the other process has exited.
 _START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _run; _run(sys.argv[1])"
-MOST_DEATHS, MINUTES_REMEMBERED = 3, 2
+MOST_DEATHS, WINDOW_MINUTES = 3, 2
 
-preparations: list[Callable[[], object]] = []  # What each must do first, to be like the server.
+# Setup that each new helper runs first, such as loading the student's agent.
+preparations: list[Callable[[], object]] = []
 _deaths: defaultdict[str, list[float]] = defaultdict(list)  # When each module's helpers died.
 
 
 class KeepsDyingError(InputError):
-    """So many helpers have died lately that another would only do the same."""
+    """Helpers have died too often lately for starting another to be worthwhile."""
 
     def __init__(self) -> None:
         super().__init__(
-            f"A helper process has died {MOST_DEATHS} times in {MINUTES_REMEMBERED} minutes, so it "
+            f"A helper process has died {MOST_DEATHS} times in {WINDOW_MINUTES} minutes, so it "
             "has not been started again. If qviz was started with --agent, that code may be ending "
-            f"it. Restart qviz, or reload the page in {MINUTES_REMEMBERED} minutes."
+            f"it. Restart qviz, or reload the page in {WINDOW_MINUTES} minutes."
         )
 
 
 def keeps_dying(module: str) -> bool:
-    lately = monotonic() - 60 * MINUTES_REMEMBERED
+    lately = monotonic() - 60 * WINDOW_MINUTES
     return sum(when > lately for when in _deaths[module]) >= MOST_DEATHS
 
 
@@ -80,7 +85,7 @@ class Helper(Pipe):
     def receive(self) -> Any:
         try:
             return super().receive()
-        except GONE:
+        except PIPE_ERRORS:
             if not self._is_stopped:
                 self._report_death()
             raise
@@ -119,5 +124,5 @@ def _run(module: str) -> None:
         for prepare in pipe.receive():
             prepare()
         import_module(module).serve(pipe)
-    except GONE:
+    except PIPE_ERRORS:
         os._exit(0)  # Without waiting for threads.

@@ -1,4 +1,4 @@
-"""Shares an interpreter among visitors, so that nobody's Step waits behind sixty jumps."""
+"""Orders the requests in one process, so that a quick Step never waits behind long jumps."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -7,10 +7,10 @@ from threading import Condition, Thread
 from time import monotonic
 from typing import NamedTuple
 
-LONGEST_TURN = 0.2  # Work that overruns goes on, but the next in line starts beside it.
+LONGEST_TURN = 0.2  # Seconds. After this the next request starts, alongside the slow one.
 MOST_OVERRUNNING = 32
-HEAD_START = 0.3  # Seconds, for a request that a user is waiting for, over a prefetch.
-SECONDS_BETWEEN_LONG_TURNS = 0.8  # At most, however much else is waiting.
+HEAD_START = 0.3  # Seconds by which an urgent request may overtake an earlier prefetch.
+SECONDS_BETWEEN_LONG_TURNS = 0.8  # Long work gets a turn this often, however busy the process is.
 SMOOTHING = 0.05
 
 
@@ -31,7 +31,7 @@ class Scheduler:
     """Short work goes first, and long work takes it in turns."""
 
     def __init__(self) -> None:
-        self.delay = 0.0  # How long short work has lately waited.
+        self.delay = 0.0  # A moving average of the seconds that short work waits.
         self._waiting: list[Waiting] = []
         self._arrivals = Condition()
         self._last_long_turn = monotonic()

@@ -1,7 +1,7 @@
 """A process that does a server's heavy work, at a lower priority than play.
 
-It is sent a task's number, and at first its work: a function that gives a generator. It runs
-that for a moment, and answers with what was yielded.
+Each Advance message names a task, and the first also carries its work: a function that returns a
+generator. The worker runs that generator briefly, and replies with what it yielded.
 """
 
 import os
@@ -23,7 +23,7 @@ class Advance(NamedTuple):
 
 
 class Drop(NamedTuple):
-    """That work will never be asked for again. This has no answer."""
+    """Tells the worker to discard a task. There is no reply."""
 
     number: int
 

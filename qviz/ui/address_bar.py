@@ -1,7 +1,8 @@
 """Keeps what a page shows in its address, so that a refresh, a restart or a link brings it back.
 
-The browser reads and writes it. Streamlit would add each address to the history, and after a
-restart it reports the one that the page was loaded with.
+JavaScript reads and writes the address, instead of st.query_params. Streamlit would add each
+address to the history and, after a restart, would report the one that the page was first loaded
+with.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,10 @@ class AddressBar:
     first_query: str | None = None
 
     def hold(self, query: str) -> None:
-        """A link that was refused stays, to be mended, until the page shows something else."""
+        """Show `query` in the address bar.
+
+        A refused link is left there, so that it can be corrected, until the page's query changes.
+        """
         if self.first_query is None:
             self.first_query = query
         if query != self.first_query:
@@ -37,7 +41,7 @@ class AddressBar:
 
 
 def read_address_bar(page: str, follow: Callable[[str], None]) -> AddressBar:
-    """At a first visit the page stops here until the browser has sent a query to `follow`."""
+    """On a first visit, stop the script until the browser sends its query, then call `follow`."""
     bar, sent = per_session(f"address of {page}", AddressBar), message_from(ADDRESS_BAR)
     if bar.has_been_read:
         return bar

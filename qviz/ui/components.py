@@ -11,7 +11,7 @@ from qviz.ui.server.paths import asset_path
 # Modules in ui/js.
 LAB, EDITOR, STORE, ADDRESS_BAR, PRESSES = "lab", "editor", "store", "address_bar", "presses"
 
-# Streamlit sends a component's code with every rerun, so this only points to the real thing.
+# Streamlit resends a component's code with every rerun, so this stub only imports the module.
 _LOADER = """
 export default async function (component) {
   const { render } = await import(location.origin + component.data.module);
@@ -37,5 +37,5 @@ def mount_unseen(module: str, data: dict[str, Any]) -> None:
 
 
 def message_from(module: str) -> object:
-    """The latest that a module has sent, if any. It stays until the next."""
+    """The last message that a JavaScript module sent, if any. Reading it does not clear it."""
     return st.session_state.get(module, {}).get("message")

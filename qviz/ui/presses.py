@@ -1,7 +1,7 @@
 """Buttons whose last press outlasts a dropped connection.
 
-Streamlit sends a press once, and it is lost if the connection has died unnoticed. A component's
-message is sent again with every rerun, so these presses travel as one.
+Streamlit sends a press once, so it is lost if the connection has dropped unnoticed. A component's
+message is resent with every rerun, so these presses are sent as component messages.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from qviz.ui.visitor import per_session
 
 @dataclass
 class Listener:
-    # After a restart the browser sends its last press again, which is out of date by then.
+    # Identifies this session, so that a stale press resent after a server restart is ignored.
     id: str = field(default_factory=lambda: uuid4().hex)
     last_handled: object = None
 

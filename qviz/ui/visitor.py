@@ -11,10 +11,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from qviz.worlds.menu import WorldMenu
 
-SECONDS_BETWEEN_ROLL_CALLS = 2
-LONGEST_BLIP = 10  # Seconds without a connection, after which their heavy work is dropped.
+SECONDS_BETWEEN_PRESENCE_CHECKS = 2
+DISCONNECT_GRACE_SECONDS = 10  # A visitor who is disconnected for longer loses their queued work.
 
-Thing = TypeVar("Thing")
+Value = TypeVar("Value")
 
 
 @dataclass
@@ -22,20 +22,20 @@ class Presence:
     last_seen: float = field(default_factory=monotonic)
 
     def is_here(self) -> bool:
-        return monotonic() - self.last_seen < LONGEST_BLIP
+        return monotonic() - self.last_seen < DISCONNECT_GRACE_SECONDS
 
 
 @dataclass
 class Visitor:
     presence: Presence = field(default_factory=Presence)
-    things: dict[str, Any] = field(default_factory=dict)
+    state: dict[str, Any] = field(default_factory=dict)
 
 
 _visitors: dict[str, Visitor] = {}
 
 
 def visitor() -> Visitor:
-    """The one whose page is being drawn."""
+    """The visitor whose page is being drawn."""
     context = get_script_run_ctx()
     assert context
     found = _visitors.setdefault(context.session_id, Visitor())
@@ -43,26 +43,26 @@ def visitor() -> Visitor:
     return found
 
 
-def per_session(name: str, make: Callable[[], Thing]) -> Thing:
-    """This visitor's own thing of this name, which is made the first time."""
-    things = visitor().things
-    if name not in things:
-        things[name] = make()
-    thing: Thing = things[name]
-    return thing
+def per_session(name: str, make: Callable[[], Value]) -> Value:
+    """The value stored for this visitor under `name`, made by `make` on first use."""
+    state = visitor().state
+    if name not in state:
+        state[name] = make()
+    value: Value = state[name]
+    return value
 
 
 def has_visitors() -> bool:
     return bool(_visitors)
 
 
-def call_the_roll() -> bool:
-    """Forget those who have left, and say if there were any.
+def drop_departed_visitors() -> bool:
+    """Drop the visitors who have been disconnected too long. Returns whether there were any.
 
-    Streamlit stops waiting for a visitor by itself, but frees them only when another leaves.
+    Streamlit expires such sessions itself, but frees one only when another visitor disconnects.
     """
     now, forgotten = monotonic(), False
-    longest = st.get_option("server.disconnectedSessionTTL") - 2 * SECONDS_BETWEEN_ROLL_CALLS
+    longest = st.get_option("server.disconnectedSessionTTL") - 2 * SECONDS_BETWEEN_PRESENCE_CHECKS
     for session, each in list(_visitors.items()):
         if runtime.get_instance().is_active_session(session):
             each.presence.last_seen = now

@@ -1,4 +1,4 @@
-"""How heavy work is getting on, or its place in the line."""
+"""Shows a queued task's progress, or its place in the queue."""
 
 from collections.abc import Callable
 
@@ -6,14 +6,14 @@ import streamlit as st
 
 from qviz.serving.job_queue import Task
 
-# A class that is waiting must not keep the server busy asking.
-SECONDS_BETWEEN_LOOKS = {"near the front": 0.4, "further back": 2.0}
+# Tasks further back poll less often, so that a waiting class does not load the server.
+SECONDS_BETWEEN_POLLS = {"near the front": 0.4, "further back": 2.0}
 
 
 def show_progress(
     task: Task, done: Callable[[], int], total: int, unit: str, redraw_every: int = 0
 ) -> None:
-    """The whole page is drawn again when it ends, and each time `redraw_every` more are done."""
+    """Show a progress bar. The page reruns at the end, and after every `redraw_every` units."""
 
     def stage() -> tuple[bool, str, int]:
         where = "near the front" if task.ahead <= 1 else "further back"
@@ -21,7 +21,7 @@ def show_progress(
 
     drawn_at = False, *stage()[1:]
 
-    @st.fragment(run_every=SECONDS_BETWEEN_LOOKS[drawn_at[1]])
+    @st.fragment(run_every=SECONDS_BETWEEN_POLLS[drawn_at[1]])
     def bar() -> None:
         if stage() != drawn_at:
             st.rerun()

@@ -1,4 +1,4 @@
-"""What the blanks in a map mean: padding if it writes its floor out, and floor if it never does."""
+"""Interprets blanks in a map: padding if it has a symbol for floor, and floor if it has none."""
 
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ SHORTEST_INDENT = 2
 
 
 def without_padding(rows: Lines, written: Lines) -> Lines:
-    """The cells alone. Blanks among them must be even, or else some may stand for missing cells."""
+    """The rows without blanks. Uneven spacing is refused, since it may hide a missing cell."""
     filled = {number: row for number, row in rows.items() if row.strip()}
     first = min(filled)
     for number, row in filled.items():
@@ -40,9 +40,10 @@ def _uneven(number: int, written: Lines, fault: str) -> InputError:
 
 
 def without_margins(lines: Lines) -> Lines:
-    """Typed lines whose spaces are floor, less an indent and any spaces that fill no row or column.
+    """Trim the indent and stray outer spaces from a map whose spaces are floor.
 
-    Spaces before every line are an indent, unless there is only one, or every line ends in one too.
+    Leading spaces that all lines share are an indent, unless there is just one space, or every line
+    also ends in a space.
     """
     filled = {number: line for number, line in lines.items() if line.strip()}
     indent = min(len(line) - len(line.lstrip()) for line in filled.values())
@@ -58,6 +59,6 @@ def without_margins(lines: Lines) -> Lines:
 
 
 def without_empty_ends(rows: Lines) -> Lines:
-    """Less any lines above and below that have no cells at all."""
+    """The rows, without any empty lines above and below them."""
     kept = [number for number, row in rows.items() if row]
     return {number: row for number, row in rows.items() if kept[0] <= number <= kept[-1]}

@@ -25,7 +25,8 @@ class Version(NamedTuple):
 class Draft:
     """Every change either succeeds whole, or raises InputError and changes nothing.
 
-    Text with a mistake is kept to be mended. Until then only a whole new world can replace it.
+    Text with a mistake is kept so that it can be corrected. Until it is, the world can be replaced
+    but not edited.
     """
 
     def __init__(self, world: GridWorld) -> None:
@@ -65,7 +66,7 @@ class Draft:
 
     def _move(self, source: list[Version], target: list[Version]) -> None:
         if source:
-            # A copy, which leaves behind the large outcome table that a world keeps once solved.
+            # Store a copy, which drops the world's large cached outcome table.
             target.append(self._now._replace(world=replace(self.world)))
             self._now = source.pop()
 

@@ -11,7 +11,7 @@ FLOOR, WALL, START = Tile("floor"), Tile("wall"), Tile("start")
 
 
 def painted(grid: Grid, cells: Collection[int], tile: Tile) -> Grid:
-    """The grid with a tile on these cells. A stroke passes over the last start, and leaves it."""
+    """The grid with a tile on these cells. If that would cover every start, one is kept."""
     cells = set(cells)
     if tile != START and cells >= set(grid.starts):
         cells.discard(grid.starts[0])
@@ -22,7 +22,7 @@ def painted(grid: Grid, cells: Collection[int], tile: Tile) -> Grid:
 
 
 def resized(grid: Grid, height: int, width: int) -> Grid:
-    """Cut, or filled out with floor, at the bottom and the right. A start cut off moves inside."""
+    """Crop or pad with floor, at the bottom and right. If no start is left, one moves inside."""
     height, width = SIDE.check(height), SIDE.check(width)
     rows = [*grid.rows, *[()] * height][:height]
     tiles = [tile for row in rows for tile in (*row, *[FLOOR] * width)[:width]]

@@ -31,7 +31,7 @@ RESETS = 2000
 
 
 class GymWorld(World):
-    """It keeps the environment's own numbers for states and actions."""
+    """A world that keeps the environment's own numbering of states and actions."""
 
     def __init__(self, name: str, mdp: MDP, actions: tuple[str, ...], limit: int | None) -> None:
         self.name, self.description = name, "From Gymnasium."
@@ -64,7 +64,7 @@ def gym_world(name: str) -> GymWorld:
     import gymnasium
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # They only repeat the error.
+        with warnings.catch_warnings(action="ignore"):  # Its warnings only repeat the error.
             made = gymnasium.make(name.removeprefix(PREFIX))
     except (gymnasium.error.Error, ImportError, ValueError) as error:
         raise InputError(f"Gymnasium cannot make {quoted(name)}: {error}") from None
@@ -106,7 +106,7 @@ def _outcomes(row: Any, state: int, action: int) -> Any:
 
 
 def _starts(env: Any, states: int) -> Floats:
-    """Where an environment does not say, the shares among many resets."""
+    """The start distribution: the environment's own, or else estimated from many resets."""
     if hasattr(env, "initial_state_distrib"):
         return np.array(env.initial_state_distrib, dtype=np.float64)
     seen = [env.reset(seed=seed)[0] for seed in range(RESETS)]
@@ -114,7 +114,7 @@ def _starts(env: Any, states: int) -> Floats:
 
 
 def _check(name: str, mdp: MDP) -> None:
-    """The compiled loop trusts its table, so one from elsewhere is looked over first."""
+    """Validate an environment's table, because the compiled loop does no bounds checking."""
     states = len(mdp.reward)
     if not (
         np.allclose(mdp.probability.sum(axis=2), 1)

@@ -10,7 +10,7 @@ from qviz.worlds.grid import DIRECTIONS, Grid, Tile
 from qviz.worlds.maps import DEFAULT_TILES
 from qviz.worlds.world import GridWorld
 
-HOLES = 0.25  # The share of a lake, away from its safe way across.
+HOLES = 0.25  # The chance of a hole in each cell that is off the lake's safe path.
 LAKE_SLIP = 0.2
 MOST_DIFFICULTY = 380_000
 MOST_MAZES_DUG = 60  # At 50 × 50, about one in five is easy enough.
@@ -20,15 +20,15 @@ Passages = dict[Cell, int]  # Each open cell's distance from the start.
 
 
 def random_maze(height: int, width: int, rng: Generator) -> GridWorld:
-    """Exactly one way joins any two cells. Links to races rely on what each seed gives."""
+    """A maze with one path between any two cells. Race links need each seed's maze unchanged."""
     return _maze(height, width, _dig(height, width, rng))
 
 
 def learnable_maze(height: int, width: int, rng: Generator) -> GridWorld:
     """A random maze that Q-learning solves within the Lab's step limit, at up to 50 × 50.
 
-    Value comes back one cell an episode, and an episode may try most of the maze's moves. No
-    setting makes up for a very long way, so such a maze is dug again.
+    Value spreads back one cell per episode, and an episode may try most of the maze's moves. No
+    setting makes up for a very long path, so such a maze is generated again.
     """
     tried = []
     for _ in range(MOST_MAZES_DUG):
@@ -39,7 +39,7 @@ def learnable_maze(height: int, width: int, rng: Generator) -> GridWorld:
 
 
 def _dig(height: int, width: int, rng: Generator) -> Passages:
-    """Depth first, from the top left."""
+    """Carve a maze's passages by depth-first search from the top left."""
     _check_room(height, width)
     dug, path = {(0, 0): 0}, [(0, 0)]
     while path:
@@ -69,7 +69,7 @@ def _maze(height: int, width: int, dug: Passages) -> GridWorld:
 
 
 def random_lake(height: int, width: int, rng: Generator) -> GridWorld:
-    """Holes fall anywhere but on a winding way across, or just below or left of it."""
+    """A lake with random holes, except on one random path and the cells below and left of it."""
     _check_room(height, width)
     row = column = 0
     safe = {(0, 0)}

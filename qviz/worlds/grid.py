@@ -39,12 +39,12 @@ class Grid:
         return self._hash
 
     def __getstate__(self) -> dict[str, object]:
-        """Without what is cached: each process hashes strings differently."""
+        """Leave cached values out of a pickle: each process hashes strings differently."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _hash(self) -> int:
-        """Kept, since caches ask for it at every frame and a grid can be large."""
+        """Computed once, since caches hash the grid at every frame and it can be large."""
         return hash((self.width, self.tiles))
 
     @property
@@ -77,7 +77,10 @@ class Grid:
         return tile.kind
 
     def is_goal(self, state: int) -> bool:
-        """An ending that pays or, where steps cost, the best if it costs no more than one."""
+        """Whether this is an ending with a positive reward.
+
+        Where steps have a cost, the best ending is also a goal if it costs no more than a step.
+        """
         kind, reward = self.tiles[state]
         relief = self.step_reward < 0 and self.step_reward <= reward == self._best_ending
         return kind in ENDINGS and (reward > 0 or relief)

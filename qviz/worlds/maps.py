@@ -100,7 +100,7 @@ def _cell(cell: object, number: int) -> str:
 
 
 def _plain(line: str, legend: Mapping[str, Tile]) -> str:
-    """Web pages put in no-break spaces, and word processors turn three dots into one character."""
+    """Undo the no-break spaces and "…" characters that web pages and word processors insert."""
     return "".join(letter if letter in legend else normalize("NFKC", letter) for letter in line)
 
 
@@ -121,14 +121,14 @@ def _split_cells(lines: Lines, separators: list[str]) -> Lines | None:
 
 
 def _divides(separator: str, lines: Iterable[str]) -> bool:
-    """A tab before or after a whole row is only a margin. One beside a lone cell is not."""
+    """Whether this mark separates cells. A tab around a whole row of cells is only a margin."""
     marked = [line.strip() for line in lines if separator in line]
     lone_cells = any(marked) and all(len(line) <= 1 for line in marked)
     return lone_cells or any(separator in line for line in marked)
 
 
 def _letters(rows: Lines, lines: Lines, legend: Mapping[str, Tile]) -> set[str]:
-    """All that the map uses besides blanks, each of which must be a tile."""
+    """The letters that the map uses, besides blanks. Raises InputError for an unknown one."""
     letters = set()
     for number, row in rows.items():
         for letter in "".join(row.split()):
@@ -141,7 +141,7 @@ def _letters(rows: Lines, lines: Lines, legend: Mapping[str, Tile]) -> set[str]:
 
 
 def _check_walls_are_not_spaced(rows: Lines, legend: Mapping[str, Tile]) -> None:
-    """A frame of "# # #" is most likely solid, but spaces that are floor would leave gaps in it."""
+    """Refuse a border of "# # #": it is probably meant as solid, but would be read with gaps."""
     top, bottom = rows[min(rows)].rstrip(), rows[max(rows)].rstrip()
     is_spaced = not any(row[1::2].strip() for row in rows.values())
     frame = top[::2] + bottom[::2]

@@ -14,7 +14,7 @@ _OWN = "own:"  # The key of a visitor's own world is this, then its title.
 
 
 class WorldMenu:
-    """A key stands for one world only, even after that world has made way for newer ones."""
+    """Maps keys to worlds. A key is never reused, even after its world has been evicted."""
 
     def __init__(self) -> None:
         self._own: dict[str, World] = {}  # The latest is last.
@@ -25,7 +25,7 @@ class WorldMenu:
         return (*BUILT_IN, *self._own)
 
     def put(self, world: World) -> str:
-        """The key to take a world by. One that is not built in joins the visitor's own."""
+        """Return the world's key, adding it to the visitor's own worlds unless it is built in."""
         for name in BUILT_IN:
             if world == built_in(name):
                 return name
@@ -36,7 +36,7 @@ class WorldMenu:
         return key
 
     def take(self, key: str) -> World:
-        """A key comes from the browser, so it never opens a file or an unlisted environment."""
+        """The world for a key. Keys come from the browser, so only listed ones are accepted."""
         if key in self._own:
             return _copy(self._own[key])
         if key not in (*BUILT_IN, *LISTED):
@@ -63,5 +63,5 @@ def title_of(key: str) -> str:
 
 
 def _copy(world: World) -> World:
-    """Without the large outcome table that a world keeps once it has been run."""
+    """A copy without the large outcome table that a world caches once it has been run."""
     return replace(world) if isinstance(world, GridWorld) else world

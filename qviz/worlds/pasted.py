@@ -53,7 +53,7 @@ def pasted_map(code: str) -> object:
 
 
 def _with_commas(code: str) -> str:
-    """A printed array has none. Python would run its rows together into one."""
+    """Insert the commas that a printed array lacks, or Python would join its rows into one."""
     return _VALUE.sub(lambda value: value[0] + "," * (value["another_follows"] is not None), code)
 
 
@@ -71,7 +71,7 @@ def _unwrapped(node: ast.expr) -> ast.expr:
 
 
 def _rows(node: ast.expr) -> object:
-    """Single cells in one flat list are rows by the lines that they are written on."""
+    """The map's rows. A flat list of single cells is split into rows at its line breaks."""
     value = _value(node)
     if isinstance(value, list) and all(len(str(cell)) <= 1 for cell in value):
         cells = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]

@@ -26,7 +26,7 @@ LARGEST_REWARD = 1_000_000_000
 LONGEST_NAME, LONGEST_DESCRIPTION = 100, 2000
 DEFAULT_WORLD = "starter"
 UNTITLED = "Untitled"
-UNSAFE = ("Cc", "Cs")  # Unicode's controls, and halves of characters.
+UNSAFE = ("Cc", "Cs")  # Unicode categories: control characters and surrogates.
 
 _FOLDER = Path(__file__).parent / "builtin"
 BUILT_IN = tuple(
@@ -83,12 +83,12 @@ def _read_file(path: Path) -> GridWorld:
 
 
 def decode_world(data: bytes, name: str) -> GridWorld:
-    """The world in the bytes of a file. `name` serves if it gives none."""
+    """The world in the bytes of a file. `name` is used if the file has no name key."""
     return parse_world(decode(data, LARGEST_FILE, "A world"), name)
 
 
 def parse_world(text: str | Iterable[object], name: str = UNTITLED) -> GridWorld:
-    """The world in some TOML, a bare map or a list of rows. `name` serves if it gives none."""
+    """The world in some TOML, a bare map or a list of rows. `name` is its default name."""
     if not isinstance(text, str):
         return _world({"map": text}, name)
     check_size(text, LARGEST_FILE, "A world")
@@ -97,7 +97,7 @@ def parse_world(text: str | Iterable[object], name: str = UNTITLED) -> GridWorld
 
 
 def _fields(text: str) -> Mapping[str, Any]:
-    """Pasted code can look like TOML, but it has none of a world's keys, except perhaps `map`."""
+    """The world's fields. Pasted code can look like TOML, but has no world keys except `map`."""
     keys = {key.strip("\"'") or table for key, table in _TOML_KEY.findall(text)}
     ours = keys.intersection(_KEYS)
     if not keys or (not ours and is_code(text)):
@@ -158,7 +158,7 @@ def clean_text(key: str, text: object) -> str:
         raise InputError(f"{key} must be text in quotes, not {quoted(text)}.")
     if len(text) > (most := LONGEST_NAME if key == "name" else LONGEST_DESCRIPTION):
         raise InputError(f"{key} can have at most {most:,} characters.")
-    # Control characters would let it give orders to a terminal.
+    # Remove control characters, which a terminal would run as escape sequences.
     return " ".join("".join(c for c in text if c.isspace() or category(c) not in UNSAFE).split())
 
 

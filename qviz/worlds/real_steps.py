@@ -1,4 +1,4 @@
-"""Holds a Gymnasium environment's real steps, wrappers and all, to its transition table."""
+"""Checks that a Gymnasium environment, with its wrappers, follows its own transition table."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,8 +13,8 @@ from qviz.errors import quoted
 from qviz.rl.mdp import MDP, Bools, Floats
 
 STEPS = 10_000
-DISCOUNT = 0.95  # Of an outcome that is yet to be seen, for each step that it is away.
-# By Chernoff's bound, luck takes a count this far from its expected share once in 10¹⁷ times.
+DISCOUNT = 0.95  # Discounts the appeal of an unseen outcome, for each step needed to reach it.
+# A limit on tries × KL divergence. By Chernoff's bound, chance exceeds it about once in 10¹⁷.
 MOST_DIVERGENCE = 40
 
 
@@ -35,7 +35,7 @@ def disagreement(env: Any, mdp: MDP, listed: Bools) -> str:
         return "a wrapper changes its actions"
     table, steps = _Table(mdp), []
     starts: list[int] = []
-    with suppress(Exception):  # An environment that cannot be stepped has only its table to go by.
+    with suppress(Exception):  # If it cannot be stepped, its table is trusted.
         for step in _explore(env, table, listed, starts):
             steps.append(step)
 
@@ -64,7 +64,7 @@ class _Table:
         self.mdp = mdp
         states = np.arange(len(mdp.start))[:, None, None]
         idle = (mdp.reward == 0) & (mdp.done | (mdp.next_state == states))
-        # To reach a state from which nothing more happens is the same as to end.
+        # Reaching an absorbing state with no rewards counts as ending the episode.
         self._final: Bools = np.all(idle | (mdp.probability == 0), axis=(1, 2))
         self.ends: Bools = mdp.done | self._final[mdp.next_state]
         self.matching = cache(self._matching)  # Most steps have been seen before.
@@ -74,7 +74,7 @@ class _Table:
         return chances
 
     def _matching(self, step: RealStep) -> Bools:
-        """Which of the move's outcomes this step could be. Where an episode ends is no matter."""
+        """Which of the move's outcomes match this step. After an ending, any next state does."""
         move, ends = step[:2], self.ends[step[:2]]
         is_state = step.next_state in range(len(self._final))
         ended = step.done or (is_state and self._final[step.next_state])
@@ -108,7 +108,7 @@ def _explore(env: Any, table: _Table, listed: Bools, starts: list[int]) -> Itera
 
 
 def _state(env: Any, observation: Any) -> int:
-    """A wrapper may show a state in another form, such as one-hot. Gymnasium's own keep it as s."""
+    """The state number. If a wrapper changes observations, as to one-hot, read `unwrapped.s`."""
     same_form = env.observation_space == env.unwrapped.observation_space
     return int(observation if same_form else env.unwrapped.s)
 

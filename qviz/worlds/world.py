@@ -23,7 +23,7 @@ class World(ABC):
     @property
     @abstractmethod
     def mdp(self) -> MDP:
-        """What can happen."""
+        """The transition probabilities, rewards and start states."""
 
     @property
     @abstractmethod

@@ -9,7 +9,7 @@ from qviz.worlds.maps import DEFAULT_TILES
 from qviz.worlds.reader import FORMAT, NUMBERS
 from qviz.worlds.world import World
 
-# The letter that each kind of tile would like, then spares that no reader could mistake.
+# Each kind of tile's preferred letter, then spare letters that have no usual meaning.
 LETTERS = {
     **{"floor": ".", "wall": "#", "start": "S", "goal": "G", "pit": "H", "hole": "H"},
     **{"cliff": "C", "portal": "P", "reward": "R", "exit": "E"},
@@ -44,7 +44,7 @@ def _letters(grid: Grid) -> dict[Tile, str]:
     places = {tile: state for state, tile in enumerate(grid.tiles)}
     letters: dict[Tile, str] = {}
     taken = set()
-    # A tile that is just what its letter usually means has first claim to it.
+    # Default tiles choose first, so that they keep their usual letters.
     for tile in sorted(places, key=lambda tile: (tile not in DEFAULT_TILES.values(), tile)):
         wanted = LETTERS[grid.name(places[tile])]
         letters[tile] = next(spares) if wanted in taken else wanted

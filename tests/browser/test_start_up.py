@@ -53,4 +53,4 @@ def test_the_classroom_benchmarks_students_speak_the_real_protocol(address):
 
     with ThreadPoolExecutor() as threads:  # Playwright has this thread's event loop.
         tally = threads.submit(asyncio.run, asyncio.wait_for(two_students(), 90)).result()
-    assert sum(player.frames_heard for player in tally.players) > 0
+    assert sum(player.frames_received for player in tally.players) > 0

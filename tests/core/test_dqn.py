@@ -126,18 +126,18 @@ def test_a_collapsed_network_is_named_and_a_healthy_one_raises_no_alarm():
         assert {trouble(run.seek(step)) for step in range(0, 800, 20)} == {""}
 
 
-def raced(course):
-    race = Race(course)
+def raced(spec):
+    race = Race(spec)
     while not race.finished:
         race.advance()
-    return race, *(race.optimal_arrows(look) for look in race.looks[-1].values())
+    return race, *(race.optimal_arrows(snapshot) for snapshot in race.snapshots[-1].values())
 
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_in_an_open_room_the_network_finds_nine_arrows_in_ten_and_the_table_fewer(seed):
     race, table, network = raced(RaceSpec(seed=seed))
     assert table < 0.8 < 0.9 < network
-    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race.course)
+    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race.spec)
 
 
 def test_in_a_maze_the_table_wins():

@@ -9,7 +9,7 @@ import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.experiment import plan, run_experiment
 from qviz.experiment.plan import read_sweep, write_sweep
-from qviz.experiment.statistics import mean_and_margin, telling_measure
+from qviz.experiment.statistics import default_measure, mean_and_margin
 from qviz.figures.comparison.table import with_margin
 
 
@@ -148,4 +148,4 @@ def test_a_bad_experiment_is_refused_with_the_cause(given, message):
 
 @pytest.mark.parametrize(("world", "measure"), [("maze", "steps"), ("cliff", "return")])
 def test_an_experiment_opens_on_a_measure_that_is_not_a_flat_line(world, measure):
-    assert telling_measure(run_experiment(plan(world, "sarsa", 2, 3), ())) == measure
+    assert default_measure(run_experiment(plan(world, "sarsa", 2, 3), ())) == measure

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qviz import InputError, load_world, parse_world, solve
-from qviz.exact.outlook import outlook
+from qviz.exact.reachability import goal_reachability
 from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.colours import LIGHT
-from qviz.figures.words.world_report import report_on
+from qviz.figures.words.world_report import world_report
 from qviz.worlds.draft import Draft
 from qviz.worlds.editing import FLOOR, START, WALL, resized
 from qviz.worlds.generate import random_lake, random_maze
@@ -133,7 +133,7 @@ def test_an_edited_built_in_world_no_longer_claims_to_be_the_original():
 def test_a_random_world_is_solvable(make, height, width, seed):
     world = make(height, width, np.random.default_rng(seed))
     assert (world.grid.height, world.grid.width) == (height, width)
-    assert report_on(world, world.suggested["gamma"]).warnings == ()
+    assert world_report(world, world.suggested["gamma"]).warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -147,12 +147,12 @@ def test_a_random_world_is_solvable(make, height, width, seed):
     ],
 )
 def test_the_editor_warns_of_a_world_that_will_not_teach(text, gamma, warning):
-    assert [warning in said for said in report_on(parse_world(text), gamma).warnings] == [True]
+    assert [warning in said for said in world_report(parse_world(text), gamma).warnings] == [True]
 
 
 def test_the_same_corridor_between_walls_is_fine():
     world = parse_world('map = ["######", "S....G", "######"]\nslip = 0.6667')
-    assert report_on(world, 0.9).warnings == ()
+    assert world_report(world, 0.9).warnings == ()
 
 
 def test_where_steps_cost_the_best_ending_is_the_goal_even_if_it_pays_nothing():
@@ -162,7 +162,11 @@ def test_where_steps_cost_the_best_ending_is_the_goal_even_if_it_pays_nothing():
 
 
 def test_the_best_chance_on_the_frozen_lake_is_its_undiscounted_value():
-    assert outlook(load_world("frozen-lake"), 1000) == (1, 6, pytest.approx(14 / 17, abs=1e-6))
+    assert goal_reachability(load_world("frozen-lake"), 1000) == (
+        1,
+        6,
+        pytest.approx(14 / 17, abs=1e-6),
+    )
 
 
 def test_a_path_longer_than_the_usual_number_of_sweeps_is_still_solved():

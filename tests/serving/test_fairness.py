@@ -10,7 +10,7 @@ import pytest
 from qviz import InputError
 from qviz.lab.frame_budget import LOWEST_RATE, FrameBudget, ServerLoad
 from qviz.serving import job_queue, scheduler
-from qviz.serving.job_queue import JobQueue, Task, rest_workers
+from qviz.serving.job_queue import JobQueue, Task, stop_idle_workers
 from qviz.serving.scheduler import Priority, Scheduler
 
 
@@ -120,13 +120,13 @@ def test_spare_cores_get_workers_of_their_own_which_end_when_idle(monkeypatch):
     both = [task(partial(starmap, os.getpid, repeat(()))) for _ in range(2)]
     until(lambda: all(heard for _, heard in both))
     pids = {heard[0] for _, heard in both}
-    rest_workers()
+    stop_idle_workers()
     assert [each.ahead for each, _ in both] == [0, 0]
     assert list(map(psutil.pid_exists, pids)) == [True, True]
 
     for each, _ in both:
         each.cancel()
-    until(lambda: rest_workers() or not any(map(psutil.pid_exists, pids)))
+    until(lambda: stop_idle_workers() or not any(map(psutil.pid_exists, pids)))
 
 
 def test_if_the_worker_dies_its_task_says_so_and_the_next_one_runs():

@@ -1,11 +1,11 @@
-"""How the two boards share the room there is."""
+"""How the two boards share the available space."""
 
 from typing import NamedTuple
 
 from qviz.figures.boards.geometry import WIDE_WORLD, Geometry
 from qviz.worlds.grid import Grid
 
-HEADING = 26  # Above each board; boards.css agrees.
+HEADING = 26  # Pixels above each board. Keep in step with boards.css.
 GAP = 14
 WORLD_SHARES = (0.5, 0.46, 0.42, 0.4, 0.38)
 
@@ -17,7 +17,7 @@ class Arrangement(NamedTuple):
 
 
 def arrange(grid: Grid, width: int, height: int, alone: bool = False) -> Arrangement:
-    """Side by side, unless the world is wide or the room is tall. `alone` gives each all of it."""
+    """Side by side, or stacked for a wide world or a tall space. `alone` sizes each to fill it."""
     if alone or (grid.width < WIDE_WORLD * grid.height and width >= height):
         board = Geometry.fit(grid, width if alone else (width - GAP) // 2, height - HEADING)
         return Arrangement(False, board, board)

@@ -21,20 +21,23 @@ NUMBER_TRACES = 40  # Many more would make the first drawing slow.
 
 
 class Board(Scenery, ABC):
-    """A trace is redrawn whole, and text is slow, so the numbers are spread over many traces."""
+    """A board that is updated cell by cell.
+
+    Plotly redraws a whole trace at once and text is slow, so numbers are spread over many traces.
+    """
 
     panel: str
     texts_per_cell: int
 
     def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
         super().__init__(geometry, palette, scale)
-        self.look = type(self), geometry, palette
+        self.cache_key = type(self), geometry, palette
         self._inks = {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
         per_trace = max(TEXTS_PER_TRACE // self.texts_per_cell, len(self.cells) // NUMBER_TRACES)
         self.number_trace = {s: f"numbers {i // per_trace}" for i, s in enumerate(self.cells)}
 
     @abstractmethod
-    def rulings(self) -> list[Json]:
+    def grid_lines(self) -> list[Json]:
         """The fixed traces that go over the shades."""
 
     @abstractmethod
@@ -50,10 +53,10 @@ class Board(Scenery, ABC):
         """Draw what depends on the step just taken."""
 
     def figure(self) -> Json:
-        """The board with nothing learned and nobody on it."""
+        """The empty board, with no values and no agent."""
         traces = [
             *self.backdrop(),
-            *(*self.tiles(), *self.rulings(), *self.labels()),
+            *(*self.tiles(), *self.grid_lines(), *self.labels()),
             *self.live_traces(),
         ]
         width, height = self.geometry.width, self.geometry.height

@@ -41,7 +41,7 @@ def plan_cell(geometry: Geometry) -> CellPlan:
 def between_numbers(
     geometry: Geometry, plan: CellPlan, start: Point, end: Point
 ) -> Iterator[Shape]:
-    """The pieces of a line that strike no number through."""
+    """The segments of a line that do not cross any cell's number."""
 
     def is_clear(point: Point) -> bool:
         if not plan.number:

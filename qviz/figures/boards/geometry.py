@@ -14,13 +14,14 @@ MARGIN = 3  # Room for an outline on an outer cell.
 WIND_STRIP = 20
 SMALLEST_FONT, LARGEST_FONT = 14, 30
 CHARACTER_WIDTH = 0.53  # Of the font size, for a bold digit.
-WIDE_WORLD = 2  # This many columns to a row, or more.
+WIDE_WORLD = 2  # A world is wide if it has at least this many times as many columns as rows.
 
 
 def joined(shapes: Iterable[Shape]) -> Json:
     """Shapes as one trace's points, with a gap after each.
 
-    Boards keep thousands of these. Tuples of shared numbers are small, and need no collecting.
+    Boards cache thousands of these, so they are tuples of shared floats, which take little memory
+    and which the garbage collector can skip.
     """
     xs: list[float | None] = []
     ys: list[float | None] = []
@@ -94,7 +95,7 @@ class Geometry:
         return left + offset[0], top + offset[1]
 
     def offset(self, point: Point) -> Point:
-        """From the corner of the cell that it lies in."""
+        """A point's position relative to the top left corner of its cell."""
         return (point[0] - MARGIN) % self.cell_width, (point[1] - MARGIN) % self.cell_height
 
     def centre(self, state: int) -> Point:

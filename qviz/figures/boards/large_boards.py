@@ -1,4 +1,4 @@
-"""A simpler drawing for large worlds: the way on one board, one colour a cell on the other."""
+"""Simpler boards for large worlds: only arrows on one, and one colour per cell on the other."""
 
 from itertools import filterfalse
 from math import isnan
@@ -32,7 +32,7 @@ class LargeWorldBoard(WorldBoard):
         return []
 
     def arrow_traces(self) -> list[Json]:
-        """One for each row, so that a step redraws only a few."""
+        """An arrow trace for each row, so that a step redraws only a few arrows."""
         rows = range(self.grid.height) if self._has_arrows else ()
         return [areas(f"arrows {row}", self.palette.muted) for row in rows]
 
@@ -73,7 +73,7 @@ class LargeValueBoard(ValueBoard):
             heatmap[axis] = [centre(cell * stride)[index] for cell in range(count)]
         return [heatmap]
 
-    def rulings(self) -> list[Json]:
+    def grid_lines(self) -> list[Json]:
         return []
 
     def live_traces(self) -> list[Json]:

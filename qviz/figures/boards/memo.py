@@ -1,4 +1,4 @@
-"""Shapes that a board has worked out, shared with every other board of the same look."""
+"""Caches a board's shapes, and shares them among boards of the same type, size and palette."""
 
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -6,30 +6,33 @@ from weakref import WeakMethod, WeakValueDictionary
 
 from qviz.figures.canvas import Json
 
-MOST_KEPT = 1000  # Values change at every step, but their shades and arrows seldom do.
+MOST_CACHED = 1000  # Values change at every step, but their shades and arrows seldom do.
 
 Drawer = Callable[..., dict[str, Json]]
 
 
-class Kept(dict[tuple[Any, ...], dict[str, Json]]):
-    """It goes when the last board that uses it does."""
+class MarkCache(dict[tuple[Any, ...], dict[str, Json]]):
+    """Marks by arguments. It is freed when the last board that uses it is."""
 
 
-_kept: WeakValueDictionary[Hashable, Kept] = WeakValueDictionary()
+_caches: WeakValueDictionary[Hashable, MarkCache] = WeakValueDictionary()
 
 
-def remembered(method: Drawer, look: Hashable) -> Drawer:
-    """The marks depend only on `look` and the arguments. They are shared, so never change them."""
-    kept = _kept.setdefault((method.__name__, look), Kept())
+def memoised(method: Drawer, cache_key: Hashable) -> Drawer:
+    """Cache a drawing method, whose result must depend only on `cache_key` and its arguments.
+
+    The cached marks are shared, so callers must not change them.
+    """
+    cache = _caches.setdefault((method.__name__, cache_key), MarkCache())
     weak = WeakMethod(method)  # So that a dropped board is freed at once.
 
-    def recall(*arguments: Any) -> dict[str, Json]:
-        if (marks := kept.get(arguments)) is None:
-            if len(kept) >= MOST_KEPT:
-                kept.clear()
+    def cached(*arguments: Any) -> dict[str, Json]:
+        if (marks := cache.get(arguments)) is None:
+            if len(cache) >= MOST_CACHED:
+                cache.clear()
             draw = weak()
             assert draw
-            marks = kept[arguments] = draw(*arguments)
+            marks = cache[arguments] = draw(*arguments)
         return marks
 
-    return recall
+    return cached

@@ -55,7 +55,7 @@ class Scenery:
         return [trace for kind, states in alike.items() for trace in self._alike(*kind, states)]
 
     def _tile_shade(self, state: int) -> int:
-        """A goal is always blue. Each tile is as strong as its reward is among its own kind."""
+        """A goal is blue and a penalty is orange, each scaled by the largest of its own sign."""
         rewards, reward = [tile.reward for tile in self._endings], self.grid.tiles[state].reward
         if self.grid.is_goal(state):
             return ValueScale(max(rewards)).shade(reward) if reward > 0 else SHADES

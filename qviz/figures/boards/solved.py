@@ -17,14 +17,14 @@ WALKS = 20
 
 
 def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: Palette) -> Json:
-    """Where values are unbounded, it is the bare map."""
+    """The map with its optimal policy and values, or only the map if values are unbounded."""
     solution, canvas = try_to_solve(world, gamma)[0], Canvas()
     scale = value_scale(world.grid, solution)
     board, colours = both_boards(geometry, geometry, palette, scale, Q_VALUES)
     traces = board.with_values(*((solution.values, solution.policy) if solution else (None, None)))
 
     if solution and isinstance(colours, LargeValueBoard):
-        # Arrows may be too small to follow, so the best way is drawn out.
+        # Arrows may be too small to follow, so the optimal path is drawn as a line.
         for state in board.cells:
             colours.shade_cell(state, solution.values[state])
         colours.paint_rows(canvas)
@@ -36,7 +36,7 @@ def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: P
 
 
 def _best_way(solution: Solution) -> Path:
-    """One walk along the best arrows: one that gets to a goal, if any of a few does."""
+    """A sampled path of the optimal policy. A few are tried, to find one that reaches a goal."""
     world, rng = solution.world, np.random.default_rng(0)
     for _ in range(WALKS):
         path = greedy_walk(world.mdp, solution.policy.astype(float), rng)

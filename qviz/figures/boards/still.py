@@ -14,7 +14,7 @@ from qviz.figures.words.table import TableRows
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
 
-NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # The room, in pixels.
+NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # Width and height, in pixels.
 HEADING_SIZE = 18
 
 

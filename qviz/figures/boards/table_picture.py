@@ -1,4 +1,4 @@
-"""The plain Q-table as Plotly traces, for a picture that is taken away from the page."""
+"""The plain Q-table as Plotly traces, for an exported picture."""
 
 from collections import defaultdict
 from math import ceil, sqrt
@@ -18,7 +18,7 @@ class TablePicture:
     """A long table is cut into blocks that stand side by side, each with its own headings."""
 
     def __init__(self, table: TableRows, room: tuple[int, int]) -> None:
-        """It takes more than the room if it must, in about the same proportions."""
+        """A large table may exceed `room`, but keeps about the same aspect ratio."""
         self._table, described = table, table.describe()
         self._headings, self._places = ["state", *described["actions"]], described["places"]
         self._block_width = PLACE_WIDTH + VALUE_WIDTH * len(described["actions"]) + GAP

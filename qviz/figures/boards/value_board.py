@@ -6,7 +6,7 @@ import numpy as np
 
 from qviz.figures.boards.board import Board
 from qviz.figures.boards.geometry import Geometry, joined
-from qviz.figures.boards.memo import remembered
+from qviz.figures.boards.memo import memoised
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import CountScale, Palette, ValueScale
@@ -19,7 +19,7 @@ from qviz.worlds.grid import ACTIONS
 UNTRIED = "•"
 EVERY_ACTION = range(len(ACTIONS))
 FINEST = 4
-LEVELS = range(1, FINEST + 1)  # Of the outline round an entry that had a share in the step.
+LEVELS = range(1, FINEST + 1)  # Outline strengths, for entries updated by traces or planning.
 FAINTEST = 0.005
 
 
@@ -32,8 +32,8 @@ class ValueBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.view = view
-        self._shaded_wedges = remembered(self._shade_wedges, self.look)
-        self._outlines = remembered(self._outline, self.look)
+        self._shaded_wedges = memoised(self._shade_wedges, self.cache_key)
+        self._outlines = memoised(self._outline, self.cache_key)
         self._label_points = {
             state: [geometry.wedge_label(state, action) for action in EVERY_ACTION]
             for state in self.cells
@@ -44,7 +44,7 @@ class ValueBoard(Board):
     def wedge_scale(self) -> ValueScale | CountScale:
         return self.view.scale or self.scale
 
-    def rulings(self) -> list[Json]:
+    def grid_lines(self) -> list[Json]:
         boxes = map(self.geometry.box, self.cells)
         diagonals = joined([box[corner], box[corner + 2]] for box in boxes for corner in (0, 1))
         return [
@@ -95,7 +95,7 @@ class ValueBoard(Board):
     def _outline(
         self, entry: tuple[int, int] | None, next_state: int, *actions: int
     ) -> dict[str, Json]:
-        """Marks round the entry that was updated, and round those that it drew on."""
+        """Outlines for the updated entry, and for the next entries that its target used."""
         updated = [self.geometry.wedge(*entry)] if entry else []
         sources = [self.geometry.box(next_state)]
         if len(actions) < len(ACTIONS):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
-from qviz.figures.numbers import without_dust
+from qviz.figures.numbers import without_rounding_error
 from qviz.rl.mdp import Floats, Ints
 
 
@@ -25,7 +25,7 @@ class Outlines(NamedTuple):
     """What the latest step did in the table on show."""
 
     updated: tuple[int, int] | None = None
-    sources: Sequence[int] = ()  # The actions of the next state that it drew on.
+    sources: Sequence[int] = ()  # The next state's actions that the target used.
 
 
 def _update(moment: Moment) -> Outlines:
@@ -53,7 +53,7 @@ class ValueView:
     caption: str  # {initial} stands for the value that every entry starts with.
     numbers: Callable[[Moment], Floats | Ints]
     best: Callable[[Moment, int], list[int]] | None = None  # If not simply the highest numbers.
-    scale: ValueScale | CountScale | None = None  # If not that of the values.
+    scale: ValueScale | CountScale | None = None  # None uses the Q-values' colour scale.
     learned: bool = True  # Whether an entry means nothing until its move is tried.
     against_truth: bool = False
     summary: Callable[[list[float]], float] = max  # One number for a cell, in a large world.
@@ -80,7 +80,7 @@ def _optimal(moment: Moment, state: int) -> list[int]:
 
 
 def _errors(moment: Moment) -> Floats:
-    errors: Floats = without_dust(moment.q - moment.exact_q, moment.exact_q)
+    errors: Floats = without_rounding_error(moment.q - moment.exact_q, moment.exact_q)
     return errors
 
 
@@ -136,7 +136,7 @@ def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
 
 
 def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
-    """The view with this name or, if the algorithm has none, the default."""
+    """The view with this name, or the default view if the algorithm has no such view."""
     views = views_for(algorithm)
     name = wanted if wanted in views else next(iter(views))
     return name, views[name]

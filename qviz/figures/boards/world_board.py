@@ -6,7 +6,7 @@ from itertools import islice
 from qviz.figures.boards.board import Board
 from qviz.figures.boards.cell_plan import CellPlan, between_numbers, plan_cell
 from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, text_width, toward
-from qviz.figures.boards.memo import remembered
+from qviz.figures.boards.memo import memoised
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
 from qviz.figures.moment import Moment, best_actions
@@ -31,9 +31,9 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong = mark_wrong
-        self._shapes = remembered(self._make_shapes, self.look)
-        self._agent = remembered(self._draw_agent, self.look)
-        self._strokes = remembered(self._stroke, self.look)
+        self._shapes = memoised(self._make_shapes, self.cache_key)
+        self._agent = memoised(self._draw_agent, self.cache_key)
+        self._strokes = memoised(self._stroke, self.cache_key)
         # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
         self._plain = (
             ("floor", "start") if len(self.grid.starts) > MOST_STARTS_MARKED else ("floor",)
@@ -45,7 +45,7 @@ class WorldBoard(Board):
         self.plan = plan
         self.anchors = [self.geometry.within(s, plan.anchor) for s in range(len(self.grid.tiles))]
 
-    def rulings(self) -> list[Json]:
+    def grid_lines(self) -> list[Json]:
         return [self.cell_borders(self.palette.background, 2), *self._gusts(), *self._outlines()]
 
     def _outlines(self) -> list[Json]:
@@ -96,7 +96,7 @@ class WorldBoard(Board):
         return marks
 
     def with_values(self, values: Floats | None, arrows: Floats | Bools | None) -> list[Json]:
-        """Traces for a board with nobody on it. A state's arrows are its highest `arrows`."""
+        """Traces for a board with no agent. Arrows show the highest entries of `arrows`."""
         canvas = Canvas()
         for state in self.cells:
             value = None if values is None else float(values[state])
@@ -131,7 +131,7 @@ class WorldBoard(Board):
                 marks["trail"] = joined([self._stub(state, direction, cells=0.5)])
             if direction != action:
                 marks["intended"] = joined([self._stub(state, action, cells=0.85)])
-            if faint is None and landing != solid:  # It was sent back.
+            if faint is None and landing != solid:  # A restart tile sent it back to a start.
                 faint = landing
 
         states = [solid] if faint is None else [faint, solid]
@@ -170,7 +170,7 @@ class WorldBoard(Board):
         return joined([toward(anchor, action, *point) for point in outline] for action in actions)
 
     def _label(self, state: int) -> dict[Point, str]:
-        """What a cell that the agent can stand on says in its corner, if it is special."""
+        """The corner label of a start, exit or reward cell, keyed by its position."""
         tile, geometry = self.grid.tiles[state], self.geometry
         if tile.kind in self._plain or not self.plan.number:
             return {}

@@ -12,7 +12,15 @@ from qviz.figures.boards.geometry import SMALLEST_FONT
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.charts.chart import Axis, Chart, axis_marks
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import FINE_STEPS, bunched, fixed, percent, plain, round_ticks, round_up
+from qviz.figures.numbers import (
+    FINE_STEPS,
+    fixed,
+    group_means,
+    percent,
+    plain,
+    round_ticks,
+    round_up,
+)
 from qviz.figures.progress import Closeness, spacing
 from qviz.figures.traces import lines, texts
 from qviz.figures.words.health import network_trouble
@@ -67,7 +75,7 @@ class EpisodeChart(Chart):
 
 
 def _episode_at(run: Run, change: Change) -> float:
-    """Between the last episode that the change did not touch and the first that it did."""
+    """The x position of a change: just before the first episode that it affected."""
     return int(np.searchsorted(run.episode_column("end_step"), change.step, side="right")) + 0.5
 
 
@@ -109,14 +117,14 @@ class ReturnChart(EpisodeChart):
 def _trend(points: Json) -> Json:
     """Each point averaged with those just before it, since single returns jump about."""
     sums, ends = np.cumsum([0.0, *points["y"]]), np.arange(1, len(points["y"]) + 1)
-    # The window opens gradually, so that the first wild episodes soon drop out of it.
+    # The window grows gradually, so that the first, very poor episodes soon drop out of it.
     starts = np.maximum(ends - TREND, ends // 2)
     return {"x": points["x"], "y": ((sums[ends] - sums[starts]) / (ends - starts)).tolist()}
 
 
 def _means(returns: Floats, gap: int) -> Json:
     """The mean of each `gap` episodes, placed at the last of them."""
-    ends, means = bunched(returns, gap)
+    ends, means = group_means(returns, gap)
     return {"x": ends.tolist(), "y": means.tolist()}
 
 

@@ -24,7 +24,7 @@ class TDChart(Chart):
     def __init__(self, width: int, height: int, palette: Palette, scale: ValueScale) -> None:
         super().__init__(width, height, palette)
         self.scale = scale
-        self._sizes: dict[int, float] = {}  # Of the bars, by step.
+        self._sizes: dict[int, float] = {}  # Each bar's absolute height, by step number.
         self._latest: Step | None = None
         self._frame: tuple[float, list[tuple[float, Change]]] | None = None
 
@@ -43,7 +43,7 @@ class TDChart(Chart):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_bars(canvas, moment)
-        # Never less than a little, or rounding errors would look large.
+        # The axis has a minimum range, or rounding errors would look large.
         reach, now = round_up(max(*self._sizes.values(), self.scale.limit / 100)), moment.run.steps
         changes = [(c.step - now + 0.5, c) for c in moment.changes if c.step > now - RECENT_STEPS]
         if self._frame == (reach, changes):
@@ -55,7 +55,7 @@ class TDChart(Chart):
         canvas.draw(self.panel, "step", marks)
 
     def _paint_bars(self, canvas: Canvas, moment: Moment) -> None:
-        """Each step owns its bar, so a frame carries only the one that came and one that went."""
+        """Each bar is a separate mark, so a frame sends only the bars added and removed."""
         unseen = list(takewhile(lambda step: step is not self._latest, reversed(moment.recent)))
         errors, first = {}, moment.run.steps + AGO[0]
         if len(unseen) == len(moment.recent):

@@ -13,12 +13,12 @@ from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.comparison.layout import axis, banded, chart, line_with_band
-from qviz.figures.numbers import bunched, plain
+from qviz.figures.numbers import group_means, plain
 from qviz.figures.traces import lines
 from qviz.worlds import World
 
 MOST_POINTS = 100
-EARLY_FLAILING = 0.06  # The share of a curve that may run off the chart, so the rest can be read.
+OFF_CHART_SHARE = 0.06  # The first episodes may run off the chart, to keep the rest readable.
 
 
 def curves(experiment: Experiment, shown: Sequence[Trials], measure: str, palette: Palette) -> Json:
@@ -26,7 +26,7 @@ def curves(experiment: Experiment, shown: Sequence[Trials], measure: str, palett
     for trials, look in zip(shown, styles(experiment, shown, palette), strict=True):
         episodes, values = trials.measured(measure)
         gap = ceil(len(episodes) / MOST_POINTS)
-        ends, values = bunched(values, gap)
+        ends, values = group_means(values, gap)
         name = contender_name(trials.contender)
         traces += line_with_band(name, episodes[ends - 1].tolist(), values, look)
         means.append(values.mean(axis=0))
@@ -56,7 +56,7 @@ def truth_lines(
 
 
 def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[str, float]:
-    """What the curves should be heading for, by name."""
+    """The exact values that the curves should converge to, by label."""
     levels: dict[str, float] = {}
     for contender in (trials.contender for trials in shown):
         settings, swept = contender.settings, contender.swept
@@ -79,7 +79,7 @@ def _true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[st
 def _readable_span(means: np.ndarray, measure: str) -> list[float] | None:
     """A range that leaves out the first episodes, if they would flatten all the others."""
     goodness = means * MEASURES[measure].better
-    best, worst = goodness.max(), goodness[:, int(means.shape[1] * EARLY_FLAILING) :].min()
+    best, worst = goodness.max(), goodness[:, int(means.shape[1] * OFF_CHART_SHARE) :].min()
     reach = best - worst
     if reach == 0 or best - goodness.min() < 2 * reach:
         return None

@@ -1,4 +1,4 @@
-"""The axes and type that the Compare page's charts share."""
+"""The axes and fonts that the Compare page's charts share."""
 
 from typing import Any
 

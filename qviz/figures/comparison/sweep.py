@@ -23,7 +23,10 @@ def _title(results: Results, measure: str) -> str:
 
 
 def _grid(results: Results, algorithm: Algorithm, measure: str) -> np.ndarray:
-    """Scores by seed, then by the sorted values of each sweep. An unused one repeats them."""
+    """Scores indexed by seed, then by each sweep's sorted values.
+
+    If the algorithm does not use a swept setting, its scores repeat along that axis.
+    """
     sweeps = {name: sorted(values) for name, values in results.experiment.sweeps.items()}
     grid = np.zeros((len(results.experiment.seeds), *map(len, sweeps.values())))
     for trials in results.trials:
@@ -52,7 +55,7 @@ def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
         grid = _grid(results, algorithm, measure)
         traces += line_with_band(algorithm.title, sorted(values), grid, style(index, palette))
         means.append(grid.mean(axis=0))
-    if name not in ("gamma", "epsilon"):  # These two move the truth itself.
+    if name not in ("gamma", "epsilon"):  # The exact values depend on these two settings.
         across = [min(values), max(values)]
         traces += truth_lines(results.experiment.world, results.trials, measure, across, palette)
     yaxis = axis(_title(results, measure), palette)

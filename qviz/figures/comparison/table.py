@@ -18,7 +18,7 @@ from qviz.rl.mdp import Floats
 def score_table(
     experiment: Experiment, shown: Sequence[Trials], measure: str, palette: Palette
 ) -> str:
-    """As HTML. Each row starts with the contender's line, so it is the map's key too."""
+    """The scores as HTML. Each row starts with its line style, so it is also the map's legend."""
     rows = []
     for trials, look in zip(shown, styles(experiment, shown, palette), strict=True):
         cells = {name: with_margin(values) for name, values in scores(trials, measure).items()}
@@ -38,7 +38,7 @@ def _swatch(look: Style) -> str:
 
 
 def with_margin(values: Floats) -> str:
-    """A mean over seeds, to the second digit of its margin."""
+    """A mean over seeds ± its margin, rounded to the margin's second significant digit."""
     mean, margin = map(float, mean_and_margin(values))
     if not isfinite(mean):
         return "unbounded"

@@ -4,7 +4,7 @@ from math import isnan
 from typing import NamedTuple
 
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import MOST_DECIMALS, decimals_for, fixed, rate, without_dust
+from qviz.figures.numbers import MOST_DECIMALS, decimals_for, fixed, rate, without_rounding_error
 from qviz.run import Step
 from qviz.worlds.grid import ACTIONS
 
@@ -34,7 +34,7 @@ def step_decimals(step: Step) -> int:
 
 
 def question_decimals(step: Step) -> int:
-    """For a step to be predicted: more than usual, if the change would not show otherwise."""
+    """Decimals for a Predict question: more than usual, if the change would not show."""
     usual, change = step_decimals(step), abs(step.new - step.old)
     return next((n for n in range(usual, MOST_DECIMALS + 1) if is_clear(change, n)), usual)
 
@@ -50,7 +50,9 @@ def written_terms(step: Step, decimals: int) -> dict[str, str]:
         return {"old": fixed(step.old, decimals), "new": "…", "alpha": "…", "target": "?"}
     names = "new", "old", "reward", "next_value", "target"
     return {name: fixed(getattr(step, name), decimals) for name in names} | {
-        "td_error": fixed(float(without_dust(step.td_error, step.old)), decimals, signed=True),
+        "td_error": fixed(
+            float(without_rounding_error(step.td_error, step.old)), decimals, signed=True
+        ),
         "alpha": rate(step.alpha),
         "gamma": rate(step.gamma),
     }
@@ -105,7 +107,7 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
 
 
 def _givens(moment: Moment, step: Step) -> list[Term]:
-    """All that is needed to predict an update, with nothing put together."""
+    """The separate numbers that a student needs to predict an update, without the equation."""
     decimals = question_decimals(step)
     text = written_terms(step, decimals)
     old = Term(text["old"], "old Q(s,a)", "updated")

@@ -10,11 +10,11 @@ from qviz.rl.settings import Settings
 from qviz.settings import SETTINGS
 from qviz.worlds import World
 
-FAR_BEYOND = 10  # Times what any policy could be worth.
+FAR_BEYOND = 10  # Values over this many times the largest possible one have diverged.
 
 
 def network_trouble(world: World, settings: Settings, q: Floats) -> str:
-    """Empty if the network that gives these values is healthy."""
+    """A message if the network has diverged or collapsed, or "" if it is healthy."""
     if not (solution := try_to_solve(world, settings.gamma)[0]):
         return ""
     q, best = q[world.standable], float(np.abs(solution.q[np.isfinite(solution.q)]).max())

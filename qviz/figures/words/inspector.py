@@ -24,7 +24,7 @@ class Inspector:
         ]
 
     def note(self, run: Run) -> None:
-        """Hear of each step taken after this was made."""
+        """Record the step just taken. Call this after every step."""
         before, self._row = self._row, run.row(self.state)
         for action in self._row.touched_since(before):
             self._updates[action].append(_listed(self._row.revision_since(before, action)))

@@ -1,4 +1,4 @@
-"""Predict the update: the marking of an answer that was worked from the digits on screen."""
+"""Marks a student's predicted update, allowing for their use of the rounded numbers on screen."""
 
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -12,19 +12,20 @@ from qviz.figures.words.equation import is_clear, question_decimals, written_ter
 from qviz.mistakes import WRONG_NEXT, Working, likely_mistake
 from qviz.run import Step
 
-HALF = 0.5 + 1e-6  # Of the last digit, and a little more so that a tie may be rounded either way.
+# Tolerance, in units of the last digit. Just over half, so a tie may round either way.
+HALF = 0.5 + 1e-6
 COPIED = "That is the old value. Add α × the TD error to it."
 
 
 def mark(moment: Moment, typed: str) -> Json:
-    """`moment` still hides the step's result."""
+    """Mark the typed answer. `moment` must still be hiding the step's result."""
     step, algorithm = moment.last, moment.run.algorithm
     if step is None or not moment.hidden:
         raise InputError("There is no update to predict here. Take a step first.")
     number, shown_decimals = _read(typed), question_decimals(step)
     working = _as_shown(moment, step, shown_decimals)
     answer, decimals = float(number), max(shown_decimals, _decimals_for_two_digits(step))
-    honest = {step.new, *_honest_answers(working, decimals)}
+    acceptable = {step.new, *_acceptable_answers(working, decimals)}
     changes = is_clear(abs(step.new - step.old), decimals)
 
     def agrees(value: float, places: int) -> bool:
@@ -39,9 +40,9 @@ def mark(moment: Moment, typed: str) -> Json:
 
     if changes and answer == working.old:
         advice = COPIED
-    elif any(agrees(value, places) for value in honest):
+    elif any(agrees(value, places) for value in acceptable):
         return {"right": True, "words": f"Right: {fixed(step.new, shown_decimals)}."}
-    elif typed_decimals >= 2 and any(agrees(value, typed_decimals) for value in honest):
+    elif typed_decimals >= 2 and any(agrees(value, typed_decimals) for value in acceptable):
         advice = f"That is rounded too far. Keep {decimals} decimals."
     else:
         advice = likely_mistake(working, answer, max(HALF * 10.0**-places, 10.0**-decimals))
@@ -64,7 +65,7 @@ def _as_shown(moment: Moment, step: Step, decimals: int) -> Working:
         return [read_back(fixed(value, decimals)) for value in moment.q[state].tolist()]
 
     terms = {name: read_back(text) for name, text in written_terms(step, decimals).items()}
-    # After an ending, people reach for the cell that was landed on, or the next start.
+    # After an ending, students may wrongly use the terminal cell's values or the next start's.
     next_row = row(step.next_state) + (row(moment.run.state) if step.done else [])
     return Working(
         terms["old"], terms["alpha"], terms["reward"], terms["gamma"], terms["next_value"],
@@ -73,13 +74,13 @@ def _as_shown(moment: Moment, step: Step, decimals: int) -> Working:
 
 
 def _decimals_for_two_digits(step: Step) -> int:
-    """A value too small for the question's decimals is shown as two digits and an exponent."""
+    """The decimals needed to show two significant digits of the old or new value."""
     largest = max(abs(step.old), abs(step.new))
     return 1 - floor(log10(largest)) if largest else 0
 
 
-def _honest_answers(working: Working, decimals: int) -> set[float]:
-    """From either form of the update, with or without rounding each product on the way."""
+def _acceptable_answers(working: Working, decimals: int) -> set[float]:
+    """Correct results from either form of the update, with or without rounding on the way."""
     old, alpha, tie = working.old, working.alpha, 10.0 ** -(decimals + 6)
 
     def roundings(value: float) -> set[float]:

@@ -2,7 +2,7 @@
 
 from qviz.figures.canvas import Canvas
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, read_back, without_dust
+from qviz.figures.numbers import fixed, read_back, without_rounding_error
 from qviz.figures.words.equation import equation, source_name, step_decimals
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run import Step
@@ -83,7 +83,7 @@ def _movement(step: Step) -> str:
     old, new = (read_back(fixed(value, step_decimals(step))) for value in (step.old, step.new))
     if new != old:
         return "*rises*" if new > old else "*falls*"
-    return BARELY_MOVES if without_dust(step.td_error, step.old) else "stays"
+    return BARELY_MOVES if without_rounding_error(step.td_error, step.old) else "stays"
 
 
 def _surprise(step: Step, moves: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qviz.doubts import doubts
 from qviz.exact import try_to_solve
-from qviz.exact.outlook import Outlook, outlook
+from qviz.exact.reachability import GoalReachability, goal_reachability
 from qviz.figures.numbers import exactly, plain
 from qviz.settings import choose_settings
 from qviz.worlds import GridWorld, World
@@ -20,18 +20,18 @@ class WorldReport(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def report_on(world: GridWorld, gamma: float) -> WorldReport:
+def world_report(world: GridWorld, gamma: float) -> WorldReport:
     solution, unbounded = try_to_solve(world, gamma)
     facts, warnings = [f"The map is {size_of(world)}."], [unbounded] if unbounded else []
     if solution:
         worth = exactly(solution.start_value)
         facts.append(f"This is the best policy at γ {plain(gamma)}, worth {worth} from the start.")
     limit = choose_settings(world.suggested, {}).max_steps
-    view = outlook(world, limit)
-    if warning := goal_warning(view, limit):
+    reach = goal_reachability(world, limit)
+    if warning := goal_warning(reach, limit):
         warnings.append(warning)
     else:
-        steps, chance = view.fewest_steps, view.best_chance
+        steps, chance = reach.fewest_steps, reach.best_chance
         surely = "" if chance > 0.995 else f", and is reached at best {chance:.0%} of the time"
         facts.append(f"The nearest goal is {steps:,.0f} step{'s' * (steps > 1)} away{surely}.")
     warnings += doubts(world.suggested, {}, tabular=True)
@@ -39,15 +39,15 @@ def report_on(world: GridWorld, gamma: float) -> WorldReport:
 
 
 def size_of(world: World) -> str:
-    """So that people can see if their map was read as they meant."""
+    """The world's size, shown so that users can check that their map was read as they meant."""
     if isinstance(world, GridWorld):
         return f"{world.grid.height} × {world.grid.width}"
     return f"{len(world.standable):,} states"
 
 
-def goal_warning(view: Outlook, time_limit: int) -> str:
-    """Empty if an agent has a fair chance of reaching a goal."""
-    has_goal, steps, chance = view
+def goal_warning(reach: GoalReachability, time_limit: int) -> str:
+    """A warning if a goal is impossible or very hard to reach, or "" otherwise."""
+    has_goal, steps, chance = reach
     if not has_goal:
         return "There is no goal."
     if isinf(steps):

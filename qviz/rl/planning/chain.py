@@ -19,7 +19,7 @@ class TooHardError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """One entry for each link. What is missing from a state's chances is that of an ending."""
+    """Its transitions, as parallel arrays. Probability missing from a state is that of ending."""
 
     states: int
     source: Ints
@@ -59,7 +59,7 @@ class Chain:
         ending = backward._search(np.flatnonzero(can_end).tolist(), {})
 
         def unreached(candidates: Iterable[int]) -> list[int]:
-            """Those that lead neither to an ending nor to an earlier one."""
+            """The candidates that can reach neither an ending nor an earlier candidate."""
             found = dict(ending)
             return [s for s in candidates if s not in found and backward._search([s], found)]
 
@@ -69,7 +69,7 @@ class Chain:
     def totals(self, gamma: float = 1.0) -> Callable[[Floats], Floats]:
         """A function from each state's reward to its value: it solves V = r + γ P V.
 
-        No rows are swapped in solving, so a value that is exactly 0 gets no rounding error.
+        The solver does no pivoting, so a value that is exactly 0 gets no rounding error.
         """
         if self.states > MOST_STATES_DENSE:
             try:

@@ -23,7 +23,9 @@ class Ranking(NamedTuple):
 
     q: Floats  # Infinite where there is no bound.
     optimal: Bools  # Those that tie for the highest q.
-    policy: Bools  # Those of them that earn it. At γ = 1, waiting can tie and earn nothing.
+    # The optimal actions that really earn q. At γ = 1, staying put can tie for the highest q and
+    # yet never collect it.
+    policy: Bools
 
 
 def sweeps(model: KnownModel, gamma: float) -> Iterator[Floats]:
@@ -63,7 +65,7 @@ def _nearly_best(model: KnownModel, most_sweeps: int) -> Ints:
 
 
 def policy_iteration(model: KnownModel, choice: Ints, gamma: float, epsilon: float = 0) -> Ranking:
-    """Improve on one chosen action for each state, among ε-greedy policies, until none can be."""
+    """From one action per state, evaluate and improve an ε-greedy policy until it is stable."""
     tried: set[bytes] = set()
     # Rounding can make two policies each seem better than the other.
     while choice.tobytes() not in tried and len(tried) < MOST_IMPROVEMENTS:
@@ -84,7 +86,7 @@ def _rank(model: KnownModel, values: Floats, gamma: float) -> Ranking:
 
 
 def _rank_undiscounted(model: KnownModel, policy: Floats) -> Ranking:
-    """As a γ just below 1 would: by gain, then by bias, then by how soon the rewards come."""
+    """Rank actions as a γ just below 1 would: by gain, then bias, then how soon rewards come."""
     long_run, rewards, ahead = LongRun(model, policy), model.rewards(policy), model.expected_next
     bias = long_run.bias(rewards)
     gain, gain_size = (ahead(long_run.gain(each)) for each in (rewards, np.abs(rewards)))
@@ -99,7 +101,10 @@ def _rank_undiscounted(model: KnownModel, policy: Floats) -> Ranking:
 
 
 def _highest(scores: Floats, size: Floats, among: Bools | bool = True) -> Bools:
-    """Rounding grows with the `size` of the terms that were added up, even where they cancel."""
+    """Mark each state's highest scores, counting as tied those that differ only by rounding.
+
+    Rounding error grows with the `size` of the terms that were summed, even where they cancel.
+    """
     slack = TIED * size / 2
     to_beat = np.where(among, scores - slack, -np.inf).max(axis=1, keepdims=True)
     highest: Bools = among & (scores + slack >= to_beat)

@@ -45,7 +45,7 @@ class KnownModel:
 
     @cached_property
     def distances(self) -> Floats:
-        """The fewest steps from a start to each state, with the best of luck."""
+        """The fewest steps from a start to each state, if every random outcome is favourable."""
         return self.chain(np.ones_like(self.reward)).distances(self.start > 0)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where a table's arrows lead when nothing unlikely happens."""
+"""The path of a Q-table's greedy policy, if every move has its likeliest outcome."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from qviz.rl.mdp import MDP, Floats
 
 
 class Move(NamedTuple):
-    """It indexes an MDP's tables."""
+    """An index into an MDP's arrays."""
 
     state: int
     action: int
@@ -15,7 +15,7 @@ class Move(NamedTuple):
 
 
 def likeliest_moves(mdp: MDP, q: Floats) -> list[Move]:
-    """From the first start to an ending or a repeat. Of tied actions, it takes the first."""
+    """Greedy moves from the start until an ending or a repeated state. Ties take the first."""
     state = int(mdp.start.argmax())
     moves: dict[int, Move] = {}
     while state not in moves:
@@ -28,7 +28,7 @@ def likeliest_moves(mdp: MDP, q: Floats) -> list[Move]:
 
 
 def greedy_path(mdp: MDP, q: Floats) -> list[int]:
-    """The states along those moves. The last is an ending, or one that came earlier."""
+    """The states along `likeliest_moves`. The last is an ending, or repeats an earlier one."""
     moves = likeliest_moves(mdp, q)
     states, landing = [move.state for move in moves], int(mdp.next_state[moves[-1]])
     leaves_by_an_exit = mdp.done[moves[-1]] and landing == states[-1]

@@ -22,8 +22,8 @@ from qviz.worlds.menu import is_own
 
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
-# For a world from another page, in place of what a classic has put in the form.
-FIRST_LOOK = {"sweeps": [], "seeds": 10, "episodes": 300}
+# When another page sends a world, these replace the fields that a classic filled in.
+QUICK_EXPERIMENT = {"sweeps": [], "seeds": 10, "episodes": 300}
 # Values to start from when a setting is first swept.
 SWEEPS = {
     "alpha": "0.1, 0.3, 0.5, 0.7, 0.9",
@@ -71,31 +71,31 @@ def _fill(spec: ExperimentSpec) -> None:
     key = world if isinstance(world, str) else visitor_worlds().put(world)
     _put({"world": key, "algorithms": list(spec.algorithms), "sweeps": list(sweeps)})
     _put({"seeds": spec.seeds, "episodes": spec.episodes})
-    _put({"as filled": {name: _get(name) for name in FIRST_LOOK}})
+    _put({"as filled": {name: _get(name) for name in QUICK_EXPERIMENT}})
     _put({f"{name} values": text for name, text in typed.items()})
     _chosen().clear()
     _chosen().update({name: value for name, value in spec.settings.items() if name not in sweeps})
 
 
 def follow_link(query: str) -> None:
-    if not compare_state().has_begun:  # Or else another page has just chosen a world.
+    if not compare_state().has_begun:  # If it has begun, another page just chose a world.
         _begin(read_spec(query))
 
 
 def _begin(spec: ExperimentSpec) -> None:
-    """A rerun can cut the filling short. The state has then not begun, and it is done again."""
+    """Fill the form, then start. If a rerun interrupts this, `has_begun` is not yet set."""
     _fill(spec)
     compare_state().start(spec)
 
 
 def choose_world(key: str) -> None:
-    """Have the form ready for a world that another page has chosen, and run it on arrival."""
+    """Fill the form with a world that another page has chosen, and start the experiment."""
     state = compare_state()
     if not state.has_begun:
         _fill(CLASSICS[OPENING_CLASSIC].spec)
     if state.classic or not state.has_begun:
         untouched = [name for name, value in _get("as filled").items() if _get(name) == value]
-        _put({name: FIRST_LOOK[name] for name in untouched})
+        _put({name: QUICK_EXPERIMENT[name] for name in untouched})
     _put({"world": key})
     run(state)
 
@@ -110,7 +110,7 @@ def _settings_in_use() -> list[str]:
 
 
 def _spec() -> ExperimentSpec:
-    """It names only the settings that differ from the world's own."""
+    """The form as a spec, with only the settings that differ from the world's own."""
     world = _world()
     usual = choose_settings(world.suggested, {})._asdict()
     now = usual | _chosen()
@@ -134,9 +134,9 @@ def show(state: CompareState) -> None:
     worlds = (*visitor_worlds().keys, *LISTED)
     if not state.has_begun:
         _begin(CLASSICS[OPENING_CLASSIC].spec)
-    elif st.session_state.get(_key("world")) not in worlds:  # Their own is no longer kept.
+    elif st.session_state.get(_key("world")) not in worlds:  # Their world has left the menu.
         _fill(state.latest.spec if state.latest else CLASSICS[OPENING_CLASSIC].spec)
-    # First, where nothing that grows or shrinks can move it from under a click.
+    # Run comes first, so that widgets changing size cannot move it during a click.
     st.button("Run", key="run", type="primary", width="stretch")
     world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
     st.pills(

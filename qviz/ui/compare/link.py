@@ -33,7 +33,7 @@ def write_spec(spec: ExperimentSpec) -> str:
 
 
 def read_spec(query: str) -> ExperimentSpec:
-    """What it leaves out is as the page opens."""
+    """The experiment in a query. Anything left out comes from the opening classic."""
     given, usual = read_lists(query), CLASSICS[OPENING_CLASSIC].spec
     for name in given:
         if name not in _NAMES:
@@ -53,12 +53,12 @@ def read_spec(query: str) -> ExperimentSpec:
         EPISODES.parse(given.get("episodes", str(usual.episodes))),
         settings,
     )
-    spec.plan()  # It refuses what makes no sense as a whole.
+    spec.plan()  # Raises InputError if the parts do not make a valid experiment.
     return spec
 
 
 def _world(given: dict[str, str]) -> str | World | None:
-    """A link must not open a file or import a module."""
+    """The link's world. Only listed names are allowed, so it cannot open a file or a module."""
     check_one_world(given)
     if "map" in given:
         return unpack_world(given["map"])

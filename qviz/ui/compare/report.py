@@ -9,7 +9,7 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.statistics import MEASURES, goodness, score, telling_measure
+from qviz.experiment.statistics import MEASURES, default_measure, goodness, score
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
@@ -47,10 +47,10 @@ def show(job: Job) -> None:
     show_text(classic.finding if classic else describe(results.experiment))
 
     def field(name: str) -> dict[str, Any]:
-        """A choice holds for as long as these results are on show."""
+        """Widget options that keep a choice for as long as these results are shown."""
         return {"key": f"{name} {job.id}", "persist_state": "session"}
 
-    opening = classic.measure if classic else telling_measure(results)
+    opening = classic.measure if classic else default_measure(results)
     bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
@@ -88,7 +88,10 @@ def show(job: Job) -> None:
 
 
 def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trials]:
-    """Every contender, or those picked where there are too many: at first each algorithm's best."""
+    """The contenders to draw: all, or a selection if there are too many.
+
+    The selection starts as each algorithm's best.
+    """
     everyone = {contender_name(trials.contender): trials for trials in results.trials}
     if len(everyone) <= MOST_LINES:
         return list(results.trials)

@@ -17,7 +17,7 @@ class CompareState:
     shown: Job | None = None
     running: Job | None = None
     problem: str = ""
-    command: str = ""  # Runs what was too big for the page.
+    command: str = ""  # A command line for an experiment that is too big for the page.
 
     def start(self, spec: ExperimentSpec) -> None:
         self.cancel()
@@ -45,7 +45,7 @@ class CompareState:
         if not (job := self.running) or not job.task.finished:
             return
         self.running, failure = None, job.task.failure
-        if isinstance(failure, CancelledError):  # Its visitor was cut off, and has come back.
+        if isinstance(failure, CancelledError):  # Dropped while the visitor was disconnected.
             self.start(job.spec)
         elif isinstance(failure, InputError):
             self.refuse(failure, job.spec)

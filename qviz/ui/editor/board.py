@@ -6,7 +6,7 @@ from qviz.figures.boards.geometry import Geometry
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT
-from qviz.figures.words.world_report import report_on
+from qviz.figures.words.world_report import world_report
 from qviz.saved.link import address_for, world_query
 from qviz.ui.components import EDITOR, message_from, mount
 from qviz.ui.editor.edits import Edit, EditBatch
@@ -61,7 +61,7 @@ def show(editor: EditorState) -> None:
     }
     mount(EDITOR, data)
 
-    facts, warnings = report_on(world, gamma)
+    facts, warnings = world_report(world, gamma)
     if warnings:
         show_problem("Take care:", " ".join(warnings))
     else:

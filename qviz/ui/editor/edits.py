@@ -34,9 +34,9 @@ class EditBatch(NamedTuple):
     """The edits that are yet to be made, and what the board is showing."""
 
     edits: list[Edit]
-    screen: tuple[int, int, bool]  # The board's width, height and darkness.
-    draft: str  # The id of the draft on screen...
-    packed: str  # ...and its world, as in an address.
+    screen: tuple[int, int, bool]  # The board's width and height, and whether the theme is dark.
+    draft: str  # The id of the draft on screen.
+    packed: str  # That draft's world, packed as in a link.
 
     @classmethod
     def read(cls, sent: object) -> Self:

@@ -45,7 +45,7 @@ def toolbar(editor: EditorState) -> None:
     with st.container(key="toolbar", horizontal=True, gap="xsmall"):
         name = editor.bind_widget("name", draft.world.name, draft.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, label_visibility="collapsed", **name)
-        # The board listens to Undo, Redo and Download, to keep them in order among its strokes.
+        # editor.js handles clicks on Undo, Redo and Download, to keep them in order with painting.
         st.button("Undo", key="undo", disabled=not draft.can_undo)
         st.button("Redo", key="redo", disabled=not draft.can_redo)
         with st.popover("Upload", key="upload panel", on_change="rerun"):

@@ -19,9 +19,10 @@ class EditorState:
     draft: Draft = field(default_factory=lambda: Draft(built_in(DEFAULT_WORLD)))
     id: str = field(default_factory=lambda: uuid4().hex)
     refusal: tuple[str, str] | None = None  # What was not done, and why.
-    uploads: int = 0  # So far. Each has a new widget, so that a mended file can be chosen again.
-    last_edit: int = 0  # Its number.
-    screen: tuple[int, int, bool] | None = None  # The board's width, height and darkness.
+    # Counts uploads. Each gets a new widget, so that a corrected file can be chosen again.
+    uploads: int = 0
+    last_edit: int = 0  # The number of the last edit applied.
+    screen: tuple[int, int, bool] | None = None  # Board width, height, and dark theme.
 
     def attempt(
         self, change: Callable[..., object], *arguments: Any, otherwise: str = "Not changed:"
@@ -33,7 +34,7 @@ class EditorState:
             self.refusal = otherwise, str(error)
 
     def restore(self, packed: str) -> None:
-        """Go on with the world in an address."""
+        """Replace the draft with the world that is packed in a link, if there is one."""
         if packed:
             self.attempt(self._unpack, packed, otherwise="This link could not be used:")
 

@@ -59,7 +59,7 @@ def numbers(editor: EditorState) -> None:
         now = draft.world.grid
         draft.reshape(resized(now, height or now.height, width or now.width))
 
-    def blow(text: str) -> None:
+    def set_wind(text: str) -> None:
         pushes = [WIND.parse(word) for word in re.findall(r"[^\s,;\[\]]+", text)]
         draft.adjust(wind=check_wind(pushes or None, draft.world.grid.width))
 
@@ -76,7 +76,7 @@ def numbers(editor: EditorState) -> None:
     left.number_input("Step reward", step=0.01, **_REWARD, **step)
     wind = " ".join(map(str, grid.wind)) if any(grid.wind) else ""
     right.text_input(
-        "Wind", placeholder="none", **editor.bind_widget("wind", wind, blow),
+        "Wind", placeholder="none", **editor.bind_widget("wind", wind, set_wind),
         help="How far each column pushes the agent up, such as 0 0 1 2 0.",
     )  # fmt: skip
 

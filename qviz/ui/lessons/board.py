@@ -1,4 +1,4 @@
-"""What stands beside a lesson: the live board, or the lesson's extra."""
+"""The panel beside a lesson's text: the live board, or the lesson's extra figure."""
 
 from typing import Any
 

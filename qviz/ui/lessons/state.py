@@ -17,12 +17,12 @@ from qviz.ui.visitor import per_session
 @dataclass
 class LessonsState:
     library: Library = field(default_factory=read_library)
-    progress: Progress | None = None  # Until the browser has said what it has stored.
+    progress: Progress | None = None  # None until the browser sends what it has stored.
     visit: str = ""  # Part of each widget's key, so that they can be cleared.
-    # After a restart the browser sends its last message again, which is out of date by then.
+    # Identifies this session, so that a stale message resent after a server restart is ignored.
     id: str = field(default_factory=lambda: uuid4().hex)
     link_problem: str = ""
-    is_asked_to_confirm: bool = False  # That their answers are to be forgotten.
+    is_asked_to_confirm: bool = False  # True while "Forget my answers" awaits confirmation.
     _times_forgotten: int = 0
     _last_handled: object = None
     _view: LabView | None = None
@@ -38,10 +38,11 @@ class LessonsState:
             self.link_problem = str(unknown("lesson", key, self.library.lessons))
 
     def view(self, lesson: Lesson) -> LabView:
-        """Another lesson, or starting over, gets another player."""
+        """The lesson's LabView. Changing lesson or starting over makes a new one."""
         name = f"{lesson.key} {self._times_forgotten}"
         if not self._view or self._view.name != name:
-            self.link_problem = "" if self._view else self.link_problem  # They have moved on.
+            # Clear it once they change lesson.
+            self.link_problem = "" if self._view else self.link_problem
             self._view = LabView(name)
         return self._view
 
@@ -57,7 +58,8 @@ class LessonsState:
         self._last_handled, stored = sent, read_progress(str(sent.get("text")))
         if not (progress := self.progress):
             self.progress = stored
-        # If more has been answered here meanwhile, the browser will add that and send it again.
+        # Accept it only if nothing was answered here since. Otherwise the browser merges and
+        # resends.
         elif sent.get("replaces") == progress.to_text():
             lesson = self.lesson(progress)
             if stored.of(lesson) != progress.of(lesson):
@@ -74,7 +76,7 @@ class LessonsState:
 def lessons_state() -> LessonsState:
     state = per_session("lessons", LessonsState)
     state.handle(message_from(STORE))
-    # It leaves the address, or a refresh would go back to that lesson.
+    # Remove ?lesson= from the address, or a refresh would go back to that lesson.
     if state.progress and (linked := st.query_params.pop("lesson", None)):
         state.follow_link(state.progress, linked)
     return state

@@ -44,7 +44,7 @@ def menu(state: LessonsState, progress: Progress) -> None:
 
 
 def show(state: LessonsState, progress: Progress, lesson: Lesson, view: LabView) -> Any:
-    """Gives the place for the lesson's controls, once the student has got that far."""
+    """Show the lesson. Returns a container for its controls, or None before the prediction."""
     given, key = progress.of(lesson), f"{lesson.key} {state.visit}"
     st.markdown(lesson.intro)
     predicted = lesson.predict.option(

@@ -1,4 +1,4 @@
-"""The sidebar, where a course is chosen."""
+"""The sidebar, where a race's world and settings are chosen."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import streamlit as st
 from qviz.experiment.race import RaceSpec
 from qviz.settings import SETTINGS
 from qviz.ui.page import show_note
-from qviz.ui.race.link import CHOSEN, SIZE, USUAL, read_course, usual_size
+from qviz.ui.race.link import CHOSEN, SIZE, USUAL, read_race_spec, usual_size
 from qviz.ui.widgets import setting_widget
 
 ROOM, MAZE = "Open room", "Maze"
@@ -26,14 +26,14 @@ def _value(name: str, usual: Any) -> Any:
 
 
 def follow_link(query: str) -> None:
-    course = read_course(query)
-    place = MAZE if course.maze else ROOM
-    fields = {"place": place, f"size {place}": course.size}
-    fields |= {name: getattr(course, name) for name in CHOSEN}
+    spec = read_race_spec(query)
+    place = MAZE if spec.maze else ROOM
+    fields = {"place": place, f"size {place}": spec.size}
+    fields |= {name: getattr(spec, name) for name in CHOSEN}
     st.session_state.update({_field(name)["key"]: value for name, value in fields.items()})
 
 
-def choose_course() -> RaceSpec:
+def choose_race_spec() -> RaceSpec:
     place = st.segmented_control(
         "Place", (ROOM, MAZE), default=_value("place", ROOM), required=True, **_field("place")
     )

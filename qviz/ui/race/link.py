@@ -18,12 +18,12 @@ def usual_size(maze: bool) -> int:
     return MAZE_SIZE if maze else USUAL.size
 
 
-def write_course(course: RaceSpec) -> str:
-    settings = written({name: getattr(course, name) for name in CHOSEN})
-    return urlencode({"place": PLACES[course.maze], "size": course.size, **settings})
+def write_race_spec(spec: RaceSpec) -> str:
+    settings = written({name: getattr(spec, name) for name in CHOSEN})
+    return urlencode({"place": PLACES[spec.maze], "size": spec.size, **settings})
 
 
-def read_course(query: str) -> RaceSpec:
+def read_race_spec(query: str) -> RaceSpec:
     given = read_lists(query)
     if (place := given.pop("place", PLACES[0]).lower()) not in PLACES:
         raise unknown("place", place, PLACES)

@@ -8,10 +8,10 @@ import streamlit as st
 from qviz.experiment.race import (
     LENGTH,
     RACERS,
-    STEPS_BETWEEN_LOOKS,
+    STEPS_BETWEEN_SNAPSHOTS,
     Race,
     RaceSpec,
-    later_looks,
+    later_snapshots,
 )
 from qviz.figures.numbers import percent
 from qviz.figures.race import arrow_board, arrow_chart, size_table
@@ -41,39 +41,41 @@ ARITHMETIC = (
 class RaceState:
     """One visitor's race, which is trained in the queue for heavy work."""
 
-    def __init__(self, course: RaceSpec) -> None:
-        self.race, self.stopped = Race(course), False
-        self.go_on()
+    def __init__(self, spec: RaceSpec) -> None:
+        self.race, self.stopped = Race(spec), False
+        self.resume()
 
-    def go_on(self) -> None:
-        looks, self.stopped = self.race.looks, False
-        work = partial(later_looks, self.race.course, len(looks))
-        self.task = Task(work, lambda look, _: looks.append(look), visitor().presence.is_here)
+    def resume(self) -> None:
+        snapshots, self.stopped = self.race.snapshots, False
+        work = partial(later_snapshots, self.race.spec, len(snapshots))
+        self.task = Task(
+            work, lambda snapshot, _: snapshots.append(snapshot), visitor().presence.is_here
+        )
 
-    def go_on_if_cut_off(self) -> None:
-        """The queue drops the work of a visitor who has been away."""
+    def resume_if_dropped(self) -> None:
+        """Resume a race that the queue dropped while its visitor was disconnected."""
         if isinstance(self.task.failure, CancelledError) and not self.stopped:
-            self.go_on()
+            self.resume()
 
     def stop(self) -> None:
         self.task.cancel()
         self.stopped = True
 
 
-def _race_state(course: RaceSpec) -> RaceState:
-    state = per_session("race", partial(RaceState, course))
-    if state.race.course != course:
+def _race_state(spec: RaceSpec) -> RaceState:
+    state = per_session("race", partial(RaceState, spec))
+    if state.race.spec != spec:
         state.stop()
-        state = visitor().things["race"] = RaceState(course)
-    state.go_on_if_cut_off()
+        state = visitor().state["race"] = RaceState(spec)
+    state.resume_if_dropped()
     return state
 
 
-def show(course: RaceSpec) -> None:
-    state = _race_state(course)
+def show(spec: RaceSpec) -> None:
+    state = _race_state(spec)
     race, training = state.race, not state.stopped and not state.task.finished
     step = race.steps
-    st.markdown(FINDINGS[course.maze])
+    st.markdown(FINDINGS[spec.maze])
     with st.container(horizontal=True, vertical_alignment="center", height=ROW, border=False):
         if training:
             with st.container():
@@ -81,31 +83,33 @@ def show(course: RaceSpec) -> None:
             st.button("Stop", on_click=state.stop)
         else:
             step = step and st.slider(
-                "Step", 0, step, step, STEPS_BETWEEN_LOOKS, "step %d",
-                key=f"race step {course} {step}", label_visibility="collapsed",
+                "Step", 0, step, step, STEPS_BETWEEN_SNAPSHOTS, "step %d",
+                key=f"race step {spec} {step}", label_visibility="collapsed",
             )  # fmt: skip
             if not race.finished:
-                st.button("Go on", on_click=state.go_on)
+                st.button("Go on", on_click=state.resume)
     with st.container():
         _pictures(race, step)
     left, right = st.columns([3, 2], gap="medium")
-    left.html(size_table(course))
+    left.html(size_table(spec))
     with right:
         show_note("Sizes", ARITHMETIC)
 
 
 def _pictures(race: Race, step: int) -> None:
-    palette, looks = page_palette(), race.looks[step // STEPS_BETWEEN_LOOKS]
+    palette, snapshots = page_palette(), race.snapshots[step // STEPS_BETWEEN_SNAPSHOTS]
     *boards, chart = st.columns([3, 3, 4])
     for column, title in zip(boards, RACERS, strict=True):
         with column:
-            share = race.optimal_arrows(looks[title])
+            share = race.optimal_arrows(snapshots[title])
             address = address_of(Bookmark(race.recipes[title], step))
             st.markdown(
                 f"**{title}: {percent(share or 0)} optimal** · [open in the Lab](./{address})"
             )
-            show_scalable(arrow_board(race, looks[title], palette), title, spare=400)
-    if trouble := network_trouble(race.world, race.recipes["Network"].settings, looks["Network"].q):
+            show_scalable(arrow_board(race, snapshots[title], palette), title, spare=400)
+    if trouble := network_trouble(
+        race.world, race.recipes["Network"].settings, snapshots["Network"].q
+    ):
         show_problem("The network has broken down.", trouble)
     figure = arrow_chart(race, step, palette)
     with chart.container(key="race-chart", height=330, border=False):

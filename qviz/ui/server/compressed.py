@@ -1,6 +1,6 @@
 """Sends scripts and styles compressed, having compressed each only once.
 
-Streamlit sends its own whole, and would compress Plotly afresh for each student.
+Streamlit sends its own files uncompressed, and would compress Plotly again for each student.
 """
 
 import asyncio
@@ -27,22 +27,22 @@ class CompressedOnce:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         response = None
         if scope.get("method") == "GET" and scope["path"].endswith(SUFFIXES):
-            welcome = "gzip" in Headers(scope=scope).get("accept-encoding", "")
-            response = await self._compressed(scope, receive) if welcome else None
+            accepts_gzip = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+            response = await self._compressed(scope, receive) if accepts_gzip else None
         await (response or self.app)(scope, receive, send)
 
     async def _compressed(self, scope: Scope, receive: Receive) -> Response | None:
         if (path := scope["path"]) in self._ready or len(self._ready) >= MOST_FILES:
             return self._ready.get(path)
-        heard: list[Message] = []
+        messages: list[Message] = []
 
         async def handle(message: Message) -> None:
-            heard.append(message)
+            messages.append(message)
 
         await self.app({**scope, "headers": [], "extensions": {}}, receive, handle)
-        kind = Headers(raw=heard[0]["headers"]).get("content-type", "")
-        if heard[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
+        kind = Headers(raw=messages[0]["headers"]).get("content-type", "")
+        if messages[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
             return None
-        whole = b"".join(message.get("body", b"") for message in heard)
+        whole = b"".join(message.get("body", b"") for message in messages)
         packed = await asyncio.to_thread(gzip.compress, whole, 6)
         return self._ready.setdefault(path, Response(packed, headers=HEADERS, media_type=kind))

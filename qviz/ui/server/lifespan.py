@@ -9,15 +9,15 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from qviz.experiment.classics import OPENING_CLASSIC
-from qviz.serving.job_queue import rest_workers
+from qviz.serving.job_queue import stop_idle_workers
 from qviz.serving.jobs import classic_job
 from qviz.serving.lab_proxy import stop_unused_processes
-from qviz.ui.visitor import SECONDS_BETWEEN_ROLL_CALLS, call_the_roll, has_visitors
+from qviz.ui.visitor import SECONDS_BETWEEN_PRESENCE_CHECKS, drop_departed_visitors, has_visitors
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # Now, or Plotly, in one visitor's thread, can find it half loaded by another.
+    # Import it now, or Plotly in one thread may find it half imported by another.
     import_module("pandas")
     gc.freeze()  # What is loaded by now stays, so collections need not go through it.
     stop_unused_processes()
@@ -28,15 +28,15 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 async def _tidy_up() -> None:
-    """Give back the memory of visitors who have left, once they have stopped leaving."""
+    """Free the memory of departed visitors, at the first check that finds no more leaving."""
     untidy = False
     while True:
-        await asyncio.sleep(SECONDS_BETWEEN_ROLL_CALLS)
-        if not (leaving := call_the_roll()) and untidy:
+        await asyncio.sleep(SECONDS_BETWEEN_PRESENCE_CHECKS)
+        if not (leaving := drop_departed_visitors()) and untidy:
             gc.collect()
             if platform.libc_ver()[0] == "glibc":  # It keeps freed memory unless it is asked.
                 ctypes.CDLL(None).malloc_trim(0)
             stop_unused_processes()
             if not has_visitors():
-                rest_workers()
+                stop_idle_workers()
         untidy = leaving

@@ -12,7 +12,7 @@ ASSETS = {"player": _PACKAGE / "player", "js": _PACKAGE / "ui" / "js"}
 
 
 def our_path() -> str:
-    """Streamlit leaves its base path off routes that are not its own."""
+    """The prefix of qviz's routes. Streamlit adds its base path only to its own routes."""
     return "/" + f"{str(st.get_option('server.baseUrlPath')).strip('/')}/qviz".lstrip("/")
 
 
@@ -22,7 +22,7 @@ def player_socket_path() -> str:
 
 @cache
 def asset_path() -> str:
-    """Where the browser's files are served. It changes with them, so no browser keeps old ones."""
+    """The path of the static files. It includes their hash, so cached copies are never stale."""
     digest = sha256(version("plotly").encode())
     for file in sorted(file for folder in ASSETS.values() for file in folder.rglob("*.*")):
         digest.update(file.read_bytes())

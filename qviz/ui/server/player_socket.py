@@ -12,7 +12,7 @@ from qviz.serving.lab_process import pack_answer
 from qviz.serving.lab_proxy import LabLostError, LabProxy
 from qviz.serving.processes import KeepsDyingError
 
-SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
+HEARTBEAT_SECONDS = 1
 
 
 async def serve_player(socket: WebSocket) -> None:
@@ -32,6 +32,7 @@ async def serve_player(socket: WebSocket) -> None:
 
 async def _answer(socket: WebSocket, lab: LabProxy, request: str) -> None:
     answer = asyncio.wrap_future(lab.ask(request))
-    while not (await asyncio.wait([answer], timeout=SECONDS_BETWEEN_SIGNS_OF_LIFE))[0]:
-        await socket.send_text("")  # Or the player would take a slow answer for a dead connection.
+    while not (await asyncio.wait([answer], timeout=HEARTBEAT_SECONDS))[0]:
+        # A heartbeat, or a slow answer would look like a lost connection.
+        await socket.send_text("")
     await socket.send_bytes(answer.result())

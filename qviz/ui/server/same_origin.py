@@ -1,4 +1,4 @@
-"""Turns strangers' pages away."""
+"""Refuses WebSocket connections from other sites' pages."""
 
 from urllib.parse import urlsplit
 
@@ -13,15 +13,16 @@ POLICY_VIOLATION = 1008
 class SameOriginOnly:
     """Refuses a connection made by another site's page.
 
-    Streamlit would refuse it too, but only after asking an outside service for its own address.
+    Streamlit would refuse it too, but only after asking an outside service for this machine's
+    public IP address.
     """
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        welcome = scope["type"] != "websocket" or _is_ours(Headers(scope=scope))
-        await (self.app if welcome else WebSocketClose(POLICY_VIOLATION))(scope, receive, send)
+        allowed = scope["type"] != "websocket" or _is_ours(Headers(scope=scope))
+        await (self.app if allowed else WebSocketClose(POLICY_VIOLATION))(scope, receive, send)
 
 
 def _is_ours(headers: Headers) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a world's goal can be reached, and how surely."""
+"""Whether a world's goal can be reached, how soon, and with what probability."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,10 +10,10 @@ from qviz.rl.mdp import Bools, Floats
 from qviz.worlds import GridWorld, World
 
 
-class Outlook(NamedTuple):
+class GoalReachability(NamedTuple):
     has_goal: bool
-    fewest_steps: float  # To a goal, with the best of luck. Infinite if there is no way.
-    best_chance: float  # Of reaching one in time, for a policy that cares about nothing else.
+    fewest_steps: float  # To a goal, if every slip is favourable. Infinite if there is no path.
+    best_chance: float  # The highest chance that any policy has of a goal within the time limit.
 
 
 @lru_cache(maxsize=16)
@@ -25,7 +25,8 @@ def goal_outcomes(world: World) -> Bools:
         goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
         on_goal: Bools = goals[mdp.next_state]
         return possible & mdp.done & on_goal
-    # As on a grid: an ending that pays or, where steps cost, the best if it costs no more than one.
+    # The rule of Grid.is_goal: a goal is an ending with a positive reward or, where steps have a
+    # cost, the best ending if it costs no more than a step.
     possible &= model_of(world).reachable[:, None, None]
     endings, step = possible & mdp.done, mdp.reward[possible & ~mdp.done].max(initial=-np.inf)
     best = mdp.reward[endings].max(initial=step)
@@ -43,18 +44,18 @@ def fewest_steps(world: World) -> float:
     return float(model_of(world).distances[arrivals(world).any(axis=1)].min(initial=np.inf) + 1)
 
 
-def outlook(world: World, max_steps: int) -> Outlook:
+def goal_reachability(world: World, max_steps: int) -> GoalReachability:
     model, arrives = model_of(world), arrivals(world)
     chances = np.zeros(model.states)
     for _ in range(min(max_steps, horizon(world))):
         chances, before = (arrives + model.expected_next(chances)).max(axis=1), chances
         if np.allclose(chances, before, rtol=1e-9, atol=0):
             break
-    return Outlook(has_goal(world), fewest_steps(world), float(model.start @ chances))
+    return GoalReachability(has_goal(world), fewest_steps(world), float(model.start @ chances))
 
 
 def has_goal(world: World) -> bool:
-    """Even one that is walled off."""
+    """Whether the world has a goal, even one that cannot be reached."""
     if isinstance(world, GridWorld):
         return any(map(world.grid.is_goal, range(len(world.grid.tiles))))
     return bool(goal_outcomes(world).any())
