@@ -6,9 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+import psutil
 
 CHECKOUT = Path(__file__).parent.parent
 QVIZ = (sys.executable, "-m", "qviz")
@@ -51,8 +53,18 @@ def running(
             time.sleep(0.1)
         yield server
     finally:
-        server.kill()
-        server.wait()
+        _kill_with_helpers(server)
+
+
+def _kill_with_helpers(server: subprocess.Popen[bytes]) -> None:
+    """A helper that is still starting would notice its server's end only after writing files."""
+    if server.poll() is None:
+        process = psutil.Process(server.pid)
+        process.suspend()  # So that it starts no more helpers.
+        for each in (*process.children(recursive=True), process):
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+    server.wait()
 
 
 def _is_listening(port: int) -> bool:
