@@ -76,7 +76,7 @@ def _animation(playback: Playback, command: Export, view: View) -> Json:
     playback.check_step(last)
     run = playback.at(first)
     encoder = FrameEncoder(run, View(dark=view.dark, values=view.values))
-    encoder.restart(playback.measured, playback.earlier_returns)
+    encoder.restart(playback.measured, playback.grey_curve)
     steps = [*range(first, last, ceil((last - first) / (MOST_ANIMATED - 1))), last]
     return {
         "name": f"{file_stem(run.world)}-steps-{first}-to-{last}.html",

@@ -14,7 +14,7 @@ from qviz.figures.boards.large_boards import both_boards, is_large
 from qviz.figures.boards.views import TABLE, ValueView, chosen_view, views_for
 from qviz.figures.canvas import Canvas, Json, Marks
 from qviz.figures.charts.chart import Chart
-from qviz.figures.charts.episode_charts import ProgressChart, ReturnChart
+from qviz.figures.charts.episode_charts import GreyCurve, ProgressChart, ReturnChart
 from qviz.figures.charts.td_chart import TDChart
 from qviz.figures.colours import DARK, LIGHT, ValueScale, value_scale
 from qviz.figures.moment import RECENT_STEPS, Moment
@@ -24,7 +24,6 @@ from qviz.figures.words.inspector import Inspector
 from qviz.figures.words.story import Story
 from qviz.figures.words.table import TableRows
 from qviz.lab.commands import View
-from qviz.rl.mdp import Floats
 from qviz.run import Run
 
 SMALLEST_PANEL = 80  # Pixels.
@@ -92,13 +91,13 @@ class FrameEncoder:
     def is_at(self, measured: MeasuredRun, step: int) -> bool:
         return measured is self._measured and step == self.step
 
-    def restart(self, measured: MeasuredRun, earlier_returns: Floats | None) -> None:
+    def restart(self, measured: MeasuredRun, grey_curve: GreyCurve | None) -> None:
         """Go on from wherever a run now is. It may have jumped, changed, or be another run."""
         self._measured, run = measured, measured.run
         self.step = run.steps
         self._recent = deque(run.recent(RECENT_STEPS), RECENT_STEPS)
         self._rescale(_scale_for(run))
-        self._returns.restart(earlier_returns)
+        self._returns.restart(grey_curve)
         self._progress.restart(measured.measures)
         self._inspector = None if self._inspected is None else Inspector(run, self._inspected)
         painters: list[StepPainter] = [

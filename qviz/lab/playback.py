@@ -6,8 +6,11 @@ from math import inf
 from time import monotonic
 from typing import Self
 
+from qviz.algorithms import find_algorithm
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
+from qviz.figures.charts.episode_charts import GreyCurve
+from qviz.figures.numbers import describe_settings
 from qviz.figures.progress import MeasuredRun
 from qviz.lab.commands import Jump, Request
 from qviz.lab.frame_budget import FrameBudget, ServerLoad
@@ -40,6 +43,16 @@ class EarlierRun:
         run = Run.from_recipe(bookmark.recipe).branch()
         return cls(bookmark, run.episode_column("return"), run)
 
+    def name(self, now: Recipe) -> str:
+        """Such as "before: γ 0.9", where one thing alone has changed."""
+        was = self.bookmark.recipe
+        settings = was.settings._asdict().items() - now.settings._asdict().items()
+        changed = [describe_settings({name: value}) for name, value in settings]
+        if was.algorithm != now.algorithm:
+            changed.append(find_algorithm(was.algorithm).title)
+        is_one_thing = len(changed) == 1 and not was.changes and not now.changes
+        return f"before: {changed[0]}" if is_one_thing else "before"
+
     def train_a_little(self) -> None:
         assert self.unfinished
         run, last = self.unfinished, self.bookmark.step
@@ -71,8 +84,9 @@ class Playback:
         return self._failure[0] if self._failure else self.run.algorithm.step_limit
 
     @property
-    def earlier_returns(self) -> Floats | None:
-        return self.earlier.returns if self.earlier else None
+    def grey_curve(self) -> GreyCurve | None:
+        earlier = self.earlier
+        return GreyCurve(earlier.returns, earlier.name(self.run.recipe)) if earlier else None
 
     def describe(self, load: ServerLoad) -> Json:
         """What every answer says about the run."""
@@ -191,7 +205,7 @@ class Playback:
         if not (encoder := self._encoder_held(request)):
             encoder = self.encoder = FrameEncoder(self.run, request.view)
             answer["scene"] = encoder.take_scene()
-        encoder.restart(self.measured, self.earlier_returns)
+        encoder.restart(self.measured, self.grey_curve)
         started, frame = monotonic(), encoder.frame(step)
         if not self.run.algorithm.tabular:  # Every frame of a network changes as much as this.
             self._budget.note(monotonic() - started)

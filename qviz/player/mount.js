@@ -57,7 +57,8 @@ export function mount(element, transport, host) {
     lastPaint = player.playing ? now : 0;
     if (player.playing) requestPaint();
     if (!root.isConnected) return;
-    drawTimeline(player, player.notice.wordsFor(player), player.linkProblems);
+    const { notice, linkProblems } = player;
+    drawTimeline(player, notice.wordsFor(player), notice.noteFor(player), linkProblems);
     root.dataset.busy = String(player.busy);
     // A run that is about to be replaced is not worth a first drawing.
     if (!player.frame || (!lastDrawn && player.isChoosing)) return;

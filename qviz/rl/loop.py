@@ -31,7 +31,7 @@ class Record(NamedTuple):
     before: Position
     move: Transition
     why: int
-    outcome: int
+    outcome: int  # Which of the action's possible results happened, such as a slip.
     update: Update
 
 
@@ -57,6 +57,7 @@ def learn(
     """Take a step, and go on until `last_step` is taken or `last_episode` is finished.
 
     Changes Q and memory in place, and writes a row of `episode_log` for each finished episode.
+    `by_hand` is an action that the user has chosen for the first step, or NO_ACTION.
     """
     while True:
         before, state, action, why = at, at.state, at.action, at.why

@@ -66,6 +66,7 @@ def step_size(count: int, settings: Settings) -> float:
     return settings.alpha / fade
 
 
+# Every rule takes (Q, memory, move, settings, rng), even one that needs no memory or randomness.
 Updater = Callable[[Any, Any, Transition, Settings, Generator], Update]
 Chooser = Callable[[Any, int, float, Generator], tuple[int, int]]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-# The world. S is the start, G the goal, H a pit, and # a wall.
+# The Lab's Starter world. S is the start, G the goal, H a pit, and # a wall.
 MAP = ["....G", ".##.H", ".....", "S.#.."]
 CELLS = "".join(MAP)
 HEIGHT, WIDTH = len(MAP), len(MAP[0])

@@ -99,8 +99,10 @@ def _exact_fields(view: LabView, values: Values, settings: Sequence[Setting]) ->
     st.caption("Type exact values")
     with st.container(key="exact-values", horizontal=True, gap="xsmall"):
         for setting in settings:
-            value, view.fields[setting.symbol] = values[setting.name], setting.name
-            number_field(setting, value, setting.symbol, **_bind(view, setting.name, value))
+            # ε's slider follows its decay, but a field cannot change while it is typed in.
+            label = "ε, as last set" if setting.name == "epsilon" else setting.symbol
+            value, view.fields[label] = values[setting.name], setting.name
+            number_field(setting, value, label, **_bind(view, setting.name, value))
 
 
 @cache

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from qviz import Run, solve
 from qviz.figures.numbers import fixed
+from tests.browser.pages import LabPage
 
 GREY_CURVE = """() => [...document.querySelector('[data-panel=returns]').querySelectorAll('.trace')]
   .map((trace) => trace.querySelector('.js-line')?.getAttribute('d'))"""
@@ -27,8 +28,12 @@ def test_paused_q_star_follows_a_held_gamma_and_a_line_says_when_it_applies(open
     for to in (0.7, 0.5):
         exact = solve(gamma=(gamma := move(to))).q[11, 1]
         expect(lab.page.get_by_test_id("inspector")).to_contain_text(f"Q* {fixed(exact)}")
-        expect(lab.page.get_by_text(f"γ {gamma} applies from the next step.")).to_be_visible()
+        expect(lab.page.locator(".note:visible")).to_have_text(
+            f"γ {gamma} applies from the next step."
+        )
     lab.page.mouse.up()
+    for control in ("What this board shows", "Enlarge the world"):
+        lab.page.get_by_label(control).click(trial=True)  # The note covers neither.
     lab.press("Step")
     lab.expect_to_show(run := Run().seek(300).set(gamma=gamma).seek(301))
     assert lab.expect_to_replay().recipe == run.recipe
@@ -82,6 +87,48 @@ def test_a_value_can_be_typed_exactly(open_lab):
     field.press("Enter")
     expect(lab.slider("α")).to_have_value("0.25")
     assert lab.expect_to_replay().recipe == run.set(alpha=0.25).recipe
+
+
+def test_typing_the_first_epsilon_again_undoes_its_decay(open_lab):
+    lab = open_lab("episodes=50")
+    lab.expect_to_show(run := Run().train(50))
+    lab.page.get_by_text("More settings").click()
+    field = lab.page.get_by_role("spinbutton", name="ε, as last set")
+    expect(field).to_have_value("0.3")
+    field.fill("")
+    field.press_sequentially("0.3\n")
+    assert lab.wait_for_marks(1) == [run.steps]
+    assert lab.expect_to_replay().recipe == run.set(epsilon=0.3).recipe
+
+
+def test_a_key_pressed_during_a_drag_does_not_end_it(open_lab):
+    lab = open_lab("step=5")
+    move = lab.hold("γ")
+    first = move(0.7)
+    lab.page.keyboard.press("PageDown")
+    lab.expect_to_show(run := Run().seek(5).set(gamma=first).seek(6))
+    last = move(0.3)
+    lab.page.mouse.up()
+    assert lab.wait_for_marks(2) == [5, 6]
+    assert lab.expect_to_replay().recipe == run.set(gamma=last).recipe
+
+
+def test_key_presses_on_a_slider_are_compared_with_the_run_before_the_first(open_lab):
+    lab = open_lab("episodes=20&relearn=on")
+    lab.expect_to_show(Run().train(20))
+    for gamma in (0.89, 0.88, 0.87):
+        lab.slider("γ").press("ArrowLeft")
+        lab.expect_to_show(Run(gamma=gamma).train(20))
+    expect(lab.page.locator('[data-part="returns-caption"]')).to_contain_text("before: γ 0.9")
+
+
+def test_a_clicker_moves_no_slider_in_a_lesson_that_has_no_step_button(open_page):
+    lesson = LabPage(page := open_page("lessons?lesson=gamma"))
+    page.get_by_test_id("stRadio").locator("label").last.click()
+    gamma = lesson.drag("γ", to=0.7)
+    page.keyboard.press("PageDown")
+    page.keyboard.press("ArrowRight")
+    expect(lesson.slider("γ")).to_have_value(f"{gamma + 0.01:g}")
 
 
 def test_the_epsilon_slider_follows_the_decay_without_the_focus_or_a_change(open_lab):

@@ -91,6 +91,19 @@ def test_relearning_gives_just_the_run_of_those_settings_beside_the_run_as_it_wa
     assert viewer.screen == viewer.reopened()
 
 
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        ({"settings": {"gamma": 0.5}}, "before: γ 0.9"),
+        ({"algorithm": "sarsa"}, "before: Q-learning"),
+        ({"settings": {"gamma": 0.5, "alpha": 0.1}}, "before"),
+    ],
+)
+def test_the_grey_curve_is_named_after_the_one_thing_that_differs(change, name):
+    viewer = Viewer(episodes=10).ask("relearn", **change, episodes=10, compare=True).finish_jump()
+    assert viewer.channels["returns/caption"]["episodes"]["parts"][-1][0] == f"━ {name}"
+
+
 def test_a_link_brings_back_the_grey_curve_and_the_steps_ahead():
     viewer = Viewer(episodes=10).slide("alpha", 0.2).ask("jump", episode=20).finish_jump()
     viewer.ask("relearn", algorithm="sarsa", settings={"gamma": 0.5}, episodes=20, compare=True)

@@ -45,11 +45,11 @@ test("paused, the latest value wins, and a note stays for as long as that step d
   assert.equal(rig.player.settings.alpha, 0.3);
   await rig.answerAll();
   assert.deepEqual(alphas(rig.sent("set")), [0.1, 0.3]);
-  assert.match(rig.player.notice.wordsFor(rig.player), /from the next step/);
+  assert.match(rig.player.notice.noteFor(rig.player), /from the next step/);
   rig.player.release();
   rig.player.move(1);
   await rig.answerAll();
-  assert.equal(rig.player.notice.wordsFor(rig.player), "");
+  assert.equal(rig.player.notice.noteFor(rig.player), "");
 });
 
 test("the controls follow the step on screen, and an early answer never pulls one back", async () => {
@@ -63,9 +63,11 @@ test("the controls follow the step on screen, and an early answer never pulls on
   assert.deepEqual(rig.player.settings, { alpha: 0.5, epsilon: 0.1 });
 });
 
-test("switching relearning on goes to the same episode or, at step 0, lets the Lab choose", async () => {
+test("switching relearning on goes to the same episode or, in the first, lets the Lab choose", async () => {
   assert.equal((await relearning("step=35")).player.step, 40);
-  assert.equal((await relearning("")).player.step, 100 * STEPS_PER_EPISODE);
+  for (const link of ["", "step=3"]) {
+    assert.equal((await relearning(link)).player.step, 100 * STEPS_PER_EPISODE);
+  }
 });
 
 test("only a drag's first value keeps the run as it was, even if others replace it", async () => {
@@ -97,6 +99,20 @@ test("a long run is begun again for each value, and always heads for the same ep
   rig.player.release();
   await rig.answerAll();
   assert.deepEqual([rig.player.step, rig.lab.changes], [5000, [[0, 0.3]]]);
+});
+
+test("a half-learned run is not compared with, and its address leads to its end", async () => {
+  const rig = await relearning("step=5000");
+  rig.player.choose({ settings: { alpha: 0.1 } });
+  while (rig.lab.changes[0][1] !== 0.1) await rig.answer();
+  assert.match(rig.player.lastingAddress, /step=1000&episodes=500&.*0:0.1$/);
+  rig.player.pause();
+  await rig.answerAll();
+  assert.ok(rig.player.step < 5000);
+  rig.player.choose({ settings: { alpha: 0.2 } });
+  await rig.answerAll();
+  const compared = rig.sent("relearn").map(({ compare }) => compare);
+  assert.deepEqual([compared, rig.player.step], [[true, false], 5000]);
 });
 
 test("a relearning drag holds play still, and play goes on when it is let go", async () => {

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -79,12 +80,18 @@ def _episode_at(run: Run, change: Change) -> float:
     return int(np.searchsorted(run.episode_column("end_step"), change.step, side="right")) + 0.5
 
 
+class GreyCurve(NamedTuple):
+    """An earlier run, to compare with."""
+
+    returns: Floats
+    name: str
+
+
 class ReturnChart(EpisodeChart):
     panel = "returns"
 
-    def restart(self, before: Floats | None) -> None:
-        """`before` holds the returns of an earlier run, to compare with."""
-        self._drawn_for, self.before = None, np.zeros(0) if before is None else before
+    def restart(self, before: GreyCurve | None) -> None:
+        self._drawn_for, self.before = None, before or GreyCurve(np.zeros(0), "")
 
     def figure(self) -> Json:
         hover: Json = {
@@ -99,7 +106,8 @@ class ReturnChart(EpisodeChart):
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
         returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
-        marks = {"return": _means(returns, gap), "before": _means(self.before[: len(returns)], gap)}
+        earlier = self.before.returns[: len(returns)]
+        marks = {"return": _means(returns, gap), "before": _means(earlier, gap)}
         marks = {name: mark for name, mark in marks.items() if mark["x"]}
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
         ticks = round_ticks(values[int(len(values) * SHARE_BELOW_AXIS)], values[-1])
@@ -110,7 +118,9 @@ class ReturnChart(EpisodeChart):
             marks, words = trends | {"each": marks["return"]}, "per episode, smoothed"
         if "return" in marks:
             marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
-        parts = [[words, ""], *([["━ before", "muted"]] if "before" in marks else [])]
+        parts = [[words, ""]]
+        if "before" in marks:  # The heading has no room for all of both.
+            parts = [[words.split(", ")[-1], ""], [f"━ {self.before.name}", "muted"]]
         return marks | {"caption": {"parts": parts}}, Axis.through(*ticks)
 
 

@@ -53,9 +53,11 @@ export function listenToKeys({ root, player, host, signal }, commands) {
       if (!command && action < 0) return;
       // A lesson leaves out the keys along with their buttons.
       const control = command ? `[data-do="${command}"]` : "[data-steer]";
-      if (root.querySelector(control)?.closest("[data-offer][hidden]")) return;
+      const isOffered = !root.querySelector(control)?.closest("[data-offer][hidden]");
+      if (!isOffered && !target.matches('input[type="range"]')) return;
       event.preventDefault();
       event.stopPropagation(); // Or a slider that still has the focus would act on it too.
+      if (!isOffered) return;
       if (event.repeat && (command === "toggle" || player.busy)) return;
       if (command) commands[command]();
       else player.steer(action);

@@ -42,9 +42,12 @@ export class ChoiceSender {
     return Object.assign({}, ...tasks.map((task) => task.choices?.settings), this.#delayed);
   }
 
-  /** @param {Record<string, number>} settings From a slider that is still held. */
-  drag(settings) {
-    const isFirst = !this.isHeld;
+  /**
+   * @param {Record<string, number>} settings From a slider that is still held.
+   * @param {boolean} [continues] Whether it counts as part of the last drag, as a key press may.
+   */
+  drag(settings, continues = false) {
+    const isFirst = !this.isHeld && !continues;
     this.isHeld = true;
     if (this.#timer !== null) {
       this.#delayed = { ...this.#delayed, ...settings };

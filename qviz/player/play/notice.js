@@ -1,4 +1,4 @@
-/** The line of words that the player shows over the boards. */
+/** What the player has to tell the user: a message over the boards, or a note beside them. */
 
 const READING_MS_PER_LETTER = 90;
 
@@ -40,11 +40,15 @@ export class Notice {
     this.#isCutOff = isCutOff;
   }
 
-  /** @param {{step: number, limit: number, address: string}} player */
-  wordsFor({ step, limit, address }) {
+  /** @param {{step: number, limit: number}} player */
+  wordsFor({ step, limit }) {
     if (this.#isCutOff) return "Reconnecting. Nothing is lost.";
     if (this.#words) return this.#words;
-    if (step >= limit) return this.atLimit;
+    return step >= limit ? this.atLimit : "";
+  }
+
+  /** @param {{address: string}} player */
+  noteFor({ address }) {
     return this.note?.address === address ? this.note.words : "";
   }
 }

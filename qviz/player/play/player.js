@@ -26,6 +26,8 @@ export class Player {
   playing = false;
   /** Whether a change of settings learns the run again from its start. */
   relearning = false;
+  /** Whether the run has been changed since it was opened. */
+  isEdited = false;
   /** @type {string[]} What was wrong with the link that the run was opened from. */
   linkProblems = [];
   /** @type {object[]} What a lesson's challenge asks of the run. */
@@ -107,11 +109,15 @@ export class Player {
     return (this.#position.finished - goal.from) / Math.max(goal.episode - goal.from, 1);
   }
 
-  /** What the controls should show. When relearning, ε is the one that the run starts with. */
+  /** The settings as the user last set them. */
+  get settingsAsSet() {
+    return { ...this.frame?.channels["run/settings"].step, ...this.#choices.unconfirmed };
+  }
+
+  /** What the sliders should show. ε follows its decay, unless relearning. */
   get settings() {
-    const asSet = this.frame?.channels["run/settings"].step;
     const decayed = this.relearning ? {} : { epsilon: this.#position.epsilon };
-    return { ...asSet, ...decayed, ...this.#choices.unconfirmed };
+    return { ...this.settingsAsSet, ...decayed, ...this.#choices.unconfirmed };
   }
 
   /** What follows the page's path in a link to the step on screen. */
@@ -120,6 +126,16 @@ export class Player {
     const ahead = this.furthest > this.step ? `&furthest=${this.furthest}` : "";
     const here = `step=${this.step}&speed=${this.speed}${ahead}`;
     return this.#address.replace("step=0", here + (this.relearning ? "&relearn=on" : ""));
+  }
+
+  /** The same, but during a jump it leads to the jump's end, so that a refresh loses nothing. */
+  get lastingAddress() {
+    if (!this.#goal) return this.address;
+    const { episode, until } = this.#goal;
+    return this.address.replace(
+      /step=\d+/,
+      `step=${Math.max(this.step, until)}&episodes=${episode}`,
+    );
   }
 
   /** @returns {{episode: number, finished: number, epsilon: number}} */
@@ -203,9 +219,9 @@ export class Player {
     return new Promise((resolve) => this.#command(() => command, resolve));
   }
 
-  /** @param {Record<string, number>} settings From a slider that is still held. */
-  drag(settings) {
-    this.#choices.drag(settings);
+  /** @type {ChoiceSender["drag"]} */
+  drag(settings, continues) {
+    this.#choices.drag(settings, continues);
   }
 
   release() {
@@ -260,8 +276,11 @@ export class Player {
       this.#relearnTo = null;
       return this.#ask(() => ({ name: "set", ...choices }));
     }
-    const compare = isFirst && !this.#goal; // Half of a run is nothing to compare with.
-    const reached = Math.max(this.#position.episode, this.#goal?.episode ?? 0);
+    const { episode, finished } = this.#position;
+    const isHalfLearned = this.#goal !== null || (this.#relearnTo ?? 0) > finished;
+    const compare = isFirst && !isHalfLearned;
+    // Until an episode is finished, the Lab chooses how many to train.
+    const reached = Math.max(finished ? episode : 0, this.#goal?.episode ?? 0);
     const episodes = choices.world ? 0 : (this.#relearnTo ?? reached);
     const answer = await this.#ask(() => ({ name: "relearn", ...choices, episodes, compare }));
     this.#relearnTo = answer.goal?.episode ?? (episodes || null);
@@ -384,7 +403,9 @@ export class Player {
     this.#address = answer.address ?? "";
     this.notice.atLimit = answer.atLimit ?? "";
     this.changes = answer.changes ?? [];
-    this.furthest = answer.furthest ?? this.furthest;
+    // The Lab sends the furthest step only with a new or changed recipe.
+    if (answer.furthest !== undefined)
+      [this.furthest, this.isEdited] = [answer.furthest, !answer.opened];
     Object.assign(this.#prefetcher, { limit: answer.limit, nearby: answer.nearby });
     this.#frames.add(answer);
   }

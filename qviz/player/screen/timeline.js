@@ -28,7 +28,7 @@ export function offerSpeeds(menu, chosen) {
 
 /**
  * @param {HTMLElement} root
- * @returns {(player: Position, notice?: string, problems?: string[]) => void}
+ * @returns {(player: Position, notice?: string, note?: string, problems?: string[]) => void}
  */
 export function timelineDrawer(root) {
   const [step, episode, epsilon, label, scrubber, bar, marks, status, problem] = [
@@ -36,6 +36,7 @@ export function timelineDrawer(root) {
     ...["scrubber", "progress-bar", "marks", "status", "link-problem"],
   ].map((name) => part(root, name));
   const icon = find(root, '[data-do="toggle"] .icon');
+  const notes = root.querySelectorAll("[data-note]");
 
   const drawMarks = onChange((/** @type {number[]} */ changes) => {
     const ticks = changes.map((at) => {
@@ -46,8 +47,9 @@ export function timelineDrawer(root) {
     marks.replaceChildren(...ticks);
   });
 
-  return (player, notice = "", problems = []) => {
+  return (player, notice = "", note = "", problems = []) => {
     setText(status, notice);
+    for (const place of notes) setText(place, note);
     problem.hidden = !problems.length;
     setText(problem.lastChild, problems.join(" "));
     if (!player.frame) return;

@@ -111,13 +111,11 @@ class HostedPlayer {
     const { player } = this.#mounted;
     if (player.isChoosing) return;
     const link = new URLSearchParams(player.address.slice(1));
-    // A rerun costs as much as many frames, so ε's field catches up only at rest.
-    const epsilon = (player.running ? this.#report?.settings : null)?.epsilon;
     const report = {
       name: this.data.name,
       world: link.get("map"),
       algorithm: link.get("algorithm"),
-      settings: { ...player.settings, epsilon: epsilon ?? player.settings.epsilon },
+      settings: player.settingsAsSet,
       relearn: player.relearning,
       met: player.judged?.met,
       lastEntry: this.#lastEntry,
@@ -129,10 +127,11 @@ class HostedPlayer {
 
   /** The link that was opened stays, as it was typed, until something happens. */
   #address() {
-    const { address, progress, isChoosing } = this.#mounted.player;
-    if (progress !== null || isChoosing) return null;
-    this.#openedAt ||= address;
-    return address === this.#openedAt && isAsLoaded() ? null : address;
+    const { lastingAddress, progress, isChoosing, isEdited } = this.#mounted.player;
+    if (isChoosing) return null;
+    if (progress === null) this.#openedAt ||= lastingAddress;
+    const isAsOpened = !isEdited && [lastingAddress, ""].includes(this.#openedAt);
+    return isAsOpened && isAsLoaded() ? null : lastingAddress;
   }
 }
 

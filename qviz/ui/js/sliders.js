@@ -7,6 +7,7 @@
  * @import { Player } from "../player/play/player.js"
  * @typedef {Record<string, {key: string, stops: number[]}>} Sliders By setting. A slider with stops
  *   holds the index of one of them, and not the value.
+ * @typedef {number | undefined} Holder A pointer's id, or undefined for the keyboard.
  */
 
 const DIGITS_SHOWN = 3;
@@ -21,8 +22,10 @@ class FollowEvent extends Event {}
  * @returns {() => void} Moves the sliders to the player's settings.
  */
 export function connectSliders(player, sliders, signal) {
-  /** @type {{name: string, input: HTMLInputElement, value: string} | null} */
-  let held = null;
+  /** @type {Map<HTMLInputElement, {name: string, value: string, by: Holder, isEnding?: boolean}>} */
+  const held = new Map();
+  /** @type {EventTarget | null} Key presses on one slider, with nothing between, are one drag. */
+  let beingKeyed = null;
   /** @type {WeakMap<Element, string>} The setting that each input was last moved to, and where that put it. */
   const shown = new WeakMap();
   const moves = new MutationObserver(readHeld);
@@ -31,29 +34,35 @@ export function connectSliders(player, sliders, signal) {
   const boxOf = (name) => document.querySelector(`.st-key-${sliders()[name].key}`);
 
   /** Only a held slider is read, so one that follows the run is never mistaken for a drag. */
-  function take(/** @type {Event} */ { target }) {
-    letGo();
+  function take(/** @type {any} */ { target, pointerId, key }) {
+    if (target !== beingKeyed || !key?.startsWith("Arrow")) beingKeyed = null;
     const name = Object.keys(sliders()).find((each) => boxOf(each)?.contains(target));
     const input = name && boxOf(name)?.querySelector("input");
-    if (!input) return;
-    held = { name, input, value: input.value };
+    if (!input || (held.has(input) && !held.get(input)?.isEnding)) return null;
+    readHeld(); // An earlier hold may have a last move that is still unread.
+    held.set(input, { name, value: input.value, by: pointerId });
     moves.observe(input, { attributeFilter: ["value"] });
+    return held.get(input);
   }
 
   function readHeld() {
-    if (!held || held.input.value === held.value) return;
-    const { name, input } = held;
-    held.value = input.value;
-    label(input, null);
-    shown.delete(input);
-    player.drag({ [name]: sliders()[name]?.stops[input.valueAsNumber] ?? input.valueAsNumber });
+    for (const [input, hold] of held) {
+      if (input.value === hold.value) continue;
+      hold.value = input.value;
+      label(input, null);
+      shown.delete(input);
+      const value = sliders()[hold.name]?.stops[input.valueAsNumber] ?? input.valueAsNumber;
+      player.drag({ [hold.name]: value }, input === beingKeyed);
+      if (hold.by === undefined) beingKeyed = input;
+    }
   }
 
   function letGo() {
-    if (!held) return;
+    if (!held.size) return;
     readHeld();
+    for (const [input, hold] of held) if (hold.isEnding) held.delete(input);
+    if (held.size) return;
     moves.disconnect();
-    held = null;
     player.release();
   }
 
@@ -63,7 +72,7 @@ export function connectSliders(player, sliders, signal) {
     for (const [name, { stops }] of Object.entries(sliders())) {
       const input = boxOf(name)?.querySelector("input");
       const state = () => `${settings[name]} ${input?.value}`;
-      if (!input || input === held?.input || shown.get(input) === state()) continue;
+      if (!input || held.has(input) || shown.get(input) === state()) continue;
       move(input, settings[name], stops);
       shown.set(input, state());
     }
@@ -72,19 +81,22 @@ export function connectSliders(player, sliders, signal) {
   for (const type of ["pointerdown", "keydown"]) {
     addEventListener(type, take, { capture: true, signal });
   }
-  // The release is delayed by one task, so that the slider has made its last move.
+  // Only the pointer or the keyboard that took a slider lets it go. The slider makes its last
+  // move after this event, so it is read once more a moment later.
   for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) {
-    const letGoSoon = (/** @type {Event} */ { target }) => {
-      const was = held;
-      if (type !== "blur" || target === window) setTimeout(() => held === was && letGo());
+    const release = (/** @type {any} */ { target, pointerId }) => {
+      if (type === "blur" && target !== window) return;
+      const ended = [...held.values()].filter(({ by }) => type === "blur" || by === pointerId);
+      for (const hold of ended) hold.isEnding = true;
+      setTimeout(letGo);
     };
-    addEventListener(type, letGoSoon, { capture: true, signal });
+    addEventListener(type, release, { capture: true, signal });
   }
   // A screen reader can move a slider with neither a pointer nor a key.
   const movedOtherwise = (/** @type {Event} */ event) => {
-    if (held || event instanceof FollowEvent) return;
-    take(event);
-    if (held) Object.assign(held, { value: "" });
+    const hold = event instanceof FollowEvent ? null : take({ target: event.target, key: "Arrow" });
+    if (!hold) return;
+    Object.assign(hold, { value: "", isEnding: true });
     letGo();
   };
   addEventListener("input", movedOtherwise, { capture: true, signal });
@@ -99,12 +111,18 @@ export function connectSliders(player, sliders, signal) {
  * @param {(label: string, value: number) => void} typed
  */
 export function onTyped(signal, typed) {
-  const changed = (/** @type {any} */ { target }) => {
-    if (!target.matches('[data-testid="stNumberInputField"]')) return;
+  /** @type {EventTarget | null} Not "change": typing ε's old value again undoes its decay. */
+  let edited = null;
+  const handle = (/** @type {any} */ { type, target, key }) => {
+    if (type === "input" && target.matches('[data-testid="stNumberInputField"]')) edited = target;
+    if (target !== edited || (type !== "focusout" && key !== "Enter")) return;
+    edited = null;
     const { rangeOverflow, rangeUnderflow } = target.validity; // Streamlit explains these.
     if (target.value && !rangeOverflow && !rangeUnderflow) typed(target.ariaLabel, +target.value);
   };
-  addEventListener("change", changed, { capture: true, signal });
+  for (const type of ["input", "keydown", "focusout"]) {
+    addEventListener(type, handle, { capture: true, signal });
+  }
 }
 
 /**
