@@ -32,7 +32,9 @@ def boards() -> go.Figure:
     ]
     layout = {"grid": {"rows": 1, "columns": 2, "pattern": "independent"}, "height": 340}
     # The step is in the figure itself, so that a frame counts only once Plotly has drawn it.
-    return go.Figure(traces, layout | {"title": str(run.steps), "margin": {"t": 30, "b": 0}})
+    # Two relearned runs may be equally long, so they are told apart by α.
+    title = run.settings.alpha if "relearn" in st.query_params else run.steps
+    return go.Figure(traces, layout | {"title": str(title), "margin": {"t": 30, "b": 0}})
 
 
 @st.fragment(run_every=1 / 60 if playing else None)

@@ -23,7 +23,7 @@ from qviz.figures.numbers import (
     round_up,
 )
 from qviz.figures.progress import Closeness, spacing
-from qviz.figures.traces import lines, texts
+from qviz.figures.traces import lines, markers, texts
 from qviz.figures.words.health import network_trouble
 from qviz.rl.mdp import Floats
 from qviz.run import Change, Run
@@ -100,9 +100,9 @@ class ReturnChart(EpisodeChart):
         }
         each = lines("each", self.palette.positive, 1, opacity=0.4, **hover)
         before = lines("before", self.palette.muted, 2, opacity=0.7, **hover)
-        now = lines("return", self.palette.positive, 2.5, mode="lines+markers", **hover)
-        now["marker"] = {"line": {"width": 0}, "opacity": 1}
-        return self.framed([each, before, now])
+        now = lines("return", self.palette.positive, 2.5, **hover)
+        dots = markers("dots", {"size": 7, "color": self.palette.positive})
+        return self.framed([each, before, now, dots])
 
     def curves(self, run: Run) -> tuple[dict[str, Json], Axis]:
         returns, gap = run.episode_column("return"), spacing(run.finished_episodes)
@@ -112,12 +112,12 @@ class ReturnChart(EpisodeChart):
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
         ticks = round_ticks(values[int(len(values) * SHARE_BELOW_AXIS)], values[-1])
 
-        words, few = "per episode", len(returns) <= MOST_DOTS
-        if not few:
+        words = "per episode"
+        if len(returns) > MOST_DOTS:
             trends = {name: _trend(mark) for name, mark in marks.items()}
             marks, words = trends | {"each": marks["return"]}, "per episode, smoothed"
-        if "return" in marks:
-            marks["return"]["marker.size"] = [7 if few else 0] * len(marks["return"]["x"])
+        elif "return" in marks:
+            marks["dots"] = marks["return"]
         parts = [[words, ""]]
         if "before" in marks:  # The heading has no room for all of both.
             parts = [[words.split(", ")[-1], ""], [f"━ {self.before.name}", "muted"]]

@@ -1,7 +1,7 @@
 /** Keeps one Plotly figure in step with the frames, touching only what changed. */
 
 import { element, same } from "../dom.js";
-import { drawFigure, redrawTrace, removeFigure, setPaths, setRanges } from "./plot.js";
+import { drawFigure, redrawTrace, removeFigure, rewordTrace, setPaths, setRanges } from "./plot.js";
 
 /** @import { Channel, Channels, Figure, Frame } from "../types.js" */
 
@@ -33,7 +33,9 @@ export class Panel {
       const isRescaled = changed("ranges");
       if (isRescaled) setRanges(this.#node, ranges);
       figure.data.forEach((trace, index) => {
-        if (isRescaled || changed(trace.name)) redrawTrace(this.#node, index, points(trace));
+        if (!isRescaled && !changed(trace.name)) return;
+        const update = /** @type {const} */ ([this.#node, index, points(trace)]);
+        if (isRescaled || !rewordTrace(...update)) redrawTrace(...update);
       });
     } else {
       const { data, layout } = structuredClone(figure);

@@ -1,5 +1,7 @@
 /** The only code that calls Plotly. */
 
+import { same } from "../dom.js";
+
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 
 /**
@@ -37,6 +39,29 @@ export function redrawTrace(node, index, points) {
   const subplot = node._fullLayout._plots[trace.xaxis + trace.yaxis];
   const layer = subplot.plot.select(`.${trace.type}layer`);
   trace._module.plot(node, subplot, [calculated], layer, { duration: 0 });
+}
+
+/**
+ * Gives a board's text trace new words, if they stand where its old ones do. Plotly would restyle
+ * every one of them, which is two thirds of the work of a frame in which all the values change.
+ * @param {any} node
+ * @param {number} index
+ * @param {Record<string, any>} points
+ * @returns {boolean} Whether it could. The same browser test holds this to a full redraw.
+ */
+export function rewordTrace(node, index, points) {
+  const trace = node._fullData[index];
+  const { x, y, text, "textfont.color": colours, "textfont.weight": weights } = points;
+  if (!weights || !same(x, trace.x) || !same(y, trace.y) || !text.every(Boolean)) return false;
+  const labels = node.calcdata[index][0].node3?.node().querySelectorAll("text");
+  if (labels?.length !== text.length) return false;
+  labels.forEach((/** @type {SVGTextElement} */ label, /** @type {number} */ n) => {
+    if (text[n] !== trace.text[n]) label.textContent = text[n];
+    if (colours[n] !== trace.textfont.color[n]) label.style.fill = colours[n];
+    if (weights[n] !== trace.textfont.weight[n]) label.style.fontWeight = weights[n];
+  });
+  setPaths(trace, points);
+  return true;
 }
 
 /**
