@@ -124,7 +124,7 @@ async def compare(site: str, tally: Tally) -> None:
         tab.enter("Seeds", double_value=1000)
         tab.enter("Episodes", double_value=1000)
         while True:
-            await tab.press("Run")
+            await tab.press("run")
             await tab.poll_until_settled()
             tally.heavy_jobs += 1
 

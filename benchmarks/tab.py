@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import PurePosixPath
 from typing import Any, Self
 from urllib.parse import parse_qsl, urljoin
 from uuid import uuid4
@@ -17,6 +18,7 @@ from websockets.typing import Subprotocol
 
 from benchmarks.protocol import Json, PlayerState
 from qviz.saved.link import read_query
+from qviz.ui.components import ADDRESS_BAR, LAB, PRESSES
 
 # The boards' size in some common windows. Students with the same size share cached shapes.
 SIZES = [(992, 378), (1078, 330), (1152, 440), (1248, 395), (1632, 560), (892, 440), (736, 400)]
@@ -44,12 +46,12 @@ class Tab:
     def __init__(self, socket: ClientConnection, page: str, query: str, browser: str) -> None:
         self.browser = browser
         self.widgets: dict[str, Any] = {}  # By label.
-        self.player: dict[str, Any] = {}  # What the page tells the player.
+        self.data: dict[str, Json] = {}  # What the page tells each JavaScript module.
         self.polling: tuple[str, float] | None = None  # A fragment, and its interval.
         self.bytes_received = 0
         self._socket, self._page, self._query = socket, page, query
         self._states: dict[str, WidgetState] = {}
-        self._player_id = ""
+        self._component_ids: dict[str, str] = {}
         self._lock = asyncio.Lock()
 
     @classmethod
@@ -59,21 +61,21 @@ class Tab:
         async with socket_to(f"{site}/_stcore/stream", browser, subprotocols=protocols) as socket:
             tab = cls(socket, page, query, browser)
             await tab.rerun()
-            if asker := tab.player.get("asker"):  # The page asks for its URL's query first.
-                await tab.tell(asker=asker, query=query)
+            if asker := tab.data.get(ADDRESS_BAR, {}).get("asker"):  # It asks for its URL first.
+                await tab.tell(ADDRESS_BAR, asker=asker, query=query)
             yield tab
 
     def enter(self, label: str, **value: Any) -> None:
         widget_id = self.widgets[label].id
         self._states[widget_id] = WidgetState(id=widget_id, **value)
 
-    async def press(self, label: str) -> None:
-        await self.rerun(WidgetState(id=self.widgets[label].id, trigger_value=True))
+    async def press(self, key: str) -> None:
+        await self.tell(PRESSES, key=key, listener=self.data[PRESSES]["listener"], at=uuid4().hex)
 
-    async def tell(self, **message: Any) -> None:
-        """Send a message to the page, as its JavaScript component would."""
-        sent = json.dumps({"message": message})
-        self._states[self._player_id] = WidgetState(id=self._player_id, json_value=sent)
+    async def tell(self, module: str, **message: Any) -> None:
+        """Send a message to the page, as one of its JavaScript modules would."""
+        component, sent = self._component_ids[module], json.dumps({"message": message})
+        self._states[component] = WidgetState(id=component, json_value=sent)
         await self.rerun()
 
     async def poll_until_settled(self) -> None:
@@ -82,13 +84,13 @@ class Tab:
             await asyncio.sleep(interval)
             await self.rerun(fragment=fragment)
 
-    async def rerun(self, *clicks: WidgetState, fragment: str = "") -> None:
+    async def rerun(self, fragment: str = "") -> None:
         async with self._lock, asyncio.timeout(LONGEST_WAIT):
             sent, polling, self.polling = BackMsg(), self.polling, None
             state = sent.rerun_script
             state.page_name, state.query_string = self._page, self._query
             state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
-            state.widget_states.widgets.extend([*self._states.values(), *clicks])
+            state.widget_states.widgets.extend(self._states.values())
             await self._socket.send(sent.SerializeToString())
             while (ending := self._handle(await self._socket.recv(decode=False))) is None:
                 pass
@@ -114,8 +116,10 @@ class Tab:
         if kind == "exception" or (kind == "html" and 'role="alert"' in element.body):
             raise ServerError(str(element))
         if kind == "bidi_component":
-            self.player, self._player_id = orjson.loads(element.json), element.id
-        elif kind in ("slider", "number_input", "button"):
+            data = orjson.loads(element.json)
+            module = PurePosixPath(data["module"]).stem
+            self.data[module], self._component_ids[module] = data, element.id
+        elif kind == "number_input":
             self.widgets[element.label] = element
 
 
@@ -147,7 +151,7 @@ class Player(PlayerState):
         query = self.answer["address"][1:]
         link, settings = dict(parse_qsl(query)), read_query(query).bookmark.recipe.last_settings
         await self._tab.tell(
-            name=self._tab.player["name"], world=link["map"], algorithm=link["algorithm"],
+            LAB, name=self._tab.data[LAB]["name"], world=link["map"], algorithm=link["algorithm"],
             settings=settings._asdict(), relearn=False, lastEntry=0,
         )  # fmt: skip
 
@@ -156,7 +160,7 @@ class Player(PlayerState):
 async def opened_lab(site: str, query: str, number: int = 0) -> AsyncIterator[tuple[Tab, Player]]:
     async with (
         Tab.opened(site, query=query) as tab,
-        socket_to(urljoin(site, tab.player["socket"]), tab.browser) as socket,
+        socket_to(urljoin(site, tab.data[LAB]["socket"]), tab.browser) as socket,
     ):
         player = Player(tab, socket, SIZES[number % len(SIZES)])
         await player.ask("open", link=query)

@@ -45,6 +45,10 @@ def test_the_classroom_benchmarks_students_speak_the_real_protocol(address):
         tally, site = Tally(), address.replace("http", "ws")
         async with Tab.opened(site, "compare", "seeds=3&episodes=2") as tab:
             assert tab.widgets["Seeds"].value == 3
+            await tab.poll_until_settled()
+            tab.enter("Seeds", double_value=4)
+            await tab.press("run")
+            assert "seeds=4" in tab.data["address_bar"]["address"]
         visits = [asyncio.create_task(study(site, n, tally)) for n in (0, 1)]
         while not any(player.answer.get("changes") for player in tally.players):
             done, _ = await asyncio.wait(visits, timeout=0.1)
