@@ -13,7 +13,8 @@ SECONDS_BETWEEN_SLIDERS = 10
 VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The interval matches choices.js.
 CHANCE_OF_REWINDING = 0.3  # In each interval between two slider drags.
 LONGEST_REWIND = 300
-SECONDS_BUFFERED, MOST_SECONDS_FOR_DELAY = 1.5, 3  # As in qviz/player/play/prefetcher.js.
+# As in qviz/player/play/prefetcher.js.
+SECONDS_BUFFERED, SECONDS_BUFFERED_IN_A_DRAG, MOST_SECONDS_FOR_DELAY = 1.5, 0.4, 3
 LONGEST_FREEZE = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
 SLIDERS = {
     "alpha": (0.1, 0.9),
@@ -65,9 +66,9 @@ class Student:
             await self._slide()
             seconds = slider_at + SECONDS_BETWEEN_SLIDERS - monotonic()
 
-    async def _play_until(self, then: float) -> None:
+    async def _play_until(self, then: float, seconds_buffered: float = SECONDS_BUFFERED) -> None:
         while True:
-            buffered = SECONDS_BUFFERED + min(self._delay, MOST_SECONDS_FOR_DELAY)
+            buffered = seconds_buffered + min(self._delay, MOST_SECONDS_FOR_DELAY)
             await asyncio.sleep(min(self._buffer_empty_at - buffered, then) - monotonic())
             self._update_step_on_screen()
             if (asked := monotonic()) >= then:
@@ -85,8 +86,7 @@ class Student:
         name, (low, high) = self._rng.choice(list(SLIDERS.items()))
         for _ in range(VALUES_IN_A_DRAG):
             await self._ask_and_wait("set", settings={name: round(self._rng.uniform(low, high), 2)})
-            await asyncio.sleep(SECONDS_BETWEEN_VALUES)
-            self._update_step_on_screen()
+            await self._play_until(monotonic() + SECONDS_BETWEEN_VALUES, SECONDS_BUFFERED_IN_A_DRAG)
         await self._player.report()
 
     async def _rewind(self) -> None:

@@ -97,29 +97,29 @@ def test_a_built_in_world_is_renamed_when_its_map_is_typed_over_and_comments_sta
 
 
 def test_a_visitors_worlds_are_listed_by_name_and_told_apart():
-    shelf, long = WorldMenu(), "A name that is too long for a menu"
+    menu, long = WorldMenu(), "A name that is too long for a menu"
     names = ["Mine", "Mine", "Mine (2)", "Cliff walk", "gym:Taxi-v4", "cliff", long, long]
     own = [parse_world("S" + "." * length + "G", name) for length, name in enumerate(names)]
-    keys = list(map(shelf.put, own))
+    keys = list(map(menu.put, own))
     assert list(map(title_of, keys)) == [
         *("Mine", "Mine (2)", "Mine (2) (2)", "Cliff walk (2)", "gym:Taxi-v4 (2)", "cliff"),
         *(long, "A name that is too lon… (2)"),
     ]
-    assert list(map(shelf.take, keys)) == own
-    assert list(map(shelf.put, own)) == keys
-    assert shelf.put(load_world("cliff")) == "cliff"
+    assert list(map(menu.take, keys)) == own
+    assert list(map(menu.put, own)) == keys
+    assert menu.put(load_world("cliff")) == "cliff"
 
 
 def test_the_world_unused_for_longest_makes_way_and_its_key_is_never_given_to_another():
-    shelf, favourite = WorldMenu(), parse_world("S#G")
+    menu, favourite = WorldMenu(), parse_world("S#G")
     keys = []
     for length in range(3 * MOST_OWN):
-        keys.append(shelf.put(parse_world("S" + "." * length + "G")))
-        kept = shelf.put(favourite)
+        keys.append(menu.put(parse_world("S" + "." * length + "G")))
+        kept = menu.put(favourite)
     assert len(set(keys)) == len(keys)
-    assert shelf.keys[len(WorldMenu().keys) :] == (*keys[1 - MOST_OWN :], kept)
+    assert menu.keys[len(WorldMenu().keys) :] == (*keys[1 - MOST_OWN :], kept)
     with pytest.raises(InputError, match="Unknown world"):
-        shelf.take(keys[0])
+        menu.take(keys[0])
 
 
 def test_an_edited_built_in_world_no_longer_claims_to_be_the_original():

@@ -355,8 +355,9 @@ export class Player {
   /** @returns {Command | null} What to ask for while the user is waiting for nothing. */
   #prefetch() {
     if (!this.frame || this.#hasFailed) return null;
-    if (this.#isMoving) return this.#prefetcher.forPlay(this.step, this.speed, this.#lab.seconds);
-    if (this.#restTimer !== null || this.#choices.isHeld) return null;
+    const [{ step, speed }, { isHeld }] = [this, this.#choices];
+    if (this.#isMoving) return this.#prefetcher.forPlay(step, speed, this.#lab.seconds, isHeld);
+    if (this.#restTimer !== null || isHeld) return null;
     if (this.needs.length && this.judged?.address !== this.address) {
       return { name: "judge", needs: this.needs };
     }

@@ -5,9 +5,11 @@
  * @import { FrameBuffer } from "./frame_buffer.js"
  */
 
-/** benchmarks/student.py has the same two numbers. */
+/** benchmarks/student.py has the same three numbers. */
 const SECONDS_BUFFERED = 1.5;
 const MOST_SECONDS_FOR_DELAY = 3;
+/** Each move of a slider makes the buffered frames useless, so few are fetched during a drag. */
+const SECONDS_BUFFERED_IN_A_DRAG = 0.4;
 
 export class Prefetcher {
   /** How many steps each way to fetch at rest, an even number. */
@@ -28,14 +30,16 @@ export class Prefetcher {
    * @param {number} step
    * @param {number} speed
    * @param {number} delay Seconds that the last answer took.
+   * @param {boolean} isDragging
    * @returns {Command | null}
    */
-  forPlay(step, speed, delay) {
+  forPlay(step, speed, delay, isDragging) {
     const frames = this.#frames;
     const tooCoarse = frames.stride > 1 && speed < this.speed;
     const useless = !frames.encoder || frames.first > step || frames.last < step;
     if (tooCoarse || useless) return { name: "play", start: step };
-    const seconds = SECONDS_BUFFERED + Math.min(delay, MOST_SECONDS_FOR_DELAY);
+    const usual = isDragging ? SECONDS_BUFFERED_IN_A_DRAG : SECONDS_BUFFERED;
+    const seconds = usual + Math.min(delay, MOST_SECONDS_FOR_DELAY);
     const low = frames.last - step < Math.max(speed * seconds, 3) && frames.hasRoomAfter(step);
     return low && frames.last < this.limit ? { name: "play", start: frames.last } : null;
   }
