@@ -47,6 +47,13 @@ def wifi(relay, open_page):
     return relay
 
 
+def wait_for_widgets(*pages):
+    """Streamlit fetches a widget's code when it first draws one, and does not try again."""
+    for each in pages:
+        expect(each.page.locator(RECONNECTED_AND_DRAWN)).to_be_visible()
+        expect(each.page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+
 def playing_with_a_change(lab):
     lab.press("Play")
     lab.wait_past(20)
@@ -80,6 +87,7 @@ def test_play_goes_on_after_the_connection_drops_loudly_or_silently(wifi, visit)
 
 def test_run_pressed_during_a_silent_drop_runs_once_the_page_reconnects(wifi, visit):
     compare = ComparePage(visit(f"{wifi.address}/compare?seeds=2&episodes=3", outages=True))
+    wait_for_widgets(compare)
     wifi.drop(silently=True)
     compare.run(seeds=4, episodes=3)
     wifi.drop()  # As the server does when its ping has gone unanswered.
@@ -214,6 +222,8 @@ def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at
         editor.text.fill("S.X")
         idle = LabPage(visit(f"{site}/?step=40", outages=True))
         idle.expect_to_show(Run().seek(40))
+        expect(idle.slider("α")).to_be_attached()
+        wait_for_widgets(lab, compare, editor, idle)
     with running(command, port):
         lab.press("Steer right")
         expect(lab.counter).to_have_text("2", timeout=RECOVERY_MS)

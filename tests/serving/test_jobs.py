@@ -66,10 +66,10 @@ def test_a_race_goes_on_when_its_visitor_is_back_unless_they_stopped_it(monkeypa
     assert theirs.race.steps == 0
 
     visitor.presence = Presence()
-    theirs.go_on_if_cut_off()
+    theirs.resume_if_dropped()
     while not theirs.race.steps:
         assert not theirs.task.failure
         time.sleep(0.02)
     theirs.stop()
-    finish(theirs).go_on_if_cut_off()
+    finish(theirs).resume_if_dropped()
     assert theirs.stopped
