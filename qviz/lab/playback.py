@@ -46,7 +46,7 @@ class EarlierRun:
     def name(self, now: Recipe) -> str:
         """Such as "before: γ 0.9", where one thing alone has changed."""
         was = self.bookmark.recipe
-        settings = was.settings._asdict().items() - now.settings._asdict().items()
+        settings = was.settings_unlike(now).items()
         changed = [describe_settings({name: value}) for name, value in settings]
         if was.algorithm != now.algorithm:
             changed.append(find_algorithm(was.algorithm).title)

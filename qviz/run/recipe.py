@@ -28,6 +28,10 @@ class Recipe:
     changes: tuple[Change, ...] = ()
     agent: Algorithm | None = None  # A student's code passed to Run, which has no registered name.
 
+    def settings_unlike(self, other: "Recipe") -> dict[str, float]:
+        """Those of its first settings that differ from the other's, in order of name."""
+        return dict(sorted(self.settings._asdict().items() - other.settings._asdict().items()))
+
     @property
     def last_settings(self) -> Settings:
         """The settings once every change has been made."""

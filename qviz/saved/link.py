@@ -92,9 +92,8 @@ def _pack_json(value: object) -> str:
 def _pack_earlier(earlier: Bookmark, now: Recipe) -> str:
     """Pack the earlier run. It shares the world, so only differing settings are stored."""
     recipe = earlier.recipe
-    settings = dict(recipe.settings._asdict().items() - now.settings._asdict().items())
     fields = {"step": earlier.step, "algorithm": recipe.algorithm}
-    fields |= {"settings": written(dict(sorted(settings.items())))}
+    fields |= {"settings": written(recipe.settings_unlike(now))}
     return _pack_json(fields | {"changes": written_changes(recipe)})
 
 

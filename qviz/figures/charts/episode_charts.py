@@ -112,15 +112,14 @@ class ReturnChart(EpisodeChart):
         values = sorted(value for mark in marks.values() for value in mark["y"]) or [0.0]
         ticks = round_ticks(values[int(len(values) * SHARE_BELOW_AXIS)], values[-1])
 
-        words = "per episode"
+        words, is_compared = "per episode", "before" in marks
         if len(returns) > MOST_DOTS:
             trends = {name: _trend(mark) for name, mark in marks.items()}
-            marks, words = trends | {"each": marks["return"]}, "per episode, smoothed"
+            marks = trends | {"each": marks["return"]}
+            words = "smoothed" if is_compared else "per episode, smoothed"
         elif "return" in marks:
             marks["dots"] = marks["return"]
-        parts = [[words, ""]]
-        if "before" in marks:  # The heading has no room for all of both.
-            parts = [[words.split(", ")[-1], ""], [f"━ {self.before.name}", "muted"]]
+        parts = [[words, ""], *([[f"━ {self.before.name}", "muted"]] if is_compared else [])]
         return marks | {"caption": {"parts": parts}}, Axis.through(*ticks)
 
 
