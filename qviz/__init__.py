@@ -5,7 +5,7 @@ from qviz.errors import InputError
 from qviz.exact import Solution, UnboundedError, solve
 from qviz.experiment import compare
 from qviz.run import Run, Step
-from qviz.saved import link_to, open_run, save_run
+from qviz.saved import link_to, open_run, open_runs, save_run
 from qviz.worlds import World, load_world, parse_world, to_gymnasium, world_text
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "link_to",
     "load_world",
     "open_run",
+    "open_runs",
     "parse_world",
     "save_run",
     "solve",

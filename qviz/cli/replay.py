@@ -8,7 +8,7 @@ import click
 from qviz.cli.options import json_flag, print_doubts
 from qviz.cli.summary import summarise_run
 from qviz.errors import InputWarning
-from qviz.saved import open_run
+from qviz.saved import open_runs
 
 
 @click.command()
@@ -17,7 +17,7 @@ from qviz.saved import open_run
 def replay(file_or_link: str, as_json: bool) -> None:
     """Make a saved run or a link again, up to its step. Put a link in quotes."""
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
-        run = open_run(file_or_link)
+        runs = open_runs(file_or_link)
     print_doubts(warning.message for warning in caught)
-    table = {"seed": run.settings.seed, "steps": run.steps, "q": run.q.tolist()}
-    click.echo(json.dumps({"runs": [table]}) if as_json else summarise_run(run))
+    tables = [{"seed": run.settings.seed, "steps": run.steps, "q": run.q.tolist()} for run in runs]
+    click.echo(json.dumps({"runs": tables}) if as_json else "\n\n".join(map(summarise_run, runs)))

@@ -9,7 +9,7 @@ import numpy as np
 from qviz.errors import InputError
 from qviz.exact import Solution, greedy_actions, greedy_value, solve, try_to_solve
 from qviz.exact.evaluation import evenly, expected_total, model_of
-from qviz.exact.reachability import arrivals
+from qviz.exact.reachability import ALMOST_ONE, arrivals, goal_chance, moves_are_certain
 from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.worlds import World
@@ -18,7 +18,6 @@ from qviz.worlds import World
 # where moves can slip, because noise keeps changing the greedy actions.
 NEAR_ENOUGH = 0.05
 ROUNDING = 1e-12
-ALMOST_ONE = 1 - 1e-9  # A discount that keeps sums finite, and barely changes their value.
 PATIENT = 0.99  # The γ of a far-sighted agent, which lower values of γ are compared with.
 # A γ is too low if its optimal policy loses this share of the value at γ = PATIENT.
 IMPATIENCE = 0.25
@@ -113,21 +112,6 @@ class Assessment:
         policy = (1 - self.exploring) * evenly(greedy_actions(q)) + self.exploring / q.shape[1]
         rewards = model_of(self.world).rewards(policy)
         return float(expected_total(self.world, policy, rewards, min(self.gamma, ALMOST_ONE)))
-
-
-@lru_cache(maxsize=16)
-def moves_are_certain(world: World) -> bool:
-    """Whether each move always lands on the same state."""
-    mdp = world.mdp
-    return not np.any((mdp.probability > 0) & (mdp.next_state != mdp.next_state[..., :1]))
-
-
-def goal_chance(world: World, q: np.ndarray) -> float:
-    """The chance that the greedy policy reaches a goal. It stops where all actions tie."""
-    model, arrives = model_of(world), arrivals(world)
-    has_no_arrow = np.all(greedy_actions(q), axis=1) & np.any(arrives < 1 - ROUNDING, axis=1)
-    policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]
-    return float(expected_total(world, policy, (policy * arrives).sum(axis=1), ALMOST_ONE))
 
 
 @lru_cache(maxsize=64)

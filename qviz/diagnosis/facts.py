@@ -6,17 +6,22 @@ from math import isinf
 import numpy as np
 
 from qviz.diagnosis.assessment import (
-    ALMOST_ONE,
     PATIENT,
     ROUNDING,
     Assessment,
     best_goal_chance,
     is_impatient,
-    moves_are_certain,
 )
 from qviz.exact import Solution, greedy_actions, try_to_solve
 from qviz.exact.evaluation import evenly, model_of
-from qviz.exact.reachability import arrivals, fewest_steps, goal_outcomes, has_goal
+from qviz.exact.reachability import (
+    ALMOST_ONE,
+    arrivals,
+    fewest_steps,
+    goal_outcomes,
+    has_goal,
+    moves_are_certain,
+)
 from qviz.figures.numbers import percent, plain
 from qviz.figures.words.health import network_trouble
 from qviz.rl.mdp import Bools

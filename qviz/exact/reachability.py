@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.exact.evaluation import horizon, model_of
+from qviz.exact.evaluation import expected_total, greedy_actions, horizon, model_of
 from qviz.rl.mdp import Bools, Floats
 from qviz.worlds import GridWorld, World
+
+ALMOST_ONE = 1 - 1e-9  # A discount that keeps sums finite, and barely changes their value.
 
 
 class GoalReachability(NamedTuple):
@@ -34,10 +36,26 @@ def goal_outcomes(world: World) -> Bools:
     return at_goal
 
 
+@lru_cache(maxsize=16)
 def arrivals(world: World) -> Floats:
     """The chance that each move ends the episode at a goal."""
     chances: Floats = (world.mdp.probability * goal_outcomes(world)).sum(axis=2)
     return chances
+
+
+@lru_cache(maxsize=16)
+def moves_are_certain(world: World) -> bool:
+    """Whether each move always lands on the same state."""
+    mdp = world.mdp
+    return not np.any((mdp.probability > 0) & (mdp.next_state != mdp.next_state[..., :1]))
+
+
+def goal_chance(world: World, q: Floats) -> float:
+    """The chance that the greedy policy reaches a goal. It stops where all actions tie."""
+    model, arrives = model_of(world), arrivals(world)
+    has_no_arrow = np.all(greedy_actions(q), axis=1) & ~np.isclose(arrives, 1).all(axis=1)
+    policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]
+    return float(expected_total(world, policy, (policy * arrives).sum(axis=1), ALMOST_ONE))
 
 
 def fewest_steps(world: World) -> float:

@@ -1,6 +1,6 @@
 """A solved world, and how far a learned table is from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -57,6 +57,13 @@ class Solution:
         At a constant ε, on-policy methods converge to these values instead of Q*.
         """
         return _soft_q(self, SETTINGS["epsilon"].check(epsilon))
+
+    def while_exploring(self, epsilon: float) -> "Solution":
+        """A solution whose `error` and `optimal_arrows` are measured against `soft_q`."""
+        if (q := self.soft_q(epsilon)) is self.q:
+            return self
+        optimal = np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=1e-12)
+        return replace(self, q=q, optimal=optimal, policy=optimal)
 
 
 @lru_cache(maxsize=64)

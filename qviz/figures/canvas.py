@@ -16,7 +16,9 @@ Patch = dict[str, dict[str, Json | None]]  # By "panel/trace", then by owner. No
 
 
 class Canvas:
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        """`prefix` tells a second learner's panels from the first's."""
+        self._prefix = prefix
         self._drawn: dict[tuple[str, str], Marks] = {}
         self._patch: Patch = defaultdict(dict)
 
@@ -27,10 +29,10 @@ class Canvas:
             return
         for trace, mark in marks.items():
             if mark is not (old := before.get(trace)) and mark != old:
-                self._patch[f"{panel}/{trace}"][owner] = mark
+                self._patch[f"{self._prefix}{panel}/{trace}"][owner] = mark
         for trace in before:
             if trace not in marks:
-                self._patch[f"{panel}/{trace}"][owner] = None
+                self._patch[f"{self._prefix}{panel}/{trace}"][owner] = None
         if marks:
             self._drawn[panel, owner] = marks
         else:

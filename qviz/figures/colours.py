@@ -1,20 +1,27 @@
 """The light and dark palettes, and the one scale from orange through neutral to blue."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from qviz.exact import Solution
+from qviz.exact.path import greedy_path
 from qviz.figures.canvas import Json
 from qviz.figures.numbers import plain, round_up
 from qviz.worlds.grid import Grid
 
-SHADES = 10  # On each side of zero. Plotly fills a trace in one colour, so each shade is a trace.
+SHADES = 16  # On each side of zero. Plotly fills a trace in one colour, so each shade is a trace.
 CURVE = 0.8  # Below 1, so that the first small values to spread from a goal can be seen.
 FAINTEST = 0.1  # Of a shade: anything less is drawn as zero.
-DARK_INK, LIGHT_INK = "#161b24", "#ffffff"
+BRIGHTEST = 0.65  # How far along each side its purest colour lies. Past that it deepens.
+DEEPEST_FIRST = 5  # The shade of the best path's smallest value, at most.
+BEYOND_THE_PATH = 3  # Shades that are kept for values larger than any on the best path.
+ALIKE = 1.01  # Values within this ratio are not worth a shade each.
+DARK_INK, LIGHT_INK = "#0b0e14", "#ffffff"
+LIMITS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)  # The round numbers that a scale can end on.
 MOST_VISITS = 1000
 
 
@@ -28,29 +35,40 @@ class Palette:
     neutral: str
     positive: str
     negative: str
+    ends: tuple[str, str]  # Of the scale: its most negative and most positive colours.
+    second: str  # The second of two learners. The first has the colour of text.
     updated: str  # The value that a step changed.
     source: str  # The next value in that step's target.
     reward: str
     trail: str
     agent: str = "#fcd116"
 
+    @property
+    def learners(self) -> tuple[str, str]:
+        return self.text, self.second
+
 
 LIGHT = Palette(
     background="#ffffff", text="#1f2733", muted="#566070", rule="#dfe3e8", wall="#414753",
     neutral="#f3f1ec", positive="#1d5fc2", negative="#c4530a",
+    ends=("#7a2f06", "#0c2d6b"), second="#c2187a",
     updated="#8b27e0", source="#00796f", reward="#a84a06", trail="rgba(31,39,51,0.22)",
 )  # fmt: skip
 DARK = Palette(
     background="#12161d", text="#e9edf3", muted="#a3adbd", rule="#2e3542", wall="#7b8494",
     neutral="#272c36", positive="#4f9bff", negative="#f08a32",
+    ends=("#ffd9ad", "#cfe5ff"), second="#ff7ec2",
     updated="#d9a2ff", source="#3be3cf", reward="#ffb36b", trail="rgba(255,255,255,0.28)",
 )  # fmt: skip
 
 
 @cache
 def fill(palette: Palette, shade: int) -> str:
-    end = palette.positive if shade > 0 else palette.negative
-    mixed = _rgb(palette.neutral) + (_rgb(end) - _rgb(palette.neutral)) * abs(shade) / SHADES
+    pure = palette.positive if shade > 0 else palette.negative
+    colours = np.array(
+        [_rgb(colour) for colour in (palette.neutral, pure, palette.ends[shade > 0])]
+    )
+    mixed = (np.interp(abs(shade) / SHADES, (0, BRIGHTEST, 1), channel) for channel in colours.T)
     return "#" + bytes(round(channel) for channel in mixed).hex()
 
 
@@ -81,20 +99,37 @@ class ValueScale:
     """Values from −limit to +limit. Those beyond get the strongest shade."""
 
     limit: float
-    signed: bool = True  # False if nothing is ever below zero.
+    signs: tuple[int, ...] = (-1, 1)  # The sides that the legend shows.
+    # Values of one sign, nearest zero first, that get evenly spaced shades so as to be told apart.
+    spread: tuple[float, ...] = ()
 
     def shade(self, value: float) -> int:
         if math.isnan(value):
             return 0
-        share = abs(value) / self.limit
-        depth = math.ceil(SHADES * share**CURVE - FAINTEST) if share < 1 else SHADES
-        return depth if value > 0 else -depth
+        sign = 1 if value > 0 else -1
+        return sign * bisect_left(self._thresholds[sign], abs(value))
+
+    @cached_property
+    def _thresholds(self) -> dict[int, list[float]]:
+        """For each sign, the size at which each shade begins."""
+        depths = np.arange(SHADES) + FAINTEST
+        sides = dict.fromkeys((-1, 1), depths)
+        if count := len(self.spread):
+            natural = SHADES * (np.abs(self.spread) / self.limit) ** CURVE
+            last = max(math.ceil(natural[-1]), SHADES - BEYOND_THE_PATH)
+            first = max(min(math.ceil(natural[0]), DEEPEST_FIRST, last - count + 1), 1)
+            even = np.linspace(first, last, count) - 0.5
+            sign = 1 if self.spread[0] > 0 else -1
+            sides[sign] = np.interp(depths, [0, *even, SHADES], [0, *natural, SHADES])
+        return {
+            sign: (self.limit * (natural_depths / SHADES) ** (1 / CURVE)).tolist()
+            for sign, natural_depths in sides.items()
+        }
 
     def legend(self, palette: Palette) -> Json:
-        parts = range(-20 if self.signed else 0, 21)
-        shades = [self.shade(self.limit * part / 20) for part in parts]
-        low = plain(-self.limit) if self.signed else "0"
-        return _legend(palette, low, plain(self.limit, self.signed), shades)
+        low, high = min(0, *self.signs), max(0, *self.signs)
+        shades = [self.shade(self.limit * part / 20) for part in range(20 * low, 20 * high + 1)]
+        return _legend(palette, plain(self.limit * low), plain(self.limit * high, low < 0), shades)
 
 
 class CountScale:
@@ -111,13 +146,28 @@ def _legend(palette: Palette, low: str, high: str, shades: list[int]) -> Json:
     return {"low": low, "high": high, "colours": [fill(palette, shade) for shade in shades]}
 
 
+@lru_cache(maxsize=64)
 def value_scale(grid: Grid, solution: Solution | None) -> ValueScale:
-    """A colour scale sized by V*, not by the worst Q, so one −100 cannot wash out the rest."""
-    if solution:
-        largest = float(np.abs(solution.values[solution.reachable]).max())
-        # If values are all costs, the optimal path uses the paler half, so bad moves stand out.
-        largest = max(largest, -2 * solution.start_value)
-    else:
+    """A scale for the values that a world really has, most of it spent on those of its best path.
+
+    It is sized by V*, not by the worst Q, so one −100 cannot wash out the rest.
+    """
+    if not solution:
         crossing = abs(grid.step_reward) * (grid.width + grid.height)
-        largest = max(crossing, *(tile.reward for tile in grid.tiles))
-    return ValueScale(round_up(max(largest, grid.step_noise), (1, 1.5, 2, 3, 5, 10)) or 1.0)
+        largest = max(crossing, grid.step_noise, *(tile.reward for tile in grid.tiles))
+        return ValueScale(round_up(largest, LIMITS) or 1.0)
+    values = solution.values[solution.reachable]
+    # Where values are costs, a learner's are often well beyond the best ones.
+    largest = max(float(np.abs(values).max()), -2 * solution.start_value, grid.step_noise)
+    limit = round_up(largest, LIMITS) or 1.0
+
+    path = greedy_path(solution.world, solution.policy.astype(float))
+    on_path = [float(solution.values[move.state]) for move in path.moves]
+    sign = math.copysign(1, max(on_path, key=abs, default=1))
+    spread: list[float] = []
+    for size in sorted(value * sign for value in on_path if 0 < value * sign <= limit):
+        if not spread or size > abs(spread[-1]) * ALIKE:
+            spread.append(size * sign)
+    rewards = solution.world.mdp.reward
+    signs = tuple(side for side in (-1, 1) if (rewards * side > 0).any())
+    return ValueScale(limit, signs or (1,), tuple(spread) if len(spread) > 1 else ())

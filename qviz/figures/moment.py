@@ -10,6 +10,7 @@ import numpy as np
 
 from qviz.errors import InputError
 from qviz.exact import try_to_solve
+from qviz.exact.path import Path, greedy_path
 from qviz.rl.mdp import Floats
 from qviz.run import Run, Step
 
@@ -44,6 +45,10 @@ class Moment:
         if not self.solution or not isfinite(self.solution.values[state]):
             return []
         return [action for action in self.greedy(state) if not self.solution.optimal[state, action]]
+
+    @cached_property
+    def path(self) -> Path:
+        return greedy_path(self.run.world, self.q)
 
     @cached_property
     def exact_q(self) -> Floats:

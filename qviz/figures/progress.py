@@ -1,11 +1,14 @@
-"""A run's distance from Q* after its episodes, measured only where a chart needs a point."""
+"""A run's distance from what it is heading for, measured only where a chart needs a point."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from qviz.errors import InputError
 from qviz.exact import Solution, try_to_solve
 from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.run.timeline import NO_LIMIT
+from qviz.worlds import World
 
 MOST_POINTS = 128
 
@@ -16,8 +19,29 @@ def spacing(episodes: int) -> int:
 
 
 class Closeness(NamedTuple):
-    optimal_arrows: float
+    arrows: float  # The share that are optimal.
     error: float
+
+
+def epsilon_allowed_for(run: Run) -> float:
+    """0, unless it is on-policy. A decaying ε is rounded, since each ε needs a solution."""
+    if not run.algorithm.rule.on_policy:
+        return 0.0
+    return run.epsilon if run.epsilon == run.settings.epsilon else round(run.epsilon, 2)
+
+
+def heading_for(run: Run, gamma: float) -> Solution | None:
+    """Q* or, for an on-policy learner, the best values while it explores as it does now."""
+    return _solution(run.world, gamma, epsilon_allowed_for(run))
+
+
+@lru_cache(maxsize=256)
+def _solution(world: World, gamma: float, epsilon: float) -> Solution | None:
+    solution, _ = try_to_solve(world, gamma)
+    try:
+        return solution.while_exploring(epsilon) if solution else None
+    except InputError:  # At γ = 1, episodes may be too long for the solver.
+        return None
 
 
 class MeasuredRun:
@@ -30,12 +54,17 @@ class MeasuredRun:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.measures: dict[int, Closeness | None] = {}  # None where values are unbounded.
-        self._due = 0
-        self._covered = 0
-        steps = run.steps
-        run.seek(0)
-        self._note()
-        self.advance(steps)
+        self._due, self._covered = NO_LIMIT, NO_LIMIT
+        # An on-policy learner's measures are costly, so it is replayed if they are wanted.
+        if not run.algorithm.rule.on_policy:
+            self.start_measuring()
+
+    def start_measuring(self) -> None:
+        if self._due == NO_LIMIT:
+            self._due, self._covered, steps = 0, 0, self.run.steps
+            self.run.seek(0)
+            self._note()
+            self.advance(steps)
 
     def seek(self, step: int) -> None:
         self.run.seek(min(step, self._covered))
@@ -56,7 +85,13 @@ class MeasuredRun:
         if self.run.set(**settings).recipe is not recipe:
             self._forget_the_future()
 
+    def drop_later_changes(self) -> None:
+        self.run.drop_later_changes()
+        self._forget_the_future()
+
     def _forget_the_future(self) -> None:
+        if self._due == NO_LIMIT:
+            return
         finished = self.run.finished_episodes
         for episode in [episode for episode in self.measures if episode > finished]:
             del self.measures[episode]
@@ -68,9 +103,7 @@ class MeasuredRun:
         run = self.run
         self._covered = max(self._covered, run.steps)
         if run.finished_episodes == self._due:
-            solution, _ = try_to_solve(
-                run.world, run.last.gamma if run.last else run.settings.gamma
-            )
+            solution = heading_for(run, run.last.gamma if run.last else run.settings.gamma)
             self.measures[self._due] = _measure(solution, run.q) if solution else None
             self._due = _next_measured(self._due)
 

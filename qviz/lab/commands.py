@@ -1,14 +1,19 @@
-"""All that a player can ask of a Lab. Every command acts at the step that the player is showing."""
+"""All that a player can ask of a Lab. Every command acts at the step that the player is showing.
+
+With two learners, a step here is a tick of the clock that they share: see qviz/run/clock.py.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from qviz.algorithms.algorithm import STEP_LIMIT
+from qviz.saved.options import CHARTS, PARTS
 from qviz.settings import Range
 
 StepNumber = Annotated[int, Range("step", 0, STEP_LIMIT, whole=True)]
 FrameCount = Annotated[int, Range("count", 1, 200, whole=True)]
 Pixels = Annotated[int, Range("size", 0, 10_000, whole=True)]
+Learner = Annotated[int, Range("learner", 0, 1, whole=True)]
 Speed = Annotated[float, Range("speed", 0, 10_000)]
 
 
@@ -57,12 +62,27 @@ class Reset:
 
 
 @dataclass(frozen=True)
+class Test:
+    """Walk the greedy path once, and leave the run alone."""
+
+    attempt: int = 0  # Seeds any slips.
+
+
+@dataclass(frozen=True)
+class Learners:
+    """Add a second learner, trained as far as the first, or remove it."""
+
+    two: bool = True
+
+
+@dataclass(frozen=True)
 class Choices:
     """What the user has changed with the sliders and menus."""
 
     settings: dict[str, Any] = field(default_factory=dict)
     algorithm: str = ""
     world: str = ""  # Packed, as in a link.
+    learner: Learner | None = None  # Whose settings or algorithm they are. None means both.
 
 
 @dataclass(frozen=True)
@@ -100,11 +120,12 @@ class Follow:
     settings: dict[str, Any] = field(default_factory=dict)
     reset: bool = False
     episodes: int = 0
+    learner: Learner = 0
 
 
 @dataclass(frozen=True)
 class Judge:
-    """Say which of a challenge's needs the run meets."""
+    """Say which of a challenge's needs the first learner meets."""
 
     needs: list[dict[str, Any]] = field(default_factory=list)
 
@@ -120,7 +141,7 @@ class Export:
 
 
 Command = (
-    Open | Frames | Play | Jump | Steer | Reset | Set | Relearn
+    Open | Frames | Play | Jump | Steer | Reset | Test | Learners | Set | Relearn
     | Guess | Diagnose | Follow | Judge | Export
 )  # fmt: skip
 
@@ -129,14 +150,19 @@ Command = (
 class View:
     """The screen that frames are drawn for."""
 
-    width: Pixels = 990  # Of the space that both boards share.
+    width: Pixels = 990  # Of the space that the boards share.
     height: Pixels = 350
-    chart_width: Pixels = 320
+    story_height: Pixels = 84  # Below that space. Two learners have it for their boards too.
+    chart_width: Pixels = 490
     chart_height: Pixels = 120
     dark: bool = False
-    values: str = "q"  # What the second board shows. An unknown view falls back to "q".
-    enlarged: bool = False
-    cell: int | None = None  # The state being inspected.
+    show: list[str] = field(default_factory=lambda: list(PARTS))
+    views: list[str] = field(default_factory=list)  # By learner. An unknown one is the default.
+    chart: str = CHARTS[0]
+    all_numbers: bool = False
+    with_exact: bool = True  # Whether Q* may be shown. A lesson may not have come to it yet.
+    cell: int | None = None  # The state being inspected,
+    learner: Learner = 0  # and whose it is.
     predict: bool = False  # Hide each step's update, for the student to work out.
     revealed: StepNumber = 0  # The one step whose update Predict does not hide.
     in_lesson: bool = False
@@ -146,6 +172,6 @@ class View:
 class Request:
     command: Command
     step: StepNumber = 0  # The step on screen.
-    view: View = View()
+    view: View = field(default_factory=View)
     encoder: str = ""  # The id of the FrameEncoder that made the frames which the player holds.
     speed: Speed = 0  # Above 0 during play, when an answer also brings the next batch of frames.

@@ -1,13 +1,12 @@
-"""One player's Lab: a run, and what each command does to it.
+"""One player's Lab: one or two runs, and what each command does to them.
 
 Only its player commands it, one request at a time. So it needs no lock, starts no thread, and
 does long work in short pieces that the player asks for one after another.
 """
 
 from base64 import b64decode
-from collections.abc import Iterator
-from dataclasses import replace
-from math import log
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from time import monotonic
 from typing import Any, assert_never
 
@@ -15,28 +14,30 @@ from qviz.diagnosis import Permitted, Verdict, diagnosing
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import describe_settings, round_up
+from qviz.figures.numbers import describe_settings
+from qviz.figures.words.contrast import learner_names
 from qviz.figures.words.prediction import mark
 from qviz.lab import commands
 from qviz.lab.commands import Request
 from qviz.lab.exports import export
 from qviz.lab.frame_budget import IDLE, ServerLoad
 from qviz.lab.playback import SECONDS_PER_ANSWER, EarlierRun, Playback
+from qviz.lab.recipes import afresh, contrasting, enough_episodes, is_for
+from qviz.lab.trouble import is_in_trouble
 from qviz.lessons.challenge import read_need
-from qviz.rl.settings import Settings
-from qviz.run import Recipe, Run
+from qviz.run import Run
+from qviz.saved import Bookmark
 from qviz.saved.file import read_run_file
-from qviz.saved.link import Link, read_query, unpack_world
-from qviz.settings import SETTINGS, check_settings, choose_settings
+from qviz.saved.link import Link, read_query
+from qviz.settings import SETTINGS, check_settings
 
-FEWEST_RELEARNED, MOST_RELEARNED = 100, 1000  # Episodes, for a run that has not begun.
 MOST_PROBLEMS_TOLD = 3
 
 
 class Lab:
     def __init__(self) -> None:
         self._playback: Playback | None = None
-        self._diagnosis: tuple[Request, Iterator[Verdict | None]] | None = None
+        self._diagnosis: tuple[Request, int, Iterator[Verdict | None]] | None = None
 
     @property
     def playback(self) -> Playback:
@@ -44,8 +45,8 @@ class Lab:
         return self._playback
 
     @property
-    def run(self) -> Run | None:
-        return self._playback.run if self._playback else None
+    def runs(self) -> Sequence[Run]:
+        return self._playback.runs if self._playback else ()
 
     def answer(self, request: Request, load: ServerLoad = IDLE) -> Json:
         """The fields of an answer are listed in qviz/player/types.js."""
@@ -56,8 +57,10 @@ class Lab:
             self._diagnosis = None
         try:
             answer = self._carry_out(request)
-            if request.speed and "frames" in answer and not answer.get("goal"):
-                answer = self.playback.add_batch(answer, request.speed, load)
+            if "frames" in answer and not answer.get("goal"):
+                if request.speed:
+                    answer = self.playback.add_batch(answer, request.speed, load)
+                answer["trouble"] = any(map(is_in_trouble, self.runs))
         except InputError as error:
             answer = {"problem": str(error)}
             if not self._playback:
@@ -86,28 +89,32 @@ class Lab:
                 playback.steer(request.step, action)
                 return playback.show(request)
             case commands.Reset():
-                self._begin(_recipe_with(commands.Choices(), playback.at(request.step)))
+                self._begin(afresh(playback.at(request.step), commands.Choices()))
                 return self.playback.show(request)
+            case commands.Test(attempt):
+                return playback.test(attempt, request)
+            case commands.Learners(two):
+                return self._set_learners(two, request)
             case commands.Set():
                 return self._set(command, request)
             case commands.Relearn():
                 return self._relearn(command, request)
             case commands.Guess(text):
-                return {"mark": mark(Moment(playback.at(request.step), [], hide=True), text)}
+                return {"mark": mark(Moment(playback.at(request.step)[0], [], hide=True), text)}
             case commands.Diagnose():
                 return self._diagnose(command, request)
             case commands.Follow():
                 return self._follow(command, request)
             case commands.Judge(needs):
-                run = playback.at(request.step)
+                run = playback.at(request.step)[0]
                 return {"met": [read_need(need).is_met(run) for need in needs]}
             case commands.Export():
                 return {"export": export(playback, command, request)}
         assert_never(command)
 
-    def _begin(self, recipe: Recipe, earlier: EarlierRun | None = None) -> None:
+    def _begin(self, bookmark: Bookmark, earlier: EarlierRun | None = None) -> None:
         encoder = self._playback.encoder if self._playback else None
-        self._playback = Playback(recipe, earlier, encoder)
+        self._playback = Playback(bookmark, earlier, encoder)
 
     def _open(self, command: commands.Open, request: Request) -> Json:
         """If the link or file is refused, the run on screen is kept."""
@@ -115,92 +122,92 @@ class Lab:
             link, opened = Link(read_run_file(_from_base64(command.file))), {}
         else:
             link = read_query(command.link)
-            opened = {"speed": link.speed, "relearn": link.relearn}
+            opened = {"options": asdict(link.options)}
         if command.whole and link.errors:
             raise InputError(link.errors[0])
         bookmark, episodes = link.bookmark, link.episodes
-        if link.relearn and link.is_typed and not bookmark.step:
-            episodes = episodes or _enough_episodes(bookmark.recipe.settings)
-        self._begin(bookmark.recipe, EarlierRun.saved(link.earlier) if link.earlier else None)
+        if link.options.relearn and link.is_typed and not bookmark.step:
+            episodes = episodes or enough_episodes(bookmark.recipe.settings)
+        self._begin(bookmark, EarlierRun.saved(link.earlier) if link.earlier else None)
         furthest = min(max(link.furthest, bookmark.furthest), self.playback.limit)
         return self.playback.jump(commands.Jump(episodes, bookmark.step), request) | {
             "opened": {**opened, "problems": link.problems[:MOST_PROBLEMS_TOLD]},
             "furthest": furthest,
         }
 
+    def _set_learners(self, two: bool, request: Request) -> Json:
+        """The first learner stays as it is. A second comes to the same episode's end, or step."""
+        first = self.playback.at(request.step)[0]
+        recipes = [first.recipe, contrasting(first.recipe)] if two else [first.recipe]
+        self._begin(Bookmark.of(recipes))
+        if first.last and (first.last.done or first.last.timed_out):
+            return self.playback.jump(commands.Jump(first.finished_episodes), request)
+        return self.playback.jump(commands.Jump(until=first.steps), request)
+
     def _set(self, choices: commands.Set, request: Request) -> Json:
-        run = self.playback.at(request.step)
-        settings = _usable(choices.settings, run)
+        runs = self.playback.at(request.step)
+        each = _usable(choices, runs)
+        settings = each[0] | each[-1]
         if choices.world or choices.algorithm or any(SETTINGS[n].restarts for n in settings):
-            self._begin(_recipe_with(choices, run))
+            self._begin(afresh(runs, choices))
             return self.playback.show(request)
-        self.playback.set(request.step, settings)
+        self.playback.set(request.step, each)
         applies = "applies" if len(settings) == 1 else "apply"
         note = f"{describe_settings(settings)} {applies} from the next step." if settings else ""
         return self.playback.show(request) | {"note": note}
 
     def _relearn(self, command: commands.Relearn, request: Request) -> Json:
-        run, earlier = self.playback.at(request.step), self.playback.earlier
-        recipe = _recipe_with(command, run)
+        runs, earlier = self.playback.at(request.step), self.playback.earlier
+        bookmark = afresh(runs, command)
         if command.world:
             earlier = None
-        elif command.compare and run.finished_episodes and recipe != run.recipe:
-            earlier = EarlierRun.of(run)
-        self._begin(recipe, earlier)
-        episodes = command.episodes or _enough_episodes(recipe.settings)
+        elif command.compare and runs[0].finished_episodes and bookmark.recipe != runs[0].recipe:
+            earlier = EarlierRun.of(runs[0])
+        self._begin(bookmark, earlier)
+        episodes = command.episodes or enough_episodes(bookmark.recipe.settings)
         return self.playback.jump(commands.Jump(episodes), request, patiently=True)
 
     def _diagnose(self, command: commands.Diagnose, request: Request) -> Json:
+        """Of two learners, it is about the first, unless only the second is in trouble."""
         if not self._diagnosis:
-            permitted = Permitted(reset=command.reset)
+            permitted, runs = Permitted(reset=command.reset), self.playback.at(request.step)
             if command.settings is not None:
                 permitted = permitted._replace(settings=command.settings)
-            self._diagnosis = request, diagnosing(self.playback.at(request.step), permitted)
+            learner = next((n for n, run in enumerate(runs) if is_in_trouble(run)), 0)
+            self._diagnosis = request, learner, diagnosing(runs[learner], permitted)
         deadline = monotonic() + SECONDS_PER_ANSWER
-        pieces, self._diagnosis = self._diagnosis[1], None
+        (_, learner, pieces), self._diagnosis = self._diagnosis, None
         while not (verdict := next(pieces)):
             if monotonic() > deadline:
-                self._diagnosis = request, pieces
+                self._diagnosis = request, learner, pieces
                 return {"working": True}
-        remedy = {
-            "settings": verdict.settings,
-            "reset": verdict.reset,
-            "episodes": verdict.episodes,
-        }
-        said = {"finding": verdict.finding, "advice": verdict.advice}
-        return {"verdict": said | {"remedy": remedy if verdict.episodes else None}}
+        remedy = commands.Follow(dict(verdict.settings), verdict.reset, verdict.episodes, learner)
+        whose = f"{learner_names(self.runs)[learner]}: " if len(self.runs) > 1 else ""
+        said = {"finding": whose + verdict.finding, "advice": verdict.advice}
+        return {"verdict": said | {"remedy": asdict(remedy) if verdict.episodes else None}}
 
     def _follow(self, advice: commands.Follow, request: Request) -> Json:
-        run = self.playback.at(request.step)
+        runs = self.playback.at(request.step)
+        choices = commands.Choices(advice.settings, learner=advice.learner)
         if advice.reset:
-            self._begin(_recipe_with(commands.Choices(advice.settings), run), EarlierRun.of(run))
+            self._begin(afresh(runs, choices), EarlierRun.of(runs[0]))
         else:
-            self.playback.set(request.step, _usable(advice.settings, run))
-        episode = self.playback.run.finished_episodes + advice.episodes
-        return self.playback.jump(commands.Jump(episode), request)
+            self.playback.set(request.step, _usable(choices, runs))
+        advised = self.runs[min(advice.learner, len(runs) - 1)]
+        return self.playback.jump(
+            commands.Jump(advised.finished_episodes + advice.episodes), request
+        )
 
 
-def _usable(settings: dict[str, Any], run: Run) -> dict[str, Any]:
-    """Leave out what the algorithm does not use: the last one's slider may still be on the page."""
-    return {n: value for n, value in check_settings(settings).items() if run.algorithm.uses(n)}
-
-
-def _recipe_with(choices: commands.Choices, run: Run) -> Recipe:
-    """A new run's recipe: this run's present settings, or a new world's, then the choices."""
-    recipe, settings = replace(run.recipe, changes=()), run.settings._asdict()
-    if choices.world:
-        recipe = replace(recipe, world=unpack_world(choices.world))
-        settings = {**recipe.world.suggested, "seed": run.settings.seed}
-    if choices.algorithm:
-        recipe = replace(recipe, algorithm=choices.algorithm, agent=None)
-    return replace(recipe, settings=choose_settings(settings, choices.settings))
-
-
-def _enough_episodes(settings: Settings) -> int:
-    """About as many episodes as ε takes to halve. Harder worlds have a slower decay."""
-    decay = settings.epsilon_decay
-    halving = round_up(log(0.5) / log(decay)) if 0 < decay < 1 else 0
-    return int(min(max(halving, FEWEST_RELEARNED), MOST_RELEARNED))
+def _usable(choices: commands.Choices, runs: Sequence[Run]) -> list[dict[str, Any]]:
+    """For each run, the settings that are meant for it and that its algorithm uses."""
+    settings = check_settings(choices.settings).items()
+    return [
+        {name: value for name, value in settings if run.algorithm.uses(name)}
+        if is_for(choices, learner, runs)
+        else {}
+        for learner, run in enumerate(runs)
+    ]
 
 
 def _from_base64(text: str) -> bytes:

@@ -1,23 +1,25 @@
-"""One run in the Lab, and the frames of it that the player is given."""
+"""The runs in the Lab, and the frames of them that the player is given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from time import monotonic
 from typing import Self
 
+import numpy as np
+
 from qviz.algorithms import find_algorithm
 from qviz.errors import InputError
+from qviz.exact.path import walk
 from qviz.figures.canvas import Json
-from qviz.figures.charts.episode_charts import GreyCurve
+from qviz.figures.charts.episode_chart import GreyCurve
 from qviz.figures.numbers import describe_settings
-from qviz.figures.progress import MeasuredRun
 from qviz.lab.commands import Jump, Request
 from qviz.lab.frame_budget import FrameBudget, ServerLoad
 from qviz.lab.frame_encoder import FrameEncoder
+from qviz.lab.runs import Runs
 from qviz.rl.mdp import Floats
 from qviz.run import Recipe, Run
-from qviz.run.timeline import NO_LIMIT
 from qviz.saved import Bookmark
 from qviz.saved.link import address_for, write_query
 
@@ -28,20 +30,20 @@ AT_LIMIT = "A run in the Lab stops at {:,} steps. Go back, or reset."
 
 @dataclass
 class EarlierRun:
-    """A run that this one is compared with. Its returns are the grey curve."""
+    """A run that this one is compared with. Its episodes are the grey curve."""
 
     bookmark: Bookmark
-    returns: Floats
-    unfinished: Run | None = None  # A link holds no returns, so its earlier run is trained again.
+    episode_log: Floats
+    unfinished: Run | None = None  # A link holds no log, so its earlier run is trained again.
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(Bookmark(run.recipe, run.steps), run.episode_column("return").copy())
+        return cls(Bookmark(run.recipe, run.steps), run.episode_log.copy())
 
     @classmethod
     def saved(cls, bookmark: Bookmark) -> Self:
         run = Run.from_recipe(bookmark.recipe).branch()
-        return cls(bookmark, run.episode_column("return"), run)
+        return cls(bookmark, run.episode_log, run)
 
     def name(self, now: Recipe) -> str:
         """Such as "before: γ 0.9", where one thing alone has changed."""
@@ -58,68 +60,69 @@ class EarlierRun:
         run, last = self.unfinished, self.bookmark.step
         run.advance(min(run.steps + run.steps_at_a_time, last))
         if run.steps == last:
-            self.returns, self.unfinished = run.episode_column("return").copy(), None
+            self.episode_log, self.unfinished = run.episode_log.copy(), None
 
 
 class Playback:
     def __init__(
-        self, recipe: Recipe, earlier: EarlierRun | None, encoder: FrameEncoder | None
+        self, bookmark: Bookmark, earlier: EarlierRun | None, encoder: FrameEncoder | None
     ) -> None:
-        """The last run's `encoder` is used again if this run has the same boards and charts."""
-        self.measured = MeasuredRun(Run.from_recipe(recipe))
-        self.earlier, self.encoder = earlier, encoder
+        """The last runs' `encoder` is used again if these have the same boards and charts."""
+        self.runs = Runs(bookmark)  # Often ahead of the step on screen. `at` brings them back.
+        self.earlier, self.encoder = earlier if len(self.runs) == 1 else None, encoder
         self._budget = FrameBudget()
         self._seconds_to_show = 0.0
-        self._described: Recipe | None = None
-        self._address = ""
+        self._described: list[object] = []
+        self._address, self._changes = "", list[int]()
         self._failure: tuple[int, str] | None = None  # Where a student's code fails, and how.
 
     @property
-    def run(self) -> Run:
-        """The run is often ahead of the step on screen. `at` brings it back."""
-        return self.measured.run
-
-    @property
     def limit(self) -> int:
-        return self._failure[0] if self._failure else self.run.algorithm.step_limit
+        return self._failure[0] if self._failure else self.runs.step_limit
 
     @property
     def grey_curve(self) -> GreyCurve | None:
-        earlier = self.earlier
-        return GreyCurve(earlier.returns, earlier.name(self.run.recipe)) if earlier else None
+        earlier, recipe = self.earlier, self.runs[0].recipe
+        return GreyCurve(earlier.episode_log, earlier.name(recipe)) if earlier else None
 
     def describe(self, load: ServerLoad) -> Json:
-        """What every answer says about the run."""
-        recipe, news = self.run.recipe, {}
-        if recipe is not self._described:
-            earlier = self.earlier.bookmark if self.earlier else None
-            self._address = address_for(write_query(Bookmark(recipe), earlier))
-            self._described, news = recipe, {"furthest": Bookmark(recipe).furthest}
+        """What every answer says about the runs."""
+        runs, news = self.runs, {}
+        if (described := [runs.clock, *(run.recipe for run in runs)]) != self._described:
+            bookmark, earlier = runs.bookmark(), self.earlier.bookmark if self.earlier else None
+            self._address = address_for(write_query(bookmark, earlier))
+            self._described, news = described, {"furthest": bookmark.furthest}
+            changes = ((n, change) for n, run in enumerate(runs) for change in run.recipe.changes)
+            self._changes = sorted(
+                {runs.clock.time_of(n, c.step) for n, c in changes if c.settings}
+            )
         return news | {
             "address": self._address,
             "limit": self.limit,
             "atLimit": self._failure[1] if self._failure else AT_LIMIT.format(self.limit),
             "nearby": self._budget.nearby(load),
-            "changes": [change.step for change in recipe.changes if change.settings],
+            "changes": self._changes,
         }
 
     def check_step(self, step: int) -> None:
-        if step > (most := self.run.algorithm.step_limit):
-            raise InputError(f"{self.run.algorithm.title} stops at step {most:,} in the Lab.")
+        for algorithm in (run.algorithm for run in self.runs):
+            if step > algorithm.step_limit:
+                raise InputError(
+                    f"{algorithm.title} stops at step {algorithm.step_limit:,} in the Lab."
+                )
 
-    def at(self, step: int) -> Run:
+    def at(self, step: int) -> Runs:
         self.check_step(step)
-        self.measured.seek(step)
-        return self.run
+        self.runs.seek(step)
+        return self.runs
 
-    def set(self, step: int, settings: Mapping[str, float]) -> None:
-        self.at(step)
-        self.measured.set(**settings)
+    def set(self, step: int, settings: Sequence[Mapping[str, float]]) -> None:
+        self.at(step).set(settings)
         self._failure = None
 
     def steer(self, step: int, action: int) -> None:
-        if self.at(step).steps < self.limit:
-            self.measured.steer(action)
+        if self.at(step).time < self.limit:
+            self.runs.steer(action)
             self._failure = None
 
     def jump(self, goal: Jump, request: Request, patiently: bool = False) -> Json:
@@ -135,21 +138,20 @@ class Playback:
 
     def _go_toward(self, goal: Jump) -> bool:
         """Do a little of the work, and say whether there was any to do."""
-        run = self.run
-        some_way = run.steps + run.steps_at_a_time
+        runs = self.runs
         if self.earlier and self.earlier.unfinished:
             self.earlier.train_a_little()
-        elif run.steps < goal.until:
-            self.measured.advance(min(some_way, goal.until), NO_LIMIT)
-        elif run.finished_episodes < goal.episode and run.steps < self.limit:
-            self.measured.advance(min(some_way, self.limit), goal.episode)
+        elif runs.time < goal.until:
+            runs.seek(min(runs.time + runs.steps_at_a_time, goal.until))
+        elif runs.time < self.limit and any(run.finished_episodes < goal.episode for run in runs):
+            runs.train(min(runs.steps_at_a_time, self.limit - runs.time), goal.episode)
         else:
             return False
         return True
 
     def show(self, request: Request) -> Json:
-        """An answer that tells the player to show the run's present step."""
-        started, step = monotonic(), self.run.steps
+        """An answer that tells the player to show the step that the runs are at."""
+        started, step = monotonic(), self.runs.time
         answer = self._restart_frames(step, request)
         self._seconds_to_show = monotonic() - started
         return answer | {"show": step}
@@ -162,9 +164,18 @@ class Playback:
     def frames_from(self, step: int, request: Request) -> Json:
         """Begin an answer at a step. That step's own frame is left out if the player has it."""
         encoder = self._encoder_held(request)
-        if encoder and encoder.is_at(self.measured, step):
+        if encoder and encoder.is_at(self.runs, step):
             return {"encoder": encoder.id, "frames": []}
         return self._restart_frames(step, request)
+
+    def test(self, attempt: int, request: Request) -> Json:
+        """For each learner, the steps of one walk along its arrows."""
+        answer, walks = self._restart_frames(request.step, request), []
+        assert self.encoder
+        for painter, run in zip(self.encoder.learners, self.runs, strict=True):
+            q, rng = painter.go_to(run.steps).q, np.random.default_rng([run.settings.seed, attempt])
+            walks.append(painter.walk_channels(walk(run.world, q, run.settings.max_steps, rng)))
+        return answer | {"show": request.step, "walks": walks}
 
     def add_steps(self, answer: Json, count: int) -> Json:
         """Add the frames that come next, until the answer has this many."""
@@ -187,7 +198,8 @@ class Playback:
                 frames.append(encoder.frame(min(first + ahead, self.limit)))
             except InputError as error:
                 # The steps before it can still be seen.
-                self.encoder, self._failure = None, (self.run.steps, str(error))
+                times = (self.runs.clock.time_of(n, run.steps) for n, run in enumerate(self.runs))
+                self.encoder, self._failure = None, (max(min(times), encoder.step), str(error))
                 return answer
         if added := len(frames) - had:
             self._budget.note((monotonic() - started) / added)
@@ -196,17 +208,18 @@ class Playback:
     def _encoder_held(self, request: Request) -> FrameEncoder | None:
         encoder = self.encoder
         is_held = encoder and encoder.id == request.encoder
-        return encoder if encoder and is_held and encoder.suits(self.run, request.view) else None
+        return encoder if encoder and is_held and encoder.suits(self.runs, request.view) else None
 
     def _restart_frames(self, step: int, request: Request) -> Json:
         """Begin an answer at any step. The empty figures (the scene) are sent only if new."""
         self.at(step)
         answer: Json = {"restart": True}
         if not (encoder := self._encoder_held(request)):
-            encoder = self.encoder = FrameEncoder(self.run, request.view)
+            encoder = self.encoder = FrameEncoder(self.runs, request.view)
             answer["scene"] = encoder.take_scene()
-        encoder.restart(self.measured, self.grey_curve)
+        encoder.restart(self.runs, self.grey_curve)
         started, frame = monotonic(), encoder.frame(step)
-        if not self.run.algorithm.tabular:  # Every frame of a network changes as much as this.
+        # Every frame of a network changes as much as this.
+        if not all(run.algorithm.tabular for run in self.runs):
             self._budget.note(monotonic() - started)
         return answer | {"encoder": encoder.id, "frames": [frame]}

@@ -5,7 +5,7 @@ A validation library would do this, but the good ones are compiled, and a Lab ne
 
 from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from qviz.errors import InputError, quoted, unknown
 from qviz.lab.commands import Command, Request
@@ -30,7 +30,7 @@ def _read(kind: Any, sent: Any, name: str) -> Any:
         return _read(COMMANDS[called], given, called)
     if is_dataclass(kind):
         return _read_fields(kind, _read(dict[str, Any], sent, name))
-    if origin is UnionType and NoneType in arguments:
+    if origin in (Union, UnionType) and NoneType in arguments:
         return None if sent is None else _read(arguments[0], sent, name)
     if origin is Annotated:
         return arguments[1].check(sent)

@@ -41,6 +41,26 @@ export function setText(node, text) {
 }
 
 /**
+ * Text in which words between stars are bold.
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
+export function setStressed(node, text) {
+  const pieces = text.split("*").map((words, i) => (i % 2 ? element("b", "", words) : words));
+  node.replaceChildren(...pieces);
+}
+
+/**
+ * A copy of what one of player.html's templates holds.
+ * @param {ParentNode} root
+ * @param {string} name
+ * @returns {HTMLElement}
+ */
+export function fromTemplate(root, name) {
+  return document.importNode(part(root, name).content.firstElementChild, true);
+}
+
+/**
  * Wraps a drawing function so that it runs only when its argument has changed.
  * @template T
  * @param {(value: T) => void} draw

@@ -3,6 +3,7 @@
 import { fetchText, includeAssets } from "./assets.js";
 import { find, part } from "./dom.js";
 import { listen } from "./input/input.js";
+import { Look } from "./input/look.js";
 import { Player } from "./play/player.js";
 import { Screen } from "./screen/screen.js";
 import { speaker } from "./screen/speech.js";
@@ -36,13 +37,13 @@ export function mount(element, transport, host) {
   const [screen, speak, drawTimeline] = [new Screen(root), speaker(root), timelineDrawer(root)];
   const player = new Player(transport, clock, requestPaint);
   const removal = new AbortController();
-  const input = listen({ root, player, screen, host, signal: removal.signal, updateView });
-
+  const [look, { signal }] = [new Look(root, host), removal];
   let isPaintDue = false;
   let [lastPaint, lastDrawn] = [0, 0];
+  const input = listen({ root, player, screen, look, host, signal, updateView, requestPaint });
 
   function updateView() {
-    if (root.clientWidth) player.setView(screen.view());
+    if (root.clientWidth) player.setView({ ...look.view, ...screen.measure() });
   }
 
   function requestPaint() {
@@ -57,14 +58,15 @@ export function mount(element, transport, host) {
     lastPaint = player.playing ? now : 0;
     if (player.playing) requestPaint();
     if (!root.isConnected) return;
+    input.followLink();
     const { notice, linkProblems } = player;
     drawTimeline(player, notice.wordsFor(player), notice.noteFor(player), linkProblems);
     root.dataset.busy = String(player.busy);
     // A run that is about to be replaced is not worth a first drawing.
-    if (!player.frame || (!lastDrawn && player.isChoosing)) return;
+    if (!player.frame || (!lastDrawn && (player.isChoosing || player.isRedrawing))) return;
     root.dataset.address = player.running ? "" : player.address;
     if (!(reducedMotion.matches && player.running) || now - lastDrawn >= REDUCED_MOTION_MS) {
-      screen.draw(player.frame);
+      screen.draw(input.withWalk(player.frame));
       lastDrawn = now;
     }
     if (!player.running && !player.busy && !player.isChoosing) speak(player.frame);
@@ -73,7 +75,7 @@ export function mount(element, transport, host) {
   }
 
   const resizes = new ResizeObserver(updateView);
-  for (const name of ["boards", "charts"]) resizes.observe(part(root, name));
+  for (const name of ["learners", "charts"]) resizes.observe(part(root, name));
   input.offer();
 
   return {

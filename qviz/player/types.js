@@ -11,16 +11,34 @@
 
 /**
  * @typedef {object} Scene All that stays the same from frame to frame.
- * @property {Record<string, Figure>} figures By panel.
- * @property {Record<string, Geometry>} geometry
+ * @property {LearnerScene[]} learners One or two. The second's channels begin with "second ".
+ * @property {Record<string, Figure>} figures The charts, by panel.
+ * @property {"row" | "column"} layout Of one learner's boards, or of two learners.
  * @property {boolean} predictable
  * @property {boolean} predicting
- * @property {boolean} stacked
  * @property {Record<string, string>} palette
+ */
+
+/**
+ * @typedef {object} LearnerScene
+ * @property {Record<string, Figure>} figures By panel.
+ * @property {Record<string, Geometry>} geometry Of each board that is shown.
  * @property {Record<string, string>} captions
  * @property {{title: string, actions: string[], places: Record<string, string>}} table
  * @property {{offered: Record<string, string>, chosen: string}} views
+ * @property {boolean} hasMoreNumbers Whether "all numbers" would show any more.
  * @property {number | null} inspected
+ */
+
+/**
+ * @typedef {object} Options How a link wants the Lab to look. See qviz/saved/options.py.
+ * @property {number} speed
+ * @property {boolean} relearn
+ * @property {boolean} present
+ * @property {string[]} show
+ * @property {string[]} view
+ * @property {string} chart
+ * @property {boolean} all_numbers
  */
 
 /**
@@ -32,8 +50,9 @@
 
 /**
  * @typedef {{name: string} & Record<string, unknown>} Command One of those in qviz/lab/commands.py.
- * @typedef {{settings?: Record<string, number>, algorithm?: string, world?: string}} Choices
- *   A world is packed, as in a link.
+ * @typedef {{settings?: Record<string, number>, algorithm?: string, world?: string,
+ *   learner?: number | null, two?: boolean}} Choices
+ *   A world is packed, as in a link. `two` adds or removes a second learner.
  */
 
 /**
@@ -55,7 +74,9 @@
  * @property {number} [furthest] Present when the steps ahead have changed.
  * @property {{episode: number, until: number} | null} [goal] Of a jump; null once it is there.
  * @property {boolean} [working] The same command must be sent again for the result.
- * @property {{problems: string[], speed?: number, relearn?: boolean}} [opened]
+ * @property {{problems: string[], options?: Options}} [opened]
+ * @property {boolean} [trouble] Whether a learner has had its chance, and has not learned.
+ * @property {Channels[][]} [walks] For each learner, what each step of a test walk shows.
  * @property {{right: boolean, words: string}} [mark]
  * @property {{finding: string, advice: string, remedy: object | null}} [verdict]
  * @property {boolean[]} [met]
@@ -79,8 +100,19 @@
  * @typedef {object} Host What the page round a player tells it. All of it is optional.
  * @property {EventTarget} [keys] Where to listen for shortcuts, if not only in the player.
  * @property {{site: string, note: string}} [sharing] What a link starts with, and any warning.
- * @property {{name: string, buttons: string[], settings: string[], view: string} | null} [lesson]
+ * @property {Preset | null} [preset] For a page that sets up the run itself, as a lesson does.
  * @property {() => void} [painted] Called each time that the player has drawn itself.
+ */
+
+/**
+ * @typedef {object} Preset
+ * @property {string} link
+ * @property {string[]} buttons Those to offer.
+ * @property {string} [lesson] Its name.
+ * @property {string[]} [settings] The only ones that advice may change.
+ * @property {number | null} [learner] The one that its sliders act on, if not both.
+ * @property {boolean} [withExact] Whether Q* may be shown.
+ * @property {object[]} [needs] Of its challenge.
  */
 
 export {};

@@ -17,6 +17,7 @@ class Position(NamedTuple):
 
     steps: int
     episodes: int  # How many are finished.
+    falls: int
     state: int
     epsilon: float
     episode_steps: int
@@ -35,8 +36,10 @@ class Record(NamedTuple):
     update: Update
 
 
-def begin_episode(mdp: MDP, steps: int, episodes: int, epsilon: float, rng: Generator) -> Position:
-    return Position(steps, episodes, draw(mdp.start, rng), epsilon, 0, 0.0, NO_ACTION, 0)
+def begin_episode(
+    mdp: MDP, steps: int, episodes: int, falls: int, epsilon: float, rng: Generator
+) -> Position:
+    return Position(steps, episodes, falls, draw(mdp.start, rng), epsilon, 0, 0.0, NO_ACTION, 0)
 
 
 def learn(
@@ -71,6 +74,7 @@ def learn(
         next_state = mdp.next_state[state, action, outcome]
         done = mdp.done[state, action, outcome]
         steps, length, earned = at.steps + 1, at.episode_steps + 1, at.episode_return + reward
+        falls = at.falls + int(mdp.falls[state, action, outcome])
         timed_out = not done and length >= settings.max_steps
 
         next_action, next_why = NO_ACTION, 0
@@ -86,11 +90,14 @@ def learn(
 
         if done or timed_out:
             episode_log[at.episodes] = (float(steps), earned, at.epsilon, 1.0 if timed_out else 0.0)
-            at = begin_episode(mdp, steps, at.episodes + 1, decayed(at.epsilon, settings), rng)
+            at = begin_episode(
+                mdp, steps, at.episodes + 1, falls, decayed(at.epsilon, settings), rng
+            )
         else:
             at = Position(
-                steps, at.episodes, next_state, at.epsilon, length, earned, next_action, next_why
-            )
+                steps, at.episodes, falls, next_state, at.epsilon,
+                length, earned, next_action, next_why,
+            )  # fmt: skip
 
         if at.steps >= last_step or at.episodes >= last_episode:
             return at, Record(before, move, why, outcome, update)

@@ -18,6 +18,7 @@ class MDP(NamedTuple):
     next_state: Ints
     reward: Floats
     done: Bools
+    falls: Bools  # Into a pit, say. They are only counted, and play no part in learning.
     start: Floats  # The chance that an episode begins in each state.
 
 
@@ -33,6 +34,7 @@ def pack_outcomes(outcomes: Sequence[Sequence[Sequence[Sequence[float]]]], start
         next_state=table[..., 1].astype(np.int64),
         reward=table[..., 2].copy(),
         done=table[..., 3].astype(np.bool_),
+        falls=np.zeros(table.shape[:3], dtype=np.bool_),
         start=start,
     )
 

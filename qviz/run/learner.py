@@ -35,7 +35,7 @@ class Learner:
         # Named outright, because NumPy may change which generator is its default.
         rng = np.random.Generator(np.random.PCG64(settings.seed))
         q, mdp = algorithm.begin(world, settings, rng), world.mdp
-        at = begin_episode(mdp, 0, 0, settings.epsilon, rng)
+        at = begin_episode(mdp, 0, 0, 0, settings.epsilon, rng)
         return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at)
 
     @property

@@ -33,6 +33,12 @@ class Recipe:
         return dict(sorted(self.settings._asdict().items() - other.settings._asdict().items()))
 
     @property
+    def last_change(self) -> int:
+        """The step by which every change has been made."""
+        last = self.changes[-1] if self.changes else Change(0)
+        return last.step + (last.action is not None)
+
+    @property
     def last_settings(self) -> Settings:
         """The settings once every change has been made."""
         changed: dict[str, Any] = {}

@@ -132,6 +132,11 @@ class Run:
             self._learner.set(changed)
         return self
 
+    def drop_later_changes(self) -> None:
+        """Forget the changes of settings, and the moves by hand, that are still ahead."""
+        if self.recipe.last_change > self.steps:
+            self._timeline.fork(replace(self._timeline.change_at(self.steps), action=None))
+
     def branch(self) -> Self:
         """A copy to try things on. It keeps no checkpoints, so it trains fast and seeks slowly."""
         twin = copy(self)
@@ -191,6 +196,11 @@ class Run:
     @property
     def finished_episodes(self) -> int:
         return self._learner.at.episodes
+
+    @property
+    def falls(self) -> int:
+        """How often it has gone into a pit or a hole, off a cliff, or out by an exit that costs."""
+        return int(self._learner.at.falls)
 
     @property
     def state(self) -> int:
@@ -285,7 +295,7 @@ class Run:
 
         from qviz.figures.boards.still import still_figure
 
-        return go.Figure(still_figure(self))
+        return go.Figure(still_figure([self]))
 
 
 def _refuse_unused(algorithm: Algorithm, given: Collection[str]) -> None:

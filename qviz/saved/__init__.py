@@ -11,7 +11,7 @@ from qviz.saved.file import LARGEST_RUN, read_run_file, write_run_file
 from qviz.saved.link import address_for, read_query, write_query
 from qviz.text_files import read_bytes, replace_file
 
-__all__ = ["Bookmark", "address_of", "link_to", "open_run", "save_run"]
+__all__ = ["Bookmark", "address_of", "link_to", "open_run", "open_runs", "save_run"]
 
 
 def save_run(run: Run, path: str | os.PathLike[str]) -> None:
@@ -31,7 +31,12 @@ def address_of(bookmark: Bookmark) -> str:
 
 
 def open_run(source: str | os.PathLike[str]) -> Run:
-    """The run in a file or a link, at its step. A link is only read, never visited."""
+    """The run in a file or a link, at its step. Of two learners, it is the first."""
+    return open_runs(source)[0]
+
+
+def open_runs(source: str | os.PathLike[str]) -> list[Run]:
+    """The run of each learner in a file or a link. A link is only read, never visited."""
     text = os.fspath(source).strip()
     if "://" in text or (("?" in text or "#" in text) and not os.path.lexists(text)):
         before, _, fragment = text.partition("#")
@@ -40,9 +45,11 @@ def open_run(source: str | os.PathLike[str]) -> Run:
         if link.errors or not query:
             raise InputError(" ".join(link.errors[:3]) or "This link holds no run.")
         warn_of(link.doubts)
-        run = link.bookmark.open()
-        run.advance(run.algorithm.step_limit, link.episodes)
-        return run
+        runs = link.bookmark.open()
+        ticks_left = min(run.algorithm.step_limit for run in runs) - link.bookmark.step
+        for run in runs:
+            run.advance(run.steps + ticks_left, link.episodes)
+        return runs
     data = read_bytes(Path(source), LARGEST_RUN)
     try:
         return read_run_file(data).open()

@@ -1,14 +1,16 @@
-"""A recipe and a step: all that a link or a file holds. Nothing read is trusted until checked."""
+"""Recipes and a step: all that a link or a file holds. Nothing read is trusted until checked."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, Self
 
 from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.errors import InputError, quoted, unknown
 from qviz.run import Change, Recipe, Run
+from qviz.run.clock import Clock, Steps
 from qviz.settings import LARGEST_WHOLE, SETTINGS, Range, check_settings, choose_settings, written
 from qviz.worlds import World
 from qviz.worlds.grid import ACTIONS
@@ -24,25 +26,44 @@ SETTINGS_OF_FORMAT_1 = (
 
 @dataclass(frozen=True)
 class Bookmark:
+    """With a second learner, `step` is the time on the clock that they share."""
+
     recipe: Recipe
     step: int = 0
+    versus: Recipe | None = None
+    sync_points: tuple[Steps, ...] = ()
 
     def __post_init__(self) -> None:
-        algorithm = find_algorithm(self.recipe.algorithm)
-        if self.furthest > algorithm.step_limit:
-            raise InputError(
-                f"With {algorithm.title}, a link or a saved run can reach step "
-                f"{algorithm.step_limit:,}, not {self.furthest:,}."
-            )
+        for algorithm in (find_algorithm(recipe.algorithm) for recipe in self.recipes):
+            if self.furthest > algorithm.step_limit:
+                raise InputError(
+                    f"With {algorithm.title}, a link or a saved run can reach step "
+                    f"{algorithm.step_limit:,}, not {self.furthest:,}."
+                )
+
+    @classmethod
+    def of(cls, recipes: Sequence[Recipe], step: int = 0, clock: Clock | None = None) -> Self:
+        first, *second = recipes
+        return cls(first, step, second[0] if second else None, clock.sync_points if clock else ())
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [self.recipe, self.versus] if self.versus else [self.recipe]
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(len(self.recipes), self.sync_points)
 
     @property
     def furthest(self) -> int:
         """The last step that it describes. Changes after `step` are saved too, and replay."""
-        last = self.recipe.changes[-1] if self.recipe.changes else Change(0)
-        return max(self.step, last.step + (last.action is not None))
+        clock = self.clock
+        changed = (clock.time_of(n, recipe.last_change) for n, recipe in enumerate(self.recipes))
+        return max(self.step, clock.last_sync, *changed)
 
-    def open(self) -> Run:
-        return Run.from_recipe(self.recipe).seek(self.step)
+    def open(self) -> list[Run]:
+        steps = zip(self.recipes, self.clock.steps_at(self.step), strict=True)
+        return [Run.from_recipe(recipe).seek(step) for recipe, step in steps]
 
 
 def check_format(number: object) -> None:
@@ -74,6 +95,28 @@ def written_changes(recipe: Recipe) -> list[dict[str, Any]]:
         | ({} if change.action is None else {"move": ACTIONS[change.action]})
         for change in recipe.changes
     ]
+
+
+def written_beside(recipe: Recipe, first: Recipe) -> dict[str, Any]:
+    """Another run in the same world. Only the settings that differ from the first's are stored."""
+    settings = written(recipe.settings_unlike(first))
+    return {"algorithm": recipe.algorithm, "settings": settings, "changes": written_changes(recipe)}
+
+
+def read_beside(fields: Mapping[str, Any], first: Recipe) -> Recipe:
+    require(("algorithm", "settings", "changes"), fields)
+    settings = first.settings._asdict() | as_object(fields["settings"], "The settings")
+    return checked_recipe(first.world, fields["algorithm"], settings, fields["changes"])
+
+
+def read_sync_points(listed: object) -> tuple[Steps, ...]:
+    if not isinstance(listed, list) or any(not isinstance(p, list) or len(p) != 2 for p in listed):
+        raise InputError(f"The sync points must be a list of pairs of steps, not {quoted(listed)}.")
+    points = tuple(tuple(map(STEP.check, pair)) for pair in listed)
+    for before, after in pairwise(points):
+        if after[0] < before[0] or after[1] < before[1]:
+            raise InputError(f"The sync point {list(after)} is out of order.")
+    return points
 
 
 def read_json(text: str) -> object:

@@ -10,8 +10,11 @@ from qviz.saved.bookmark import (
     as_object,
     check_format,
     checked_recipe,
+    read_beside,
     read_json,
+    read_sync_points,
     require,
+    written_beside,
     written_changes,
 )
 from qviz.settings import written
@@ -20,6 +23,7 @@ from qviz.worlds import parse_world, world_text
 
 LARGEST_RUN = 5_000_000
 KEYS = ("format", "algorithm", "step", "settings", "changes", "world")
+VERSUS_KEYS = ("algorithm", "settings", "changes", "sync")
 
 
 def write_run_file(bookmark: Bookmark) -> str:
@@ -32,6 +36,8 @@ def write_run_file(bookmark: Bookmark) -> str:
         "changes": written_changes(recipe),
         "world": world_text(recipe.world).splitlines(),  # A list of lines is easier to read.
     }
+    if bookmark.versus:
+        fields["versus"] = written_beside(bookmark.versus, recipe) | {"sync": bookmark.sync_points}
     text = json.dumps(fields, indent=1) + "\n"
     check_size(text, LARGEST_RUN, "A saved run")  # Never write a file too large to open.
     return text
@@ -41,8 +47,8 @@ def read_run_file(data: bytes) -> Bookmark:
     fields = as_object(read_json(decode(data, LARGEST_RUN, "A saved run")), "A saved run")
     check_format(fields.get("format", FORMAT))
     require(KEYS, fields)
-    for key in fields.keys() - KEYS:
-        raise unknown("key", key, KEYS)
+    for key in fields.keys() - {*KEYS, "versus"}:
+        raise unknown("key", key, (*KEYS, "versus"))
     lines = fields["world"]
     if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
         raise InputError("The world must be a list of the lines of its file.")
@@ -51,4 +57,11 @@ def read_run_file(data: bytes) -> Bookmark:
     except InputError as error:
         raise InputError(f"The world in this run cannot be read. {error}") from None
     recipe = checked_recipe(world, fields["algorithm"], fields["settings"], fields["changes"])
-    return Bookmark(recipe, STEP.check(fields["step"]))
+    step = STEP.check(fields["step"])
+    if "versus" not in fields:
+        return Bookmark(recipe, step)
+    versus = as_object(fields["versus"], "The second learner")
+    require(VERSUS_KEYS, versus)
+    for key in versus.keys() - VERSUS_KEYS:
+        raise unknown("key of the second learner,", key, VERSUS_KEYS)
+    return Bookmark(recipe, step, read_beside(versus, recipe), read_sync_points(versus["sync"]))

@@ -5,7 +5,7 @@ A shared link has a `format` and lists everything, and any error in it refuses t
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -24,13 +24,17 @@ from qviz.saved.bookmark import (
     as_object,
     check_format,
     checked_recipe,
+    read_beside,
     read_json,
+    read_sync_points,
     require,
+    written_beside,
     written_changes,
 )
 from qviz.saved.file import LARGEST_RUN
+from qviz.saved.options import OPTIONS, PageOptions
 from qviz.saved.packing import pack, unpack
-from qviz.settings import OTHER_NAMES, SETTINGS, Choice, Range, choose_settings, written
+from qviz.settings import OTHER_NAMES, SETTINGS, Range, choose_settings, written
 from qviz.worlds import (
     BUILT_IN,
     DEFAULT_WORLD,
@@ -42,16 +46,13 @@ from qviz.worlds import (
 )
 from qviz.worlds.reader import LARGEST_FILE
 
-SPEED = Range("speed", 1, 10_000)
-USUAL_SPEED = 5
 CLASS_SITE = "QVIZ_CLASS_SITE"  # Environment variable: the address Share uses for localhost.
 WORLD_FILE = "edit_map"
 LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about 8,000 characters.
 ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid", "embed")
-FURTHEST = replace(STEP, name="furthest")
-RELEARN = Choice("relearn", 0, 1, whole=True, default=0, label="", symbol="", help="")
-_OF_THE_PAGE = (STEP, EPISODES, SPEED, FURTHEST, RELEARN)
-_NUMBERS = {limits.name: limits for limits in (*SETTINGS.values(), *_OF_THE_PAGE)}
+VERSUS = "versus"  # Names a second learner's algorithm. Its settings are such as versus.alpha.
+_PACKED = ("map", "changes", "before", f"{VERSUS}.changes", f"{VERSUS}.sync")
+_POSITIONS = {limits.name: limits for limits in (STEP, EPISODES, replace(STEP, name="furthest"))}
 
 
 @dataclass
@@ -60,9 +61,8 @@ class Link:
 
     bookmark: Bookmark
     episodes: int = 0  # Train on until this many are finished, if the step comes before that.
-    speed: float = USUAL_SPEED
     furthest: int = 0  # The last step on the scrubber.
-    relearn: bool = False
+    options: PageOptions = field(default_factory=PageOptions)
     earlier: Bookmark | None = None  # The run whose returns are the grey curve.
     is_typed: bool = False
     errors: list[str] = field(default_factory=list)  # Why some of it had to be left out.
@@ -76,41 +76,44 @@ class Link:
 def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
     """The map comes last, so that its checksum shows if a link has been cut short."""
     recipe = bookmark.recipe
-    fields = {"format": FORMAT, "step": bookmark.step, "algorithm": recipe.algorithm}
-    packed = {
-        "changes": _pack_json(written_changes(recipe)) if recipe.changes else "none",
-        **({"before": _pack_earlier(earlier, recipe)} if earlier else {}),
-        "map": pack_world(recipe.world),
+    fields: dict[str, Any] = {
+        "format": FORMAT,
+        "step": bookmark.step,
+        "algorithm": recipe.algorithm,
     }
-    return urlencode(fields | written(recipe.settings._asdict()) | packed)
+    fields |= written(recipe.settings._asdict()) | {"changes": _pack_list(written_changes(recipe))}
+    if versus := bookmark.versus:
+        fields |= _versus_fields(versus, recipe)
+        fields[f"{VERSUS}.changes"] = _pack_list(written_changes(versus))
+        fields[f"{VERSUS}.sync"] = _pack_list(bookmark.sync_points)
+    if earlier:
+        beside = {"step": earlier.step, **written_beside(earlier.recipe, recipe)}
+        fields["before"] = _pack_json(beside)
+    return urlencode(fields | {"map": pack_world(recipe.world)})
+
+
+def _versus_fields(versus: Recipe, first: Recipe) -> dict[str, Any]:
+    settings = written(versus.settings_unlike(first)).items()
+    return {VERSUS: versus.algorithm} | {f"{VERSUS}.{name}": value for name, value in settings}
 
 
 def _pack_json(value: object) -> str:
     return pack(json.dumps(value, separators=(",", ":")))
 
 
-def _pack_earlier(earlier: Bookmark, now: Recipe) -> str:
-    """Pack the earlier run. It shares the world, so only differing settings are stored."""
-    recipe = earlier.recipe
-    fields = {"step": earlier.step, "algorithm": recipe.algorithm}
-    fields |= {"settings": written(recipe.settings_unlike(now))}
-    return _pack_json(fields | {"changes": written_changes(recipe)})
+def _pack_list(items: Sequence[object]) -> str:
+    return _pack_json(items) if items else "none"
 
 
-def _unpack_earlier(packed: str, now: Recipe) -> Bookmark:
-    what = "The earlier run"
-    fields = as_object(read_json(unpack(packed, LARGEST_RUN, what)), what)
-    require(("step", "algorithm", "settings", "changes"), fields)
-    settings = now.settings._asdict() | as_object(fields["settings"], "The settings")
-    recipe = checked_recipe(now.world, fields["algorithm"], settings, fields["changes"])
-    return Bookmark(recipe, STEP.check(fields["step"]))
+def _unpack_json(packed: str, what: str) -> object:
+    return [] if packed == "none" else read_json(unpack(packed, LARGEST_RUN, what))
 
 
 def query_to_type(bookmark: Bookmark) -> str | None:
     """A short query for the run. None unless its world is built in and it has no changes."""
-    recipe = bookmark.recipe
+    recipe, versus = bookmark.recipe, bookmark.versus
     world = next((name for name in BUILT_IN if load_world(name) == recipe.world), None)
-    if world is None or recipe.changes:
+    if world is None or bookmark.sync_points or any(each.changes for each in bookmark.recipes):
         return None
 
     def fields(world: str, algorithm: str, settings: Settings, step: int) -> dict[str, Any]:
@@ -118,9 +121,14 @@ def query_to_type(bookmark: Bookmark) -> str | None:
 
     usual = fields(DEFAULT_WORLD, usual_algorithm(), choose_settings(recipe.world.suggested, {}), 0)
     ours = fields(world, recipe.algorithm, recipe.settings, bookmark.step)
-    if find_algorithm(recipe.algorithm).tabular:
+    if _are_tables(bookmark):
         del ours["learning_rate"]  # It would cause a warning, since a table does not use it.
-    return urlencode({name: value for name, value in ours.items() if value != usual[name]})
+    unusual = {name: value for name, value in ours.items() if value != usual[name]}
+    return urlencode(unusual | (_versus_fields(versus, recipe) if versus else {}))
+
+
+def _are_tables(bookmark: Bookmark) -> bool:
+    return all(find_algorithm(recipe.algorithm).tabular for recipe in bookmark.recipes)
 
 
 def world_query(world: GridWorld) -> str:
@@ -174,52 +182,71 @@ def _shared(given: dict[str, str]) -> Link:
     check_format(Range("format").parse(given["format"]) if "format" in given else FORMAT)
     require(("format", "step", "algorithm", "changes", "map"), given)
     check_one_world(given)
-    world, algorithm, changes = (given.pop(name) for name in ("map", "algorithm", "changes"))
-    earlier = given.pop("before", None)
-    numbers = {name: _number(name, text) for name, text in given.items() if name != "format"}
-    listed = [] if changes == "none" else read_json(unpack(changes, LARGEST_RUN, "A change"))
-    recipe = checked_recipe(unpack_world(world), algorithm, _settings(numbers), listed)
-    link = _link(recipe, numbers)
-    link.earlier = None if earlier is None else _unpack_earlier(earlier, recipe)
+    if is_pair := any(name.partition(".")[0] == VERSUS for name in given):
+        require((VERSUS, f"{VERSUS}.changes", f"{VERSUS}.sync"), given)
+    packed = {name: given.pop(name) for name in _PACKED if name in given}
+    values = {name: _read(name, text) for name, text in given.items() if name != "format"}
+
+    changes = _unpack_json(packed["changes"], "A change")
+    world = unpack_world(packed["map"])
+    recipe = checked_recipe(world, values["algorithm"], _settings(values), changes)
+    bookmark = Bookmark(recipe, values["step"])
+    if is_pair:
+        beside = {"algorithm": values[VERSUS], "settings": _settings(values, f"{VERSUS}.")}
+        beside["changes"] = _unpack_json(packed[f"{VERSUS}.changes"], "A change")
+        sync_points = read_sync_points(_unpack_json(packed[f"{VERSUS}.sync"], "A sync point"))
+        bookmark = Bookmark(recipe, values["step"], read_beside(beside, recipe), sync_points)
+    link = _link(bookmark, values)
+    if "before" in packed:
+        earlier = as_object(_unpack_json(packed["before"], "The earlier run"), "The earlier run")
+        require(("step",), earlier)
+        link.earlier = Bookmark(read_beside(earlier, recipe), STEP.check(earlier["step"]))
     return link
 
 
 def _typed(given: dict[str, str]) -> Link:
-    world, algorithm, numbers, errors = DEFAULT_WORLD, usual_algorithm(), {}, []
+    values, errors = {}, []
     for name, text in given.items():
         try:
-            if name == "algorithm":
-                algorithm = find_algorithm(text.lower()).name
-            elif name != "world":
-                numbers[name] = _number(name, text)
-            elif text.lower() in BUILT_IN:  # A link must not open a file or import a module.
-                world = text.lower()
-            else:
-                raise unknown("world", text, BUILT_IN)
+            values[name] = _read(name, text)
         except InputError as error:
             errors.append(str(error))
-    loaded, settings = load_world(world), _settings(numbers)
-    link = _link(Recipe(loaded, algorithm, choose_settings(loaded.suggested, settings)), numbers)
+    world, settings = load_world(values.get("world", DEFAULT_WORLD)), _settings(values)
+    algorithm = values.get("algorithm", usual_algorithm())
+    recipes = [Recipe(world, algorithm, choose_settings(world.suggested, settings))]
+    if (differing := _settings(values, f"{VERSUS}.")) or VERSUS in values:
+        second = choose_settings(world.suggested, settings | differing)
+        recipes.append(Recipe(world, values.get(VERSUS, algorithm), second))
+    link = _link(Bookmark.of(recipes, values.get("step", 0)), values)
     link.errors, link.is_typed = errors, True
-    link.doubts = doubts(loaded.suggested, settings, find_algorithm(algorithm).tabular)
+    link.doubts = doubts(world.suggested, settings, _are_tables(link.bookmark))
+    link.doubts += doubts(world.suggested, differing, find_algorithm(recipes[-1].algorithm).tabular)
     return link
 
 
-def _number(name: str, text: str) -> Any:
-    if name not in _NUMBERS:
-        raise unknown("setting", name, ["world", "algorithm", *_NUMBERS], OTHER_NAMES)
-    return _NUMBERS[name].parse(text)
+def _read(name: str, text: str) -> Any:
+    if name in ("algorithm", VERSUS):
+        return find_algorithm(text.lower()).name
+    if name == "world":
+        if text.lower() not in BUILT_IN:  # A link must not open a file or import a module.
+            raise unknown("world", text, BUILT_IN)
+        return text.lower()
+    if name in OPTIONS:
+        return OPTIONS[name](text)
+    if name in _POSITIONS:
+        return _POSITIONS[name].parse(text)
+    if (setting := name.removeprefix(f"{VERSUS}.")) in SETTINGS:
+        return SETTINGS[setting].parse(text)
+    if setting != name:
+        raise unknown("setting of the second learner,", setting, SETTINGS, OTHER_NAMES)
+    known = ["world", "algorithm", VERSUS, *SETTINGS, *_POSITIONS, *OPTIONS]
+    raise unknown("setting", name, known, OTHER_NAMES)
 
 
-def _settings(numbers: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in numbers.items() if name in SETTINGS}
+def _settings(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    return {name: values[prefix + name] for name in SETTINGS if prefix + name in values}
 
 
-def _link(recipe: Recipe, numbers: Mapping[str, Any]) -> Link:
-    return Link(
-        Bookmark(recipe, numbers.get("step", 0)),
-        episodes=numbers.get("episodes", 0),
-        speed=numbers.get("speed", USUAL_SPEED),
-        furthest=numbers.get("furthest", 0),
-        relearn=bool(numbers.get("relearn")),
-    )
+def _link(bookmark: Bookmark, values: Mapping[str, Any]) -> Link:
+    options = PageOptions(**{name: values[name] for name in OPTIONS if name in values})
+    return Link(bookmark, values.get("episodes", 0), values.get("furthest", 0), options)

@@ -76,8 +76,8 @@ class LabHost:
     def _answer(self, number: int, lab: Lab, request: commands.Request, load: ServerLoad) -> None:
         try:
             answer = lab.answer(request, load)
-            if lab.run:
-                compile_in_background(lab.run.algorithm)
+            for run in lab.runs:
+                compile_in_background(run.algorithm)
         except Exception:
             print_exc()
             self._labs.pop(number, None)  # It may be corrupt. The player will open a new Lab.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -22,13 +22,15 @@ class Outcome(NamedTuple):
     reward: float
     done: bool
     direction: int  # Differs from the action after a slip.
+    falls: bool = False
 
 
 def outcomes(grid: Grid, state: int, action: int) -> Iterator[Outcome]:
     """All that can follow an action. Saved runs depend on this order, so it must not change."""
     here = grid.tiles[state]
     if here.kind == "exit" or not here.standable:
-        yield Outcome(1.0, state, here.reward if here.standable else 0.0, True, action)
+        reward = here.reward if here.standable else 0.0
+        yield Outcome(1.0, state, reward, True, action, here.standable and grid.is_fall(state))
         return
     for turn, chance in ((0, 1 - grid.slip), (-1, grid.slip / 2), (1, grid.slip / 2)):
         if chance > 0:
@@ -37,12 +39,12 @@ def outcomes(grid: Grid, state: int, action: int) -> Iterator[Outcome]:
 
 def _arrivals(grid: Grid, state: int, direction: int, chance: float) -> Iterator[Outcome]:
     cell = grid.landing(state, direction)
-    tile = grid.tiles[cell]
+    tile, falls = grid.tiles[cell], grid.is_fall(cell)
     if tile.kind == "restart":
         for start in grid.starts:
-            yield Outcome(chance / len(grid.starts), start, tile.reward, False, direction)
+            yield Outcome(chance / len(grid.starts), start, tile.reward, False, direction, falls)
     elif tile.kind in ("reward", "end"):
-        yield Outcome(chance, cell, tile.reward, tile.kind == "end", direction)
+        yield Outcome(chance, cell, tile.reward, tile.kind == "end", direction, falls)
     elif grid.step_noise:
         for noise in (grid.step_noise, -grid.step_noise):
             yield Outcome(chance / 2, cell, grid.step_reward + noise, False, direction)
@@ -65,7 +67,13 @@ def build_mdp(grid: Grid) -> MDP:
     states, actions = range(len(grid.tiles)), range(len(ACTIONS))
     start = np.zeros(len(states))
     start[grid.starts] = 1 / len(grid.starts)
-    return pack_outcomes([[list(outcomes(grid, s, a)) for a in actions] for s in states], start)
+    table = [[list(outcomes(grid, s, a)) for a in actions] for s in states]
+    mdp = pack_outcomes(table, start)
+    for state, action in product(states, actions):
+        for index, outcome in enumerate(table[state][action]):
+            if outcome.falls:
+                mdp.falls[state, action, index] = True
+    return mdp
 
 
 @lru_cache(maxsize=1024)

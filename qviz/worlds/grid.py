@@ -85,6 +85,12 @@ class Grid:
         relief = self.step_reward < 0 and self.step_reward <= reward == self._best_ending
         return kind in ENDINGS and (reward > 0 or relief)
 
+    def is_fall(self, state: int) -> bool:
+        """Whether this is a pit, a hole, a cliff, or an exit that costs."""
+        kind, reward = self.tiles[state]
+        is_bad = kind == "end" or (kind in ("exit", "restart") and reward < 0)
+        return is_bad and not self.is_goal(state)
+
     @cached_property
     def _best_ending(self) -> float | None:
         return max((tile.reward for tile in self.tiles if tile.kind in ENDINGS), default=None)

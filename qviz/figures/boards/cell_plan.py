@@ -1,56 +1,68 @@
-"""How a cell of the world board is shared among its arrows, its number and the trail."""
+"""How a cell is shared out, so that no arrow, line or outline covers a number."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from math import ceil, dist
+from functools import lru_cache
+from itertools import groupby, pairwise
+from math import ceil, dist, hypot
 from typing import NamedTuple
 
 import numpy as np
 
 from qviz.figures.boards.geometry import Geometry, Point, Shape, text_width
+from qviz.worlds.grid import ACTIONS
+
+# As shares of an arrow's reach from the middle of its cell.
+AGENT_RADIUS, HALF_AN_ARROWHEAD = 0.82, 0.33
+DIGIT_HEIGHT = 0.72  # Of the font size.
+EDGE = 4  # Pixels between a corner's words and the edges of its cell.
 
 
 class CellPlan(NamedTuple):
-    """Where a cell's arrows and number go, measured from its corner, so that they never touch."""
+    """The world board's cells have their arrows in the middle, and words in their corners."""
 
-    anchor: Point
     reach: float
-    number: Point | None
+    number: Point | None  # Measured from the cell's top left corner.
     digits: int
 
 
 def plan_cell(geometry: Geometry) -> CellPlan:
     width, height, font = geometry.cell_width, geometry.cell_height, geometry.font
-    reach = min(width, height) * 0.34
-    for digits in (3, 2):
-        number = text_width(digits + 2, font)
-        corner = (width - number / 2 - 2, height - font / 2 - 4)
-        if width / 2 - number - 2 >= reach * 0.25 and height / 2 - font - 4 >= reach * 0.3:
-            return CellPlan((width / 2, height / 2), reach, corner, digits)
-    if height >= font + 4 and width >= height + number + 4:
-        reach = height * 0.44
-        anchor = (min(width / 2, width - number - reach - 4), height / 2)
-        return CellPlan(anchor, reach, (corner[0], height / 2), digits)
-    if height >= font + 26 and width >= number + 4:
-        above = (height - font - 2) / 2
-        reach = min(above, width / 2) * 0.88
-        return CellPlan((width / 2, above + 1), reach, (width / 2, corner[1] + 1), digits)
-    return CellPlan((width / 2, height / 2), min(width, height) * 0.44, None, 0)
+    reach = min(width, height) * 0.33
+    # In a wind, moves run slantwise through the corners.
+    for digits in () if any(geometry.grid.wind) else (3, 2):
+        if corner_fits(geometry, reach, across := text_width(digits + 2, font) * 0.94):
+            corner = width - across / 2 - EDGE, height - font * DIGIT_HEIGHT / 2 - EDGE - 1
+            return CellPlan(reach, corner, digits)
+    return CellPlan(min(width, height) * 0.42, None, 0)
 
 
-def between_numbers(
-    geometry: Geometry, plan: CellPlan, start: Point, end: Point
-) -> Iterator[Shape]:
-    """The segments of a line that do not cross any cell's number."""
+def corner_fits(geometry: Geometry, reach: float, across: float) -> bool:
+    """Whether words this wide, in a corner, are clear of the agent, the arrows and the path."""
+    x = geometry.cell_width / 2 - across - EDGE
+    y = geometry.cell_height / 2 - geometry.font * DIGIT_HEIGHT - EDGE
+    return min(x, y) >= reach * HALF_AN_ARROWHEAD and hypot(x, y) >= reach * AGENT_RADIUS
 
-    def is_clear(point: Point) -> bool:
-        if not plan.number:
-            return True
-        (x, y), (middle, level) = geometry.offset(point), plan.number
-        width = text_width(plan.digits + 2, geometry.font)
-        return abs(x - middle) >= width / 2 or abs(y - level) >= geometry.font / 2
 
-    pixels = map(tuple, np.linspace(start, end, ceil(dist(start, end)) + 1).tolist())
-    for clear, (first, *rest) in groupby(pixels, is_clear):
-        if clear and rest:
-            yield [first, rest[-1]]
+@lru_cache(maxsize=256)
+def wedge_outline(geometry: Geometry, action: int) -> list[Shape]:
+    """Lines round a wedge, from its cell's top left corner, with gaps where numbers come close."""
+    origin = np.array(geometry.corner(0))
+    corners = np.array(geometry.wedge(0, action)) - origin
+    if not geometry.wedge_digits:
+        return [list(map(tuple, corners.tolist()))]
+    labels = np.array([geometry.wedge_label(0, a) for a in range(len(ACTIONS))]) - origin
+    size = text_width(geometry.wedge_digits + 2, geometry.font), geometry.font * DIGIT_HEIGHT
+    lines: list[Shape] = []
+    for start, end in pairwise(corners):
+        pixels = np.linspace(start, end, ceil(dist(start, end)) + 1)
+        near = (abs(pixels[:, None] - labels) < np.array(size) / 2 + 1).all(axis=2).any(axis=1)
+        for is_near, run in groupby(
+            zip(near, map(tuple, pixels.tolist()), strict=True), lambda p: p[0]
+        ):
+            points = [point for _, point in run]
+            if is_near or len(points) < 3:
+                continue
+            if lines and lines[-1][-1] == points[0]:
+                lines[-1].append(points[-1])
+            else:
+                lines.append([points[0], points[-1]])
+    return lines

@@ -108,9 +108,27 @@ class Geometry:
         return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
 
     def wedge(self, state: int, action: int) -> Shape:
-        """The quarter of a cell on the side that an action leaves by."""
-        centre = self.centre(state)
-        return [centre, *self.box(state)[action : action + 2], centre]
+        """The quarter of a cell on the side that an action leaves by, less any of its middle."""
+        if not self.has_middle:
+            return [centre := self.centre(state), *self.box(state)[action : action + 2], centre]
+        first, second = self.middle(state)[action : action + 2]
+        return [first, *self.box(state)[action : action + 2], second, first]
+
+    @cached_property
+    def has_middle(self) -> bool:
+        """Whether a cell that has no room for four numbers has a box in its middle for one."""
+        across, down = self._middle_size
+        is_roomy = self.cell_width >= across + 12 and self.cell_height >= down + 12
+        return is_roomy and not self.wedge_digits
+
+    @property
+    def _middle_size(self) -> Point:
+        return text_width(4, self.font) + 3, self.font + 3
+
+    def middle(self, state: int) -> Shape:
+        (x, y), (across, down) = self.centre(state), self._middle_size
+        corners = (-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)
+        return [(x + side * across / 2, y + level * down / 2) for side, level in corners]
 
     def wedge_label(self, state: int, action: int) -> Point:
         if action % 2:

@@ -1,8 +1,5 @@
 """Simpler boards for large worlds: only arrows on one, and one colour per cell on the other."""
 
-from itertools import filterfalse
-from math import isnan
-
 import numpy as np
 
 from qviz.figures.boards.cell_plan import CellPlan
@@ -20,10 +17,8 @@ SMALLEST_ARROW_CELL = 8  # Pixels.
 
 
 class LargeWorldBoard(WorldBoard):
-    def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
-        super().__init__(geometry, palette, scale)
-        reach = min(geometry.cell_width, geometry.cell_height) * 0.44
-        self.lay_out(CellPlan((geometry.cell_width / 2, geometry.cell_height / 2), reach, None, 0))
+    def cell_plan(self) -> CellPlan:
+        return CellPlan(min(self.geometry.cell_width, self.geometry.cell_height) * 0.44, None, 0)
 
     def backdrop(self) -> list[Json]:
         return [self.floor()]
@@ -80,8 +75,7 @@ class LargeValueBoard(ValueBoard):
         return [lines("updated", self.palette.updated, 2.5)]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        values = list(filterfalse(isnan, self.view.entries(moment, state).values))
-        self.shade_cell(state, self.view.summary(values) if values else 0)
+        self.shade_cell(state, self.view.summarised(self.view.entries(moment, state)))
 
     def shade_cell(self, state: int, value: float) -> None:
         """Any value but zero gets some colour, to show how far the agent has been."""
@@ -102,12 +96,21 @@ def is_large(geometry: Geometry) -> bool:
     return len(geometry.grid.tiles) > MOST_CELLS_IN_DETAIL
 
 
-def both_boards(
-    world: Geometry, values: Geometry, palette: Palette, scale: ValueScale, view: ValueView
-) -> tuple[WorldBoard, ValueBoard]:
-    if is_large(world):
-        return LargeWorldBoard(world, palette, scale), LargeValueBoard(values, palette, scale, view)
-    return (
-        WorldBoard(world, palette, scale, view.against_truth),
-        ValueBoard(values, palette, scale, view),
-    )
+def world_board(
+    geometry: Geometry,
+    palette: Palette,
+    scale: ValueScale,
+    mark_wrong: bool = False,
+    path_colour: str = "",
+) -> WorldBoard:
+    if is_large(geometry):
+        return LargeWorldBoard(geometry, palette, scale, path_colour=path_colour)
+    return WorldBoard(geometry, palette, scale, mark_wrong, path_colour)
+
+
+def value_board(
+    geometry: Geometry, palette: Palette, scale: ValueScale, view: ValueView, all_numbers: bool
+) -> ValueBoard:
+    if is_large(geometry):
+        return LargeValueBoard(geometry, palette, scale, view)
+    return ValueBoard(geometry, palette, scale, view, all_numbers)

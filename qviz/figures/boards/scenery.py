@@ -69,8 +69,8 @@ class Scenery:
         if name == "wall":
             return [areas(name, palette.wall, **boxes)]
         if name in ("pit", "hole", "cliff"):
-            hatching = {"shape": "/", "size": 9, "solidity": 0.3, "fgopacity": 0.45}
-            hatching |= {"bgcolor": colour, "fgcolor": palette.wall}
+            hatching = {"shape": "/", "size": 9, "solidity": 0.25, "fgopacity": 0.3}
+            hatching |= {"bgcolor": colour, "fgcolor": ink(palette, shade)}
             hatched = areas(name, colour, fillpattern=hatching, **boxes)
             return [areas(name, palette.negative, **boxes) if tiny else hatched]
         rings = joined(geometry.box(state, -2 if tiny else 4) for state in states)
@@ -84,8 +84,9 @@ class Scenery:
             if tile.standable or tile.kind == "wall":
                 continue
             name, reward = self.grid.name(state), plain(tile.reward, signed=True)
+            brief = reward if self.grid.tiles[state].kind == "restart" else name
             # The fullest wording that fits.
-            for words in ([f"{name} {reward}"], [name, reward], [name], [name[0].upper()]):
+            for words in ([f"{name} {reward}"], [name, reward], [brief], [name[0].upper()]):
                 fits = text_width(max(map(len, words)), font) * 0.9 <= geometry.cell_width - 6
                 if fits and len(words) * font * 1.3 <= geometry.cell_height:
                     colour = ink(self.palette, self._tile_shade(state))

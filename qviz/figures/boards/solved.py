@@ -5,7 +5,7 @@ import numpy as np
 from qviz.exact import Solution, try_to_solve
 from qviz.experiment.paths import Path, greedy_walk
 from qviz.figures.boards.geometry import Geometry
-from qviz.figures.boards.large_boards import LargeValueBoard, both_boards
+from qviz.figures.boards.large_boards import LargeValueBoard, is_large, world_board
 from qviz.figures.boards.views import Q_VALUES
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, value_scale
@@ -20,11 +20,12 @@ def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: P
     """The map with its optimal policy and values, or only the map if values are unbounded."""
     solution, canvas = try_to_solve(world, gamma)[0], Canvas()
     scale = value_scale(world.grid, solution)
-    board, colours = both_boards(geometry, geometry, palette, scale, Q_VALUES)
+    board = world_board(geometry, palette, scale)
     traces = board.with_values(*((solution.values, solution.policy) if solution else (None, None)))
 
-    if solution and isinstance(colours, LargeValueBoard):
+    if solution and is_large(geometry):
         # Arrows may be too small to follow, so the optimal path is drawn as a line.
+        colours = LargeValueBoard(geometry, palette, scale, Q_VALUES)
         for state in board.cells:
             colours.shade_cell(state, solution.values[state])
         colours.paint_rows(canvas)

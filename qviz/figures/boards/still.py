@@ -1,15 +1,20 @@
-"""Both boards as one ordinary Plotly figure, for a notebook or a slide."""
+"""Two boards as one ordinary Plotly figure, for a notebook or a slide."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from qviz.figures.boards.arrangement import GAP, HEADING, arrange
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.geometry import MARGIN
-from qviz.figures.boards.large_boards import both_boards
+from qviz.figures.boards.geometry import MARGIN, Geometry
+from qviz.figures.boards.large_boards import value_board, world_board
 from qviz.figures.boards.table_picture import TablePicture
-from qviz.figures.boards.views import Q_VALUES, TABLE, chosen_view
+from qviz.figures.boards.views import Q_VALUES, TABLE, WORLD, chosen_view
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.moment import RECENT_STEPS, Moment
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
+from qviz.figures.words.contrast import learner_names
+from qviz.figures.words.path import path_summary
 from qviz.figures.words.table import TableRows
 from qviz.run import Run
 from qviz.worlds.grid import ARROWS
@@ -18,31 +23,75 @@ NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # Width and height, in pixels.
 HEADING_SIZE = 18
 
 
-def still_figure(run: Run, values: str = "q", room: tuple[int, int] = NOTEBOOK) -> Json:
-    grid, moment = run.world.grid, Moment(run, run.recent(RECENT_STEPS))
-    chosen, view = chosen_view(run.algorithm, values)
-    scale, plan = value_scale(grid, moment.solution), arrange(grid, *room)
-    way, wedges = both_boards(plan.world, plan.values, LIGHT, scale, view)
-    table = TableRows(run.world, LIGHT, scale, view)
-    left, top = (0, plan.world.height + HEADING) if plan.stacked else (plan.world.width + GAP, 0)
-    if chosen == TABLE:
-        picture = TablePicture(table, (room[0] - left, room[1] - top))
-        second, size = picture.traces(moment), (picture.width, picture.height)
-    else:
-        second, size = _traces(wedges, table, moment), (plan.values.width, plan.values.height)
+class Picture(NamedTuple):
+    traces: list[Json]
+    width: int
+    height: int
+    heading: str
 
-    legend, q_label = wedges.wedge_scale.legend(LIGHT), run.algorithm.captions.q_label
-    low = legend["low"] + ("" if view.scale else " (orange)")
-    title = f"<b>{view.title}</b>" + (f", {q_label}," if view.caption == q_label else "")
-    first = _traces(way, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
-    traces = [
-        *_placed(first, f"<b>{run.algorithm.title}</b> after {run.steps:,} steps", 0, 0),
-        *_placed(second, f"{title} from {low} to {legend['high']} (blue)", left, top),
+
+def still_figure(
+    runs: Sequence[Run],
+    views: Sequence[str] = ("q",),
+    room: tuple[int, int] = NOTEBOOK,
+    all_numbers: bool = True,
+) -> Json:
+    """One learner's world and its view of the values, or a view of each of two learners."""
+    plan, names = arrange(runs[0].world.grid, *room), learner_names(runs)
+    is_column, is_alone = plan.layout == "column", len(runs) == 1
+    space = (room[0], room[1] // 2) if is_column else (room[0] // 2, room[1])
+    if is_alone:
+        runs, views = [runs[0]] * 2, [WORLD, chosen_view(runs[0].algorithm, views[0])[0]]
+    geometries = plan.world, plan.values if is_alone else plan.world
+    pictures = [
+        _picture(run, view, geometry, space, all_numbers, LIGHT.learners[n * (not is_alone)])
+        for n, (run, view, geometry) in enumerate(zip(runs, views, geometries, strict=True))
     ]
-    width = max(left + size[0], plan.world.width)
-    height = HEADING + max(top + size[1], plan.world.height)
+    # A wide figure has room for the path's sentence in its headings.
+    headings = [picture.heading if room == SLIDE or n else "" for n, picture in enumerate(pictures)]
+    for n, name in enumerate(names):
+        after = f"<b>{name}</b> after {runs[n].steps:,} steps"
+        headings[n] = ": ".join(filter(None, (after, headings[n])))
+
+    first, second = pictures
+    left, top = (0, first.height + HEADING) if is_column else (first.width + GAP, 0)
+    traces = [
+        *_placed(first.traces, headings[0], 0, 0),
+        *_placed(second.traces, headings[1], left, top),
+    ]
+    width = max(left + second.width, first.width)
+    height = HEADING + max(top + second.height, first.height)
     page = {"paper_bgcolor": LIGHT.background, "template": "none"}
     return figure(traces, width, height, **pixel_axes(width, height), **page)
+
+
+def _picture(
+    run: Run,
+    wanted: str,
+    geometry: Geometry,
+    space: tuple[int, int],
+    all_numbers: bool,
+    colour: str,
+) -> Picture:
+    moment = Moment(run, run.recent(RECENT_STEPS))
+    scale, size = value_scale(geometry.grid, moment.solution), (geometry.width, geometry.height)
+    if wanted == WORLD:
+        board = world_board(geometry, LIGHT, scale, path_colour=colour)
+        traces = _traces(board, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
+        summary = path_summary(run.world, moment.path, moment.solution)
+        return Picture(traces, *size, summary.replace("*", ""))
+
+    chosen, view = chosen_view(run.algorithm, wanted)
+    table, q_label = TableRows(run.world, LIGHT, scale, view), run.algorithm.captions.q_label
+    legend = (view.scale or scale).legend(LIGHT)
+    low, high = legend["low"], legend["high"]
+    title = f"<b>{view.title}</b>" + (f", {q_label}," if view.caption == q_label else "")
+    heading = f"{title} from {low}{' (orange)' * (low != '0')} to {high}{' (blue)' * (high != '0')}"
+    if chosen == TABLE:
+        picture = TablePicture(table, space)
+        return Picture(picture.traces(moment), picture.width, picture.height, heading)
+    wedges = value_board(geometry, LIGHT, scale, view, all_numbers)
+    return Picture(_traces(wedges, table, moment), *size, heading)
 
 
 def _traces(board: Board, table: TableRows, moment: Moment) -> list[Json]:

@@ -5,7 +5,8 @@ from math import ceil
 import numpy as np
 
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.geometry import Geometry, joined
+from qviz.figures.boards.cell_plan import wedge_outline
+from qviz.figures.boards.geometry import Geometry, Shape, joined
 from qviz.figures.boards.memo import memoised
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
@@ -17,6 +18,7 @@ from qviz.rl.mdp import Floats
 from qviz.worlds.grid import ACTIONS
 
 UNTRIED = "•"
+BLANK = "\N{NO-BREAK SPACE}"  # A label that stays in place is far quicker to rewrite than to make.
 EVERY_ACTION = range(len(ACTIONS))
 FINEST = 4
 LEVELS = range(1, FINEST + 1)  # Outline strengths, for entries updated by traces or planning.
@@ -28,10 +30,15 @@ class ValueBoard(Board):
     texts_per_cell = len(ACTIONS)
 
     def __init__(
-        self, geometry: Geometry, palette: Palette, scale: ValueScale, view: ValueView
+        self,
+        geometry: Geometry,
+        palette: Palette,
+        scale: ValueScale,
+        view: ValueView,
+        all_numbers: bool = False,
     ) -> None:
         super().__init__(geometry, palette, scale)
-        self.view = view
+        self.view, self.all_numbers = view, all_numbers
         self._shaded_wedges = memoised(self._shade_wedges, self.cache_key)
         self._outlines = memoised(self._outline, self.cache_key)
         self._label_points = {
@@ -39,17 +46,18 @@ class ValueBoard(Board):
             for state in self.cells
         }
         self._levels: dict[tuple[int, int], int] = {}
+        self._in_update: set[int] = set()  # The cells that show all four numbers for this step.
 
     @property
     def wedge_scale(self) -> ValueScale | CountScale:
         return self.view.scale or self.scale
 
     def grid_lines(self) -> list[Json]:
-        boxes = map(self.geometry.box, self.cells)
-        diagonals = joined([box[corner], box[corner + 2]] for box in boxes for corner in (0, 1))
+        wedges = (self.geometry.wedge(state, a) for state in self.cells for a in EVERY_ACTION)
+        diagonals = joined(wedge[:2] for wedge in wedges)
         return [
             lines("diagonals", self.palette.muted, 1, opacity=0.22, **diagonals),
-            self.cell_borders(self.palette.muted, 1),
+            self.cell_borders(self.palette.background, 2),
         ]
 
     def live_traces(self) -> list[Json]:
@@ -66,25 +74,37 @@ class ValueBoard(Board):
         return [*wrong, *outlines, *self.number_traces()]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        entries = self.view.entries(moment, state)
+        entries, geometry = self.view.entries(moment, state), self.geometry
+        summary = self.view.summarised(entries)
         shades = [self.wedge_scale.shade(value) for value in entries.values]
+        if geometry.has_middle:
+            shades.append(self.wedge_scale.shade(summary))
         marks = dict(self._shaded_wedges(state, *shades))
         if self.view.against_truth and (wrong := moment.wrong(state)):
-            marks["wrong"] = joined(self.geometry.wedge(state, action) for action in wrong)
+            marks["wrong"] = joined(line for a in wrong for line in self._round_wedge(state, a))
 
-        write, digits = brief_count if self.view.counts else brief, self.geometry.wedge_digits
-        words = [
-            UNTRIED if not known else write(value, digits) if digits else ""
-            for value, known in zip(entries.values, entries.known, strict=True)
-        ]
-        if any(words):
-            points = self._label_points[state]
+        # The entries that the summary is. A sum of visits is none of them, so all are written.
+        featured = [a for a in EVERY_ACTION if entries.values[a] == summary] or EVERY_ACTION
+        write, digits = brief_count if self.view.counts else brief, geometry.wedge_digits
+        if geometry.has_middle:
+            is_known = any(entries.known[action] for action in featured)
+            word = write(summary) if is_known else UNTRIED
+            numbers = self.numbers([geometry.centre(state)], [word], shades[-1:], bold=[0])
+        else:
+            shown = EVERY_ACTION if self.all_numbers or state in self._in_update else featured
+            words = [
+                UNTRIED if not known else write(value, digits) if digits and a in shown else BLANK
+                for a, value, known in zip(EVERY_ACTION, entries.values, entries.known, strict=True)
+            ]
             bold = [action for action in entries.best if entries.known[action]]
-            marks[self.number_trace[state]] = self.numbers(points, words, shades, bold)
+            numbers = self.numbers(self._label_points[state], words, shades, bold)
+        if digits or numbers["text"] != [BLANK] * len(ACTIONS):
+            marks[self.number_trace[state]] = numbers
         canvas.draw(self.panel, state, marks)
 
     def _shade_wedges(self, state: int, *shades: int) -> dict[str, Json]:
-        return self.shaded([self.geometry.wedge(state, action) for action in EVERY_ACTION], shades)
+        shapes = [self.geometry.wedge(state, action) for action in EVERY_ACTION]
+        return self.shaded([*shapes, self.geometry.middle(state)][: len(shades)], shades)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_others(canvas, moment.detail.also if self.view.outlines_also else None)
@@ -92,17 +112,26 @@ class ValueBoard(Board):
         marks = self._outlines(updated, step.next_state, *sources) if step else {}
         canvas.draw(self.panel, "step", marks)
 
+        cells = {(moment.updated or (step.state,))[0], step.next_state} if step else set()
+        before, self._in_update = self._in_update, cells & self._label_points.keys()
+        for state in before ^ self._in_update:
+            self.paint_cell(canvas, moment, state)
+
     def _outline(
         self, entry: tuple[int, int] | None, next_state: int, *actions: int
     ) -> dict[str, Json]:
         """Outlines for the updated entry, and for the next entries that its target used."""
-        updated = [self.geometry.wedge(*entry)] if entry else []
+        updated = self._round_wedge(*entry) if entry else []
         sources = [self.geometry.box(next_state)]
         if len(actions) < len(ACTIONS):
-            sources = [self.geometry.wedge(next_state, action) for action in actions]
-        both = [wedge for wedge in updated if wedge in sources]
+            sources = [line for a in actions for line in self._round_wedge(next_state, a)]
+        both = [line for line in updated if line in sources]
         shapes = {"updated": updated, "source": sources, "both": both, "halo": updated + sources}
         return {trace: joined(outlines) for trace, outlines in shapes.items() if outlines}
+
+    def _round_wedge(self, state: int, action: int) -> list[Shape]:
+        outline = wedge_outline(self.geometry, action)
+        return [[self.geometry.within(state, point) for point in line] for line in outline]
 
     def _paint_others(self, canvas: Canvas, shares: Floats | None) -> None:
         """Traces, planned moves and the like: the larger an entry's share, the bolder its line."""
@@ -111,7 +140,7 @@ class ValueBoard(Board):
             for state, action in np.argwhere(shares > FAINTEST).tolist():
                 levels[state, action] = ceil(FINEST * shares[state, action] ** 0.5)
         for entry, _ in levels.items() ^ self._levels.items():
-            outline = joined([self.geometry.wedge(*entry)])
+            outline = joined(self._round_wedge(*entry))
             marks = {f"also {levels[entry]}": outline} if entry in levels else {}
             canvas.draw(self.panel, str(entry), marks)
         self._levels = levels

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import isnan
+from itertools import filterfalse
+from math import isnan, nan
 from typing import NamedTuple
 
 from qviz.algorithms.algorithm import Algorithm
@@ -11,6 +12,7 @@ from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
 from qviz.figures.numbers import without_rounding_error
 from qviz.rl.mdp import Floats, Ints
+from qviz.saved.options import view_name
 
 
 class Entries(NamedTuple):
@@ -55,10 +57,16 @@ class ValueView:
     best: Callable[[Moment, int], list[int]] | None = None  # If not simply the highest numbers.
     scale: ValueScale | CountScale | None = None  # None uses the Q-values' colour scale.
     learned: bool = True  # Whether an entry means nothing until its move is tried.
-    against_truth: bool = False
-    summary: Callable[[list[float]], float] = max  # One number for a cell, in a large world.
+    against_truth: bool = False  # Whether wrong arrows are marked.
+    needs_solution: bool = False
+    is_difference: bool = False
+    summary: Callable[[list[float]], float] = max  # The one number that stands for a cell.
     outlines: Callable[[Moment], Outlines] = _update
     outlines_also: bool = True  # Whether the other entries that shared in a step are outlined.
+
+    def summarised(self, entries: Entries) -> float:
+        values = list(filterfalse(isnan, entries.values))
+        return self.summary(values) if values else nan
 
     @property
     def counts(self) -> bool:
@@ -84,13 +92,14 @@ def _errors(moment: Moment) -> Floats:
     return errors
 
 
-TABLE = "table"
+WORLD, TABLE = "world", "table"  # Two learners have a board each, which may be the world.
 UNTRIED_CAPTION = "• not tried yet"
 Q_VALUES = ValueView("Q-values", UNTRIED_CAPTION + ", so {initial}", lambda moment: moment.q)
 _EXACT = ValueView(
-    "Exact Q*", "dotted: wrong arrow",
+    "Exact Q*", "✖ and dots: wrong arrow",
     lambda moment: moment.exact_q,
-    best=_optimal, learned=False, against_truth=True, outlines=_no_outlines, outlines_also=False,
+    best=_optimal, learned=False, against_truth=True, needs_solution=True,
+    outlines=_no_outlines, outlines_also=False,
 )  # fmt: skip
 _USUAL = {
     "q": Q_VALUES,
@@ -110,6 +119,7 @@ _USUAL = {
         _EXACT,
         title="Error Q − Q*",
         numbers=_errors,
+        is_difference=True,
         best=Moment.greedy,
         summary=lambda errors: max(errors, key=abs),
         outlines=_update,
@@ -118,7 +128,7 @@ _USUAL = {
 }
 _SOFT = ValueView(
     "Best ε-soft Q", "where Q heads at this ε", lambda moment: moment.soft_q,
-    learned=False, outlines=_no_outlines, outlines_also=False,
+    learned=False, needs_solution=True, outlines=_no_outlines, outlines_also=False,
 )  # fmt: skip
 
 
@@ -132,7 +142,9 @@ def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
             )
             for name in ("q", TABLE)
         }
-    return views | {title: _own_view(algorithm, title) for title in algorithm.captions.tables}
+    return views | {
+        view_name(title): _own_view(algorithm, title) for title in algorithm.captions.tables
+    }
 
 
 def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
@@ -145,6 +157,6 @@ def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:
     view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
     if algorithm.captions.tables[title].shares:
-        scale = ValueScale(1, signed=False)
+        scale = ValueScale(1, signs=(1,))
         return replace(view, caption=UNTRIED_CAPTION, best=_none_best, scale=scale, outlines=_move)
     return replace(view, outlines=partial(_update_in, title))

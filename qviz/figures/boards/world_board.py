@@ -1,18 +1,20 @@
-"""The world: each cell's best value and greedy arrows, the agent, and where it has been."""
+"""The world: each cell's best value and arrows, the greedy path, the agent and its trail."""
 
 from collections.abc import Sequence
 from itertools import islice
 
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.cell_plan import CellPlan, between_numbers, plan_cell
+from qviz.figures.boards.cell_plan import AGENT_RADIUS, EDGE, CellPlan, corner_fits, plan_cell
 from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, text_width, toward
 from qviz.figures.boards.memo import memoised
+from qviz.figures.boards.path_line import PathLine, stroke
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
 from qviz.figures.moment import Moment, best_actions
 from qviz.figures.numbers import brief, plain
 from qviz.figures.traces import areas, lines, markers
 from qviz.rl.mdp import Bools, Floats
+from qviz.rl.planning.path import Move
 from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS
@@ -25,25 +27,32 @@ MOST_STARTS_MARKED = 12
 class WorldBoard(Board):
     panel = "world"
     texts_per_cell = 1
+    moving = ("trail", "intended", "arrival", "agent", "agent's arrows")  # The agent's traces.
 
     def __init__(
-        self, geometry: Geometry, palette: Palette, scale: ValueScale, mark_wrong: bool = False
+        self,
+        geometry: Geometry,
+        palette: Palette,
+        scale: ValueScale,
+        mark_wrong: bool = False,
+        path_colour: str = "",
     ) -> None:
         super().__init__(geometry, palette, scale)
-        self.mark_wrong = mark_wrong
+        self.mark_wrong, self.plan = mark_wrong, self.cell_plan()
+        self.anchors = [geometry.centre(state) for state in range(len(self.grid.tiles))]
+        self.path = PathLine(geometry, self.plan.reach, palette, path_colour or palette.text)
         self._shapes = memoised(self._make_shapes, self.cache_key)
-        self._agent = memoised(self._draw_agent, self.cache_key)
+        self.agent = memoised(self._draw_agent, self.cache_key)
         self._strokes = memoised(self._stroke, self.cache_key)
         # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
         self._plain = (
             ("floor", "start") if len(self.grid.starts) > MOST_STARTS_MARKED else ("floor",)
         )
         self._trail: set[tuple[int, int, int]] = set()
-        self.lay_out(plan_cell(geometry))
+        self._labels = {state: self._label(state) for state in self.cells}
 
-    def lay_out(self, plan: CellPlan) -> None:
-        self.plan = plan
-        self.anchors = [self.geometry.within(s, plan.anchor) for s in range(len(self.grid.tiles))]
+    def cell_plan(self) -> CellPlan:
+        return plan_cell(self.geometry)
 
     def grid_lines(self) -> list[Json]:
         return [self.cell_borders(self.palette.background, 2), *self._gusts(), *self._outlines()]
@@ -51,17 +60,19 @@ class WorldBoard(Board):
     def _outlines(self) -> list[Json]:
         """Where cells have no room for a label, starts and reward tiles are ringed instead."""
         special = [s for s in self.cells if self.grid.tiles[s].kind not in self._plain]
-        rings = joined(self.geometry.box(state, 1) for state in special)
-        return [] if self.plan.number else [lines("special", self.palette.text, 2, **rings)]
+        rings = [self.geometry.box(state, 1) for state in special if not self._labels[state]]
+        return [lines("special", self.palette.text, 2, **joined(rings))] if rings else []
 
     def live_traces(self) -> list[Json]:
         palette, reach = self.palette, self.plan.reach
-        edge = {"color": DARK_INK, "width": 2}
+        agent = {"size": max(reach * 2 * AGENT_RADIUS - 2, 10), "color": palette.agent}
         traces = [
-            lines("trail", palette.trail, max(reach * 0.3, 3)),
-            lines("intended", palette.text, 3, dash="2px,3px"),
+            lines("trail", palette.trail, max(reach * 0.2, 2)),
             *self.arrow_traces(),
-            markers("agent", {"size": max(reach * 1.72, 10), "color": palette.agent, "line": edge}),
+            *self.path.traces(),
+            lines("intended", palette.text, 3, dash="2px,3px"),
+            lines("arrival", palette.agent, min(max(reach * 0.25, 3), 6)),
+            markers("agent", agent | {"line": {"color": DARK_INK, "width": 2}}),
             areas("agent's arrows", DARK_INK),
             *self.number_traces(),
         ]
@@ -71,12 +82,13 @@ class WorldBoard(Board):
         return traces
 
     def arrow_traces(self) -> list[Json]:
-        return [areas(f"arrows {colour}", colour) for colour in (DARK_INK, LIGHT_INK)]
+        return [areas(f"arrows {colour}", colour, opacity=0.7) for colour in (DARK_INK, LIGHT_INK)]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         value, greedy = max(moment.q[state].tolist()), moment.greedy(state)
         known = value or any(moment.visits[state].tolist())
-        marks = self.value_marks(state, value if known else None, greedy)
+        arrows = [action for action in greedy if (state, action) not in self.path.arrows]
+        marks = self.value_marks(state, value if known else None, arrows)
         if self.mark_wrong and (wrong := moment.wrong(state)):
             along = self.plan.reach * (-0.3 if len(greedy) == 1 else 0.45)
             marks["wrong"] = joined([toward(self.anchors[state], a, along)] for a in wrong)
@@ -86,7 +98,7 @@ class WorldBoard(Board):
         """A cell's shade, arrows and words. With no value, it has no number."""
         shade = self.scale.shade(value or 0)
         marks = dict(self._shapes(state, shade, *arrows))
-        words = self._label(state)
+        words = dict(self._labels[state])
         if self.plan.number and value is not None:
             words[self.geometry.within(state, self.plan.number)] = brief(value, self.plan.digits)
         if words:
@@ -111,34 +123,38 @@ class WorldBoard(Board):
         return marks
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+        for state in self.path.paint(canvas, self.panel, moment.path):
+            self.paint_cell(canvas, moment, state)
         self._paint_trail(canvas, moment.recent)
         step, state = moment.last, moment.run.state
         ended = step is not None and (step.done or step.timed_out)
         # When an episode ends, the agent is shown where it ended, and faintly at its next start.
         shown = step.next_state if step and ended else state
-        move = step and (step.state, step.action, step.outcome, step.done)
-        marks = self._agent(move, shown, state if ended else None, *moment.greedy(shown))
+        move = Move(step.state, step.action, step.outcome) if step else None
+        marks = self.agent(move, shown, state if ended else None, *moment.greedy(shown))
         canvas.draw(self.panel, "agent", marks)
 
     def _draw_agent(
-        self, move: tuple[int, int, int, bool] | None, solid: int, faint: int | None, *greedy: int
+        self, move: Move | None, solid: int, faint: int | None, *greedy: int
     ) -> dict[str, Json]:
-        marks = {}
+        """On a tile that it cannot stand on, the agent is a frame, which leaves the label clear."""
+        marks, tiles = {}, self.grid.tiles
         if move:
-            state, action, outcome, done = move
-            direction, landing = travel(self.grid, state, action, outcome)
-            if landing == state and not done:
-                marks["trail"] = joined([self._stub(state, direction, cells=0.5)])
-            if direction != action:
-                marks["intended"] = joined([self._stub(state, action, cells=0.85)])
-            if faint is None and landing != solid:  # A restart tile sent it back to a start.
-                faint = landing
+            direction, landing = travel(self.grid, *move)
+            if landing == move.state and tiles[landing].kind != "exit":
+                marks["trail"] = joined([self._stub(landing, direction, cells=0.5)])
+            if direction != move.action:
+                marks["intended"] = joined([self._stub(move.state, move.action, cells=0.5)])
+            if not tiles[landing].standable:
+                marks["arrival"] = joined([self.geometry.box(landing, 1)])
 
-        states = [solid] if faint is None else [faint, solid]
-        x, y = zip(*(self.anchors[state] for state in states), strict=True)
-        marks["agent"] = {"x": x, "y": y, "marker.opacity": (0.35, 1)[-len(states) :]}
-        if greedy:
-            marks["agent's arrows"] = self._arrows(solid, list(greedy), size=0.8)
+        places = {state: 0.35 for state in [faint] if state is not None}
+        places |= {solid: 1} if tiles[solid].standable else {}
+        if places:
+            x, y = zip(*(self.anchors[state] for state in places), strict=True)
+            marks["agent"] = {"x": x, "y": y, "marker.opacity": tuple(places.values())}
+        if greedy and tiles[solid].standable:
+            marks["agent's arrows"] = self._arrows(solid, list(greedy), size=0.76)
         return marks
 
     def _paint_trail(self, canvas: Canvas, recent: Sequence[Step]) -> None:
@@ -150,9 +166,7 @@ class WorldBoard(Board):
         self._trail = moves
 
     def _stroke(self, move: tuple[int, int, int]) -> dict[str, Json]:
-        _, landing = travel(self.grid, *move)
-        ends = self.anchors[move[0]], self.anchors[landing]
-        return {"trail": joined(between_numbers(self.geometry, self.plan, *ends))}
+        return {"trail": joined([stroke(self.geometry, Move(*move))])}
 
     def _stub(self, state: int, direction: int, cells: float) -> Shape:
         side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height
@@ -172,17 +186,15 @@ class WorldBoard(Board):
     def _label(self, state: int) -> dict[Point, str]:
         """The corner label of a start, exit or reward cell, keyed by its position."""
         tile, geometry = self.grid.tiles[state], self.geometry
-        if tile.kind in self._plain or not self.plan.number:
+        if tile.kind in self._plain:
             return {}
         reward = plain(tile.reward, signed=True)
-        full, short = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}.get(
-            tile.kind, (reward, reward)
-        )
-        (x, y), reach, font = self.plan.anchor, self.plan.reach, geometry.font
-        beside_arrow = 5 + text_width(len(full), font) * 0.78 <= x - reach * 0.3
-        text = full if beside_arrow or font + 3 <= y - reach * 0.84 else short
-        offset = (5 + text_width(len(text), font) * 0.42, font / 2 + 3)
-        return {geometry.within(state, offset): text}
+        wordings = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}
+        for text in wordings.get(tile.kind, (reward,)):
+            across = text_width(len(text), geometry.font) * (0.8 if len(text) > 4 else 1)
+            if corner_fits(geometry, self.plan.reach, across):
+                return {geometry.within(state, (EDGE + across / 2, geometry.font / 2 + 3)): text}
+        return {}
 
     def _gusts(self) -> list[Json]:
         """A chevron for each cell of push, up the side of every windy cell."""

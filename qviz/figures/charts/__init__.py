@@ -1,1 +1,1 @@
-"""The Lab's three small charts."""
+"""The Lab's two small charts."""

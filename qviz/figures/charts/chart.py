@@ -5,6 +5,7 @@ their ticks are ordinary traces, and only their ranges are Plotly's.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from qviz.figures.boards.geometry import SMALLEST_FONT, text_width
@@ -16,13 +17,13 @@ from qviz.figures.traces import FONT, figure, lines, texts
 from qviz.run import Change
 
 Span = tuple[float, float]
-LEFT_MARGIN = 44
+LEFT_MARGIN, RIGHT_MARGIN = 44, 16
+DASHES = ("solid", "6px,3px")  # Of each learner's line, so that colour is not all that differs.
 
 
 class Axis(NamedTuple):
     span: Span
     ticks: dict[float, str]
-    right_ticks: dict[float, str] | None = None  # A second scale, up the other side.
 
     @classmethod
     def through(cls, *ticks: float, pad: float = 0.04) -> "Axis":
@@ -39,16 +40,13 @@ def axis_marks(x: Axis, y: Axis) -> dict[str, Json]:
     def labels(xs: list[float], ys: list[float], ticks: dict[float, str]) -> Json:
         return {"x": xs, "y": ys, "text": [f" {words} " for words in ticks.values()]}
 
-    marks: dict[str, Json] = {
+    return {
         "ranges": {"xaxis": x.span, "yaxis": y.span},
         "grid": rules([height for height in y.ticks if height]),
         "zero": rules([0]),
         "x ticks": labels(list(x.ticks), [y.span[0]] * len(x.ticks), x.ticks),
         "y ticks": labels([x.span[0]] * len(y.ticks), list(y.ticks), y.ticks),
     }
-    if right := y.right_ticks:
-        marks["right ticks"] = labels([x.span[1]] * len(right), list(right), right)
-    return marks
 
 
 def _short(value: float) -> str:
@@ -59,18 +57,17 @@ def _short(value: float) -> str:
 
 class Chart(ABC):
     panel: str
-    right_margin = 16
 
-    def __init__(self, width: int, height: int, palette: Palette) -> None:
-        self.width, self.height, self.palette = width, height, palette
+    def __init__(self, width: int, height: int, palette: Palette, learners: int) -> None:
+        self.width, self.height, self.palette, self.learners = width, height, palette, learners
 
     @abstractmethod
     def figure(self) -> Json:
         """The empty figure."""
 
     @abstractmethod
-    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        """Bring it up to the step just taken."""
+    def paint_step(self, canvas: Canvas, moments: Sequence[Moment]) -> None:
+        """Bring it up to the step that each learner has just taken."""
 
     def framed(self, traces: list[Json], hovers: bool = True) -> Json:
         palette = self.palette
@@ -89,7 +86,7 @@ class Chart(ABC):
         bare = {"type": "linear", "visible": False, "fixedrange": True}
         return figure(
             [grid, *traces, zero, *ticks, *changes], self.width, self.height,
-            margin={"l": LEFT_MARGIN, "r": self.right_margin, "t": 8, "b": 22},
+            margin={"l": LEFT_MARGIN, "r": RIGHT_MARGIN, "t": 8, "b": 22},
             xaxis=bare, yaxis=bare, hovermode=hovers and "closest", hoverdistance=-1,
             hoverlabel={"font": {"size": SMALLEST_FONT, "family": FONT}},
         )  # fmt: skip
@@ -100,10 +97,10 @@ class Chart(ABC):
         """A line at each change. Where labels would collide, only the later one is kept."""
         if not changes:
             return {}
-        per_pixel = (x[1] - x[0]) / max(self.width - LEFT_MARGIN - self.right_margin - 30, 1)
+        per_pixel = (x[1] - x[0]) / max(self.width - LEFT_MARGIN - RIGHT_MARGIN - 30, 1)
         labels: Json = {"x": [], "y": [], "text": []}
         free_until = x[1]
-        for at, change in reversed(changes):
+        for at, change in sorted(changes, key=lambda placed: -placed[0]):
             text = describe_settings(change.settings)
             width = (text_width(len(text), SMALLEST_FONT) * 0.9 + 6) * per_pixel
             left = at if at + width <= free_until else at - width

@@ -1,5 +1,6 @@
 """A step's update with the numbers filled in. It formats; it never recomputes."""
 
+from collections.abc import Collection
 from math import isnan
 from typing import NamedTuple
 
@@ -58,13 +59,17 @@ def written_terms(step: Step, decimals: int) -> dict[str, str]:
     }
 
 
+def _texts(moment: Moment) -> dict[str, str]:
+    step, symbols = moment.last, SYMBOLS | {"next_value": moment.run.algorithm.captions.next_symbol}
+    return symbols | written_terms(step, step_decimals(step)) if step else symbols
+
+
 def equation(moment: Moment) -> list[Term]:
     """new ← old + α × [target − old], with the target spelled out; then the TD error."""
     step, algorithm, detail = moment.last, moment.run.algorithm, moment.detail
     if moment.hidden and step:
-        return _givens(moment, step)
-    text = SYMBOLS | {"next_value": algorithm.captions.next_symbol}
-    text |= written_terms(step, step_decimals(step)) if step else {}
+        return [term for row in _givens(moment, step) for term in row]
+    text = _texts(moment)
     old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
     new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
     error = Term(
@@ -90,6 +95,32 @@ def equation(moment: Moment) -> list[Term]:
     return [*update, *asides]
 
 
+def equation_in_rows(moment: Moment, marked: Collection[str] = ()) -> list[list[Term]]:
+    """For a narrow space: the target, and below it the update. Some terms may be marked."""
+    step, algorithm, detail = moment.last, moment.run.algorithm, moment.detail
+    if moment.hidden and step:
+        return _givens(moment, step)
+    text = _texts(moment)
+
+    def mark(name: str, term: Term) -> Term:
+        return term._replace(role=f"{term.role} differs") if name in marked else term
+
+    *before, last = _target(moment, text)
+    if before:
+        before[2] = mark("gamma", before[2]._replace(label="γ" if step else ""))
+    else:
+        last = last._replace(label="what followed")
+    target = Term(text["target"], "target", "plain")
+    old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
+    error = Term(text["td_error"], "TD error" if before else "error", "plain")
+    update = [error, EQUALS, target, MINUS, old]
+    if algorithm.tabular:
+        new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
+        alpha = mark("alpha", Term(text["alpha"], "α" if step else "", "rate"))
+        update = [new, BECOMES, old, PLUS, alpha, TIMES, error]
+    return [[target, EQUALS, *before, mark("next_value", last)], update]
+
+
 def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     step, algorithm = moment.last, moment.run.algorithm
     if not algorithm.captions.next_symbol:
@@ -106,7 +137,7 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     ]
 
 
-def _givens(moment: Moment, step: Step) -> list[Term]:
+def _givens(moment: Moment, step: Step) -> list[list[Term]]:
     """The separate numbers that a student needs to predict an update, without the equation."""
     decimals = question_decimals(step)
     text = written_terms(step, decimals)
@@ -119,4 +150,4 @@ def _givens(moment: Moment, step: Step) -> list[Term]:
         Term(fixed(value, decimals), f"next: {action}", "source")
         for action, value in zip(ACTIONS, moment.q[step.next_state], strict=True)
     ]
-    return [Term("?", "new Q(s,a)", "updated"), old, *given, *([] if step.done else following)]
+    return [[Term("?", "new Q(s,a)", "updated"), old, *given], [] if step.done else following]

@@ -15,8 +15,8 @@ UPDATES_LISTED = 20
 class Inspector:
     panel = "inspector"
 
-    def __init__(self, run: Run, state: int) -> None:
-        self.state = state
+    def __init__(self, run: Run, state: int, with_exact: bool = True) -> None:
+        self.state, self._with_exact = state, with_exact
         self._row = run.row(state)
         self._updates = [
             deque(map(_listed, revisions), UPDATES_LISTED)
@@ -38,7 +38,7 @@ class Inspector:
             column = {
                 "action": f"{ARROWS[action]} {name}",
                 "value": fixed(moment.q[entry]),
-                "exact": f"Q* {fixed(moment.exact_q[entry])}",
+                "exact": f"Q* {fixed(moment.exact_q[entry])}" if self._with_exact else "",
                 "tables": [f"{title} {fixed(row[action])}" for title, row in tables.items()],
                 "updates": list(reversed(listed)),
                 "footnote": f"times tried: {count:,}" if count else "not tried yet",

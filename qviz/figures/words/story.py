@@ -1,16 +1,22 @@
 """A step in words, and all the text that goes with it."""
 
-from qviz.figures.canvas import Canvas
+from collections.abc import Sequence
+from math import ceil, nan
+
+from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, read_back, without_rounding_error
-from qviz.figures.words.equation import equation, source_name, step_decimals
+from qviz.figures.numbers import fixed, plain, read_back, without_rounding_error
+from qviz.figures.words.equation import Term, source_name, step_decimals
+from qviz.figures.words.path import path_summary
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
-from qviz.run import Step
+from qviz.run import Run, Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
 
 # Words between stars are shown in bold.
-INVITATION = "Press *Step* or *Play*. New to Q-learning? Begin with *Lessons*, above."
+INVITATION = (
+    "The agent learns the way by trial and error. Press *Play*, or *Step* to see one update."
+)
 WAITING = "Nothing has been learned yet."
 CHOICES = {
     EXPLOITED: "*Exploited:* chose its best move, *{action}*, in {place}",
@@ -18,6 +24,12 @@ CHOICES = {
     EXPLORED: "*Explored:* chose *{action}* at random in {place}",
     BY_HAND: "*Steered by hand:* went *{action}* in {place}",
 }
+BRIEF_CHOICES = {
+    **dict.fromkeys((EXPLOITED, BROKE_TIE), "*exploited*, going {action}"),
+    EXPLORED: "*explored*, going {action}",
+    BY_HAND: "*steered* {action}",
+}
+RECENT_EPISODES = 100  # At most.
 BARELY_MOVES = "barely moves"
 SIDES = ("upward", "to the right", "downward", "to the left")
 
@@ -95,17 +107,31 @@ def _surprise(step: Step, moves: str) -> str:
     return f"{how} than expected, " + ("but" if moves == BARELY_MOVES else "so")
 
 
-class Story:
-    panel = "story"
+def paint_story(canvas: Canvas, moment: Moment, words: str, rows: Sequence[list[Term]]) -> None:
+    """The path's summary, a sentence about the step, and its equation in one row or more."""
+    texts, labels, roles = zip(*(term for row in rows for term in row), strict=True)
+    marks: dict[str, Json] = {
+        "path": {"words": path_summary(moment.run.world, moment.path, moment.solution)},
+        "told": {"sentence": words, "terms": texts, "asking": moment.hidden},
+        "form": {"labels": labels, "roles": roles, "rows": tuple(map(len, rows))},
+    }
+    canvas.draw("story", "step", marks)
 
-    def __init__(self, in_lesson: bool) -> None:
-        self._opening = WAITING if in_lesson else INVITATION
 
-    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
-        texts, labels, roles = zip(*equation(moment), strict=True)
-        told = {
-            "sentence": sentence(moment, self._opening),
-            "terms": texts,
-            "asking": moment.hidden,
-        }
-        canvas.draw(self.panel, "step", {"told": told, "form": {"labels": labels, "roles": roles}})
+def brief_sentence(moment: Moment, is_waiting: bool) -> str:
+    """For one of two learners, which need not be in the same episode."""
+    if not (step := moment.last):
+        return WAITING
+    did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
+    return (
+        f"Episode {step.episode:,}, step {step.number:,}: {did.format(action=ACTIONS[step.action])}."
+    )
+
+
+def record(run: Run) -> str:
+    """Its falls, if it can fall, and its mean return in the later half of its episodes."""
+    count = min(ceil(run.finished_episodes / 2), RECENT_EPISODES)
+    recent = float(run.episode_column("return")[-count:].mean()) if count else nan
+    earned = f"return *{plain(float(f'{recent:.3g}')) if count else 'none yet'}*"
+    can_fall = run.world.mdp.falls.any()
+    return f"Falls *{run.falls:,}* · recent {earned}" if can_fall else f"Recent {earned}"

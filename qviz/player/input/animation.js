@@ -5,8 +5,8 @@ import { fetchText, PLOTLY } from "../assets.js";
 const ENTRY = "offline.js";
 const IMPORT = /from "(\.[\w./]+)"/g;
 
-/** @param {{title: string, recording: object}} animation */
-export async function animationPage({ title, recording }) {
+/** @param {{title: string, chart: string, recording: object}} animation */
+export async function animationPage({ title, chart, recording }) {
   const sheets = [...(await fetchText("player.css")).matchAll(/"(.+)"/g)].map(([, path]) => path);
   const [plotly, markup, ...styles] = await Promise.all(
     [PLOTLY, "player.html", ...sheets, "styles/offline.css"].map(fetchText),
@@ -18,7 +18,7 @@ export async function animationPage({ title, recording }) {
 <meta name="viewport" content="width=device-width">
 <style>${styles.join("\n")}</style>
 <script type="importmap">${inert({ imports })}</script>
-<script type="application/json" id="animation">${inert({ title, recording })}</script>
+<script type="application/json" id="animation">${inert({ title, chart, recording })}</script>
 <script>${plotly}</script>
 <h1></h1>
 ${markup}

@@ -16,11 +16,12 @@ export function listenToDiagnosis({ root, player, host }) {
     [panel.hidden, follow.hidden] = [!verdict, !remedy];
   }
 
-  find(root, "[data-diagnose]").addEventListener("click", async () => {
-    const { lesson } = host;
-    const permitted = lesson && {
-      settings: lesson.settings,
-      reset: lesson.buttons.includes("reset"),
+  const button = find(root, "[data-diagnose]");
+  button.addEventListener("click", async () => {
+    const { preset } = host;
+    const permitted = preset && {
+      settings: preset.settings ?? [],
+      reset: preset.buttons.includes("reset"),
     };
     show({ finding: "Trying some remedies…", advice: "", remedy: null });
     const { verdict } = await player.consult({ name: "diagnose", ...permitted });
@@ -34,7 +35,16 @@ export function listenToDiagnosis({ root, player, host }) {
 
   // A verdict is about one step, so it closes when the step changes.
   const onNewStep = onChange(() => show());
-  const update = () => onNewStep(player.address);
+  // A lesson has no More menu for it to wait in.
+  const onTrouble = onChange((/** @type {boolean} */ isInTrouble) => {
+    button.classList.toggle("urgent", isInTrouble);
+    if (isInTrouble || host.preset?.lesson) part(root, "extras").prepend(button);
+    else find(root, '[data-do="everything"]').before(button);
+  });
+  function update() {
+    onNewStep(player.address);
+    onTrouble(player.isInTrouble);
+  }
   return {
     update,
     /** @returns {boolean} Whether it was open. */

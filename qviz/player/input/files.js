@@ -1,4 +1,4 @@
-/** The File menu. */
+/** The More menu, with its files and exports. */
 
 import { element, part } from "../dom.js";
 import { pictureOf } from "../screen/plot.js";
@@ -29,14 +29,14 @@ export function listenToFiles(context) {
   }
 
   const report = (/** @type {Error} */ error) => player.notice.say(error.message);
-  part(root, "file").popoverTargetElement = menu;
+  part(root, "more").popoverTargetElement = menu;
   listenToShare(context, () => save("run").catch(report));
   menu.addEventListener("beforetoggle", (/** @type {ToggleEvent} */ { newState }) => {
     if (newState !== "open") return;
     player.pause();
     first.value = Math.max(player.step - USUAL_STRETCH, 0);
     last.value = player.step || USUAL_STRETCH;
-    const { bottom } = part(root, "file").getBoundingClientRect();
+    const { bottom } = part(root, "more").getBoundingClientRect();
     menu.style.inset = `${bottom + 4}px ${innerWidth - root.getBoundingClientRect().right}px auto auto`;
   });
   menu.addEventListener("click", (/** @type {Event} */ { target }) => {
@@ -46,7 +46,7 @@ export function listenToFiles(context) {
     if (kind === "animation" && !(first.reportValidity() && last.reportValidity())) return;
     menu.hidePopover();
     if (kind) save(kind).catch(report);
-    else chooser.click();
+    else if ("open" in button.dataset) chooser.click();
   });
   chooser.addEventListener("change", async () => {
     const file = await base64(chooser.files[0].slice(0, MOST_BYTES_SENT));

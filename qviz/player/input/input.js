@@ -1,6 +1,6 @@
-/** Turns clicks and keys into commands for the player and choices for the screen. */
+/** Turns clicks and keys into commands for the player and choices of what to look at. */
 
-import { onChange, part } from "../dom.js";
+import { find, onChange, part } from "../dom.js";
 import { ARROW_KEYS } from "../screen/geometry.js";
 import { offerSpeeds } from "../screen/timeline.js";
 import { listenToDiagnosis } from "./diagnosis.js";
@@ -8,30 +8,40 @@ import { listenToFiles } from "./files.js";
 import { listenToKeys } from "./keys.js";
 import { listenToPredict } from "./predict.js";
 import { presenterSwitch } from "./presenter.js";
+import { walker } from "./walk.js";
 
 /**
  * @typedef {object} Context
  * @property {HTMLElement} root
  * @property {import("../play/player.js").Player} player
  * @property {import("../screen/screen.js").Screen} screen
+ * @property {import("./look.js").Look} look
  * @property {import("../types.js").Host} host
  * @property {AbortSignal} signal Removes the listeners that are outside the root.
  * @property {() => void} updateView
+ * @property {() => void} requestPaint
  */
 
 /** @param {Context} context */
 export function listen(context) {
-  const { root, player, screen, host, updateView } = context;
+  const { root, player, screen, look, host, updateView, requestPaint } = context;
 
-  /** @param {Partial<typeof screen.choice>} choice */
+  /** @param {Partial<typeof look.choice>} [choice] */
   function choose(choice) {
-    Object.assign(screen.choice, choice);
-    root.dataset.enlarged = screen.choice.enlarged ?? "";
+    Object.assign(look.choice, choice);
+    look.apply();
+    player.look = look.parameters;
     updateView();
+    requestPaint();
+  }
+
+  function showSteering(wanted = !root.classList.contains("steered")) {
+    root.classList.toggle("steered", wanted);
+    find(root, '[data-do="steering"]').ariaPressed = String(wanted);
   }
 
   const [predict, diagnosis] = [listenToPredict(context, choose), listenToDiagnosis(context)];
-  const present = presenterSwitch(context);
+  const [present, walk] = [presenterSwitch(context, choose), walker(context)];
 
   /** @type {Record<string, () => void>} */
   const commands = {
@@ -39,11 +49,17 @@ export function listen(context) {
     back: () => player.move(-1),
     step: () => player.move(1),
     episode: () => player.jump(1),
-    jump: () => player.jump(Number(part(root, "jump-size").value)),
     toggle: () => player.toggle(),
+    test: () => walk.start(),
     present: () => present(),
+    steering: () => showSteering(),
+    charts: () => choose({ presenterCharts: !look.choice.presenterCharts }),
+    everything() {
+      look.showEverything();
+      choose();
+    },
     close() {
-      const { cell, enlarged } = screen.choice;
+      const { cell, enlarged } = look.choice;
       if (diagnosis.close() || predict.close()) return;
       if (cell !== null) choose({ cell: null });
       else if (enlarged) choose({ enlarged: null });
@@ -51,47 +67,89 @@ export function listen(context) {
     },
   };
 
+  /**
+   * @param {import("../screen/learner.js").Learner} learner
+   * @param {(inspected: number | null) => number | null} next
+   */
+  function inspect({ box }, next) {
+    const learner = Number(box.dataset.learner);
+    choose({ learner, cell: next(learner === look.choice.learner ? look.choice.cell : null) });
+  }
+
   root.addEventListener("click", (event) => {
     const button = /** @type {HTMLElement} */ (event.target).closest("button");
     const { do: command, steer, seek, enlarge } = button?.dataset ?? {};
-    const cell = screen.boards.stateAt(event);
+    const learner = screen.learnerAt(event);
+    const cell = learner?.stateAt(event) ?? null;
     if (command) commands[command]();
     else if (steer) player.steer(Number(steer));
     else if (seek) player.seek(Number(seek));
-    else if (enlarge) choose({ enlarged: screen.choice.enlarged ? null : enlarge });
-    else if (cell !== null) choose({ cell: cell === screen.choice.cell ? null : cell });
+    else if (enlarge) choose({ enlarged: look.choice.enlarged ? null : enlarge });
+    else if (learner && cell !== null) inspect(learner, (now) => (cell === now ? null : cell));
   });
 
-  part(root, "cells").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
-    const [{ cell }, direction] = [screen.choice, ARROW_KEYS.indexOf(event.key)];
+  root.addEventListener("keydown", (/** @type {any} */ event) => {
+    const [learner, direction] = [screen.learnerAt(event), ARROW_KEYS.indexOf(event.key)];
+    if (!learner || event.target.dataset.part !== "cells") return;
     if (direction < 0 && event.key !== "Enter") return;
     event.preventDefault();
-    const closing = direction < 0 && cell !== null;
-    choose({ cell: closing ? null : screen.boards.cellToward(cell, direction) });
+    inspect(learner, (now) =>
+      direction < 0 && now !== null ? null : learner.cellToward(now, direction),
+    );
   });
 
-  const [speed, values, scrubber] = ["speed", "values", "scrubber"].map((name) => part(root, name));
-  speed.addEventListener("change", () => {
-    player.speed = Number(speed.value);
+  root.addEventListener("change", (/** @type {any} */ { target }) => {
+    const menus = [...root.querySelectorAll('[data-part="values"]')];
+    if (menus.includes(target)) choose({ views: menus.map((menu) => menu.value) });
+    else if (target.dataset.part === "chart") choose({ chart: target.value });
+    else if (target.dataset.part === "all-numbers") choose({ all_numbers: target.checked });
+    else if (target.dataset.part === "speed") player.speed = Number(target.value);
   });
-  values.addEventListener("change", () => choose({ values: values.value }));
+
+  const [speed, scrubber, jumpSize] = ["speed", "scrubber", "jump-size"].map((n) => part(root, n));
   scrubber.addEventListener("input", () => player.seek(Number(scrubber.value)));
+  part(root, "jump").addEventListener("submit", (/** @type {Event} */ event) => {
+    event.preventDefault();
+    jumpSize.blur(); // Or it would keep the shortcut keys.
+    player.jump(jumpSize.valueAsNumber);
+  });
 
-  listenToKeys(context, commands);
+  listenToKeys(context, commands, (action) => {
+    showSteering(true);
+    player.steer(action);
+  });
   listenToFiles(context);
-  choose({ values: host.lesson?.view ?? "q", in_lesson: Boolean(host.lesson) });
+  choose();
 
   const drawSpeed = onChange((/** @type {number} */ chosen) => offerSpeeds(speed, chosen));
+  /** @type {object | null} */
+  let followed = null;
+  let learners = 0;
   return {
     present,
+    withWalk: walk.over,
     /** Shows only the controls that the host offers. */
     offer() {
       for (const control of root.querySelectorAll("[data-offer]")) {
-        control.hidden = host.lesson?.buttons.includes(control.dataset.offer) === false;
+        control.hidden = host.preset?.buttons.includes(control.dataset.offer) === false;
       }
+      if (host.preset?.lesson) showSteering(host.preset.buttons.includes("steer"));
+    },
+    /** Takes on the look of a link that has just been opened. */
+    followLink() {
+      const { options } = player;
+      if (!options || options === followed) return;
+      followed = options;
+      const { show, view: views, chart, all_numbers } = options;
+      if (options.present) present(true);
+      choose({ show, views, chart, all_numbers });
     },
     /** Brings the controls into line with the player. */
     update() {
+      const count = player.frame?.scene.learners.length ?? 0;
+      // Views are chosen for one learner or for two, so they start afresh when that changes.
+      if (count !== learners) choose(learners ? { views: [], enlarged: null, cell: null } : {});
+      learners = count;
       drawSpeed(player.speed);
       predict.update();
       diagnosis.update();

@@ -10,6 +10,7 @@ const SHORTCUTS = {
   b: "back",
   pageup: "back",
   e: "episode",
+  t: "test",
   p: "present",
   escape: "close",
 };
@@ -22,8 +23,9 @@ const CLICKABLE =
 /**
  * @param {import("./input.js").Context} context
  * @param {Record<string, () => void>} commands
+ * @param {(action: number) => void} steer
  */
-export function listenToKeys({ root, player, host, signal }, commands) {
+export function listenToKeys({ root, player, host, signal }, commands, steer) {
   const [area, options] = [host.keys ?? root, { capture: true, signal }];
   // A control keeps its own keys if the keyboard led to it. One that was merely clicked does not,
   // or Space would press Step again and the arrows would change the speed.
@@ -60,7 +62,7 @@ export function listenToKeys({ root, player, host, signal }, commands) {
       if (!isOffered) return;
       if (event.repeat && (command === "toggle" || player.busy)) return;
       if (command) commands[command]();
-      else player.steer(action);
+      else steer(action);
     },
     options,
   );

@@ -6,15 +6,16 @@ import { find, onChange, part, setText } from "../dom.js";
  * @param {import("./input.js").Context} context
  * @param {(choice: object) => void} choose What to look at.
  */
-export function listenToPredict({ root, player, screen }, choose) {
+export function listenToPredict({ root, player, look, host }, choose) {
   const [quiz, guess, marking] = ["quiz", "guess", "marking"].map((name) => part(root, name));
   const toggle = find(root, '[data-predict="toggle"]');
+  if (host.preset?.lesson) find(root, ".timeline").before(toggle);
   const reveal = () => choose({ revealed: player.step });
 
   /** @type {Record<string, () => unknown>} */
   const actions = {
     toggle() {
-      const predict = !screen.choice.predict;
+      const predict = !look.choice.predict;
       player.pause();
       choose({ predict, revealed: player.step, cell: null });
       if (predict) player.move(1);
@@ -44,7 +45,7 @@ export function listenToPredict({ root, player, screen }, choose) {
     guess.readOnly = !asking;
     if (!asking) return;
     guess.focus({ preventScroll: true });
-    find(root, ".story").scrollIntoView({ block: "nearest" }); // On a phone it is far down.
+    find(root, ".story").scrollIntoView({ block: "nearest" }); // On a phone it may be covered.
   });
 
   return {
@@ -60,7 +61,7 @@ export function listenToPredict({ root, player, screen }, choose) {
     /** @returns {boolean} Whether it was open. */
     close() {
       // The panel hides only at the next frame, so asking it could use up a second Esc.
-      if (toggle.disabled || !screen.choice.predict) return false;
+      if (toggle.disabled || !look.choice.predict) return false;
       choose({ predict: false });
       return true;
     },

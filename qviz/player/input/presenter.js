@@ -1,4 +1,4 @@
-/** Presenter mode: the page as it would be at 1280 × 720, less the extras, filling the screen. */
+/** Presenter mode: the page as it would be at 1280 × 720, with only the boards and sliders, enlarged. */
 
 import { find, setText } from "../dom.js";
 
@@ -6,9 +6,10 @@ const USUAL = { width: 1280, height: 720 };
 
 /**
  * @param {import("./input.js").Context} context
+ * @param {() => void} changed
  * @returns {(wanted?: boolean) => boolean} Turns it on, off or over, and says if that changed it.
  */
-export function presenterSwitch({ root, signal }) {
+export function presenterSwitch({ root, signal }, changed) {
   const button = find(root, '[data-do="present"]');
   const isOn = () => root.classList.contains("presenting");
 
@@ -23,6 +24,7 @@ export function presenterSwitch({ root, signal }) {
     root.classList.toggle("presenting", wanted);
     document.body.classList.toggle("qviz-presenting", wanted);
     setText(button, wanted ? "Leave" : "Present");
+    changed();
     // Where the whole screen is refused, the window will do.
     if (wanted) document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();

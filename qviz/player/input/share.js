@@ -15,8 +15,8 @@ export function listenToShare({ root, player, host }, saveInstead) {
     await player.stop();
     if (!root.isConnected || !host.sharing) return; // They have gone to another page meanwhile.
     const { site, note } = host.sharing;
-    const lesson = host.lesson && `lesson=${encodeURIComponent(host.lesson.name)}`;
-    const address = lesson ? `?${lesson}` : player.address;
+    const lesson = host.preset?.lesson && `lesson=${encodeURIComponent(host.preset.lesson)}`;
+    const address = lesson ? `?${lesson}` : player.address.replace("&present=on", "");
     if (address.startsWith("#")) {
       player.notice.say(
         "This run is too long for a link, so it is saved as a file to send instead.",

@@ -23,7 +23,7 @@ export class ChoiceSender {
   /**
    * @param {CommandQueue} queue
    * @param {Clock} clock
-   * @param {{playing: boolean, relearning: boolean,
+   * @param {{playing: boolean, relearning: boolean, learner: number | null,
    *   carryOut: (choices: Choices, relearn: boolean, isFirst: boolean) => Promise<unknown>}} player
    */
   constructor(queue, clock, player) {
@@ -91,13 +91,18 @@ export class ChoiceSender {
    * @param {boolean} isFirst Whether this is the first value of a drag.
    */
   #add(choices, isFirst) {
-    const relearn = this.#player.relearning;
-    const name = choices.world || choices.algorithm ? undefined : `settings ${relearn}`;
+    const { relearning: relearn, learner } = this.#player;
+    const isMergeable = !choices.world && !choices.algorithm && !("two" in choices);
+    const name = isMergeable ? `settings ${relearn} ${learner}` : undefined;
     const earlier = /** @type {ChoiceTask | undefined} */ (name && this.#queue.takeBack(name));
     /** @type {Required<Pick<ChoiceTask, "choices" | "isFirst">> & ChoiceTask} */
     const task = {
       name,
-      choices: { ...choices, settings: { ...earlier?.choices?.settings, ...choices.settings } },
+      choices: {
+        learner,
+        ...choices,
+        settings: { ...earlier?.choices?.settings, ...choices.settings },
+      },
       isFirst: isFirst || Boolean(earlier?.isFirst),
       run: () => this.#player.carryOut(task.choices, relearn, task.isFirst),
     };

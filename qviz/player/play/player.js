@@ -8,7 +8,7 @@ import { Notice } from "./notice.js";
 import { Prefetcher } from "./prefetcher.js";
 
 /**
- * @import { Answer, Choices, Clock, Command, Frame, Transport } from "../types.js"
+ * @import { Answer, Choices, Clock, Command, Frame, Options, Transport } from "../types.js"
  * @import { Task } from "./command_queue.js"
  */
 
@@ -26,6 +26,14 @@ export class Player {
   playing = false;
   /** Whether a change of settings learns the run again from its start. */
   relearning = false;
+  /** @type {number | null} The one of two learners that the sliders act on, or null for both. */
+  learner = null;
+  /** Whether "Why isn't it learning?" is worth asking. */
+  isInTrouble = false;
+  /** @type {Options | null} Those of the link that was last opened. */
+  options = null;
+  /** More for the address, such as "&view=table". */
+  look = "";
   /** Whether the run has been changed since it was opened. */
   isEdited = false;
   /** @type {string[]} What was wrong with the link that the run was opened from. */
@@ -96,6 +104,11 @@ export class Player {
     return this.#queue.busy;
   }
 
+  /** Whether the frame in hand was drawn for another view. */
+  get isRedrawing() {
+    return this.#queue.tasks.some(({ name }) => name === "redraw");
+  }
+
   /** Whether a slider is held, or the Lab has yet to confirm a choice. */
   get isChoosing() {
     return this.#choices.isActive;
@@ -111,12 +124,12 @@ export class Player {
 
   /** The settings as the user last set them. */
   get settingsAsSet() {
-    return { ...this.frame?.channels["run/settings"].step, ...this.#choices.unconfirmed };
+    return { ...this.#forSliders("run/settings"), ...this.#choices.unconfirmed };
   }
 
   /** What the sliders should show. ε follows its decay, unless relearning. */
   get settings() {
-    const decayed = this.relearning ? {} : { epsilon: this.#position.epsilon };
+    const decayed = this.relearning ? {} : { epsilon: this.#forSliders("run/position")?.epsilon };
     return { ...this.settingsAsSet, ...decayed, ...this.#choices.unconfirmed };
   }
 
@@ -124,7 +137,7 @@ export class Player {
   get address() {
     if (!this.frame) return this.#address;
     const ahead = this.furthest > this.step ? `&furthest=${this.furthest}` : "";
-    const here = `step=${this.step}&speed=${this.speed}${ahead}`;
+    const here = `step=${this.step}&speed=${this.speed}${ahead}${this.look}`;
     return this.#address.replace("step=0", here + (this.relearning ? "&relearn=on" : ""));
   }
 
@@ -141,6 +154,12 @@ export class Player {
   /** @returns {{episode: number, finished: number, epsilon: number}} */
   get #position() {
     return this.frame?.channels["run/position"].step ?? { episode: 0, finished: 0, epsilon: 0 };
+  }
+
+  /** @param {string} channel */
+  #forSliders(channel) {
+    const marks = this.frame?.channels[channel];
+    return marks?.[this.learner ?? "step"] ?? marks?.step;
   }
 
   /** @param {object} view What the Lab is to draw for: the screen's size, theme and choices. */
@@ -243,6 +262,13 @@ export class Player {
     this.#changed();
   }
 
+  /** @param {number | null} learner */
+  setLearner(learner) {
+    this.#choices.flush();
+    this.learner = learner;
+    this.#changed();
+  }
+
   /** @param {object[]} needs */
   setNeeds(needs) {
     if (JSON.stringify(needs) === JSON.stringify(this.needs)) return;
@@ -272,6 +298,11 @@ export class Player {
    */
   async carryOut(choices, relearn, isFirst) {
     this.#hasFailed = false;
+    const { two } = choices;
+    if (two !== undefined) {
+      [this.learner, this.#relearnTo] = [null, null];
+      return this.#ask(() => ({ name: "learners", two }));
+    }
     if (!relearn) {
       this.#relearnTo = null;
       return this.#ask(() => ({ name: "set", ...choices }));
@@ -398,9 +429,11 @@ export class Player {
     if (answer.isNewRun) this.linkProblems = [];
     if (answer.opened) {
       this.linkProblems = answer.opened.problems;
-      this.speed = answer.opened.speed ?? this.speed;
-      this.relearning = answer.opened.relearn ?? this.relearning;
+      const { options } = answer.opened;
+      if (options)
+        Object.assign(this, { options, speed: options.speed, relearning: options.relearn });
     }
+    this.isInTrouble = answer.trouble ?? (this.isInTrouble && !answer.isNewRun);
     this.#address = answer.address ?? "";
     this.notice.atLimit = answer.atLimit ?? "";
     this.changes = answer.changes ?? [];

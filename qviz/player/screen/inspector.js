@@ -1,6 +1,7 @@
 /** The clicked cell's values and updates, shown in place of the charts. */
 
 import { element, onChange, part, setText } from "../dom.js";
+import { PREFIXES } from "./learner.js";
 
 /** @import { Channel, Frame, Mark } from "../types.js" */
 
@@ -14,11 +15,25 @@ export function inspectorDrawer(root) {
     part(root, "columns").replaceChildren(...Object.values(columns).map(column));
   });
 
-  return ({ scene, channels }) => {
-    box.hidden = scene.inspected === null;
-    if (box.hidden) return;
-    setText(title, `${scene.table.places[String(scene.inspected)]}: ${scene.captions.inspector}`);
-    drawColumns(channels["inspector/columns"]);
+  return (frame) => {
+    const cell = inspectedCell(frame);
+    box.hidden = !cell;
+    if (!cell) return;
+    setText(title, `${cell.place}: ${cell.caption}`);
+    drawColumns(cell.columns);
+  };
+}
+
+/** @param {Frame} frame */
+export function inspectedCell({ scene, channels }) {
+  const learner = scene.learners.findIndex(({ inspected }) => inspected !== null);
+  if (learner < 0) return null;
+  const [{ table, inspected, captions }, prefix] = [scene.learners[learner], PREFIXES[learner]];
+  const name = scene.learners.length > 1 && channels[`${prefix}story/about`].learner.name;
+  return {
+    place: table.places[String(inspected)],
+    caption: name || captions.inspector,
+    columns: channels[`${prefix}inspector/columns`],
   };
 }
 

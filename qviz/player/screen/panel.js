@@ -3,7 +3,7 @@
 import { element, same } from "../dom.js";
 import { drawFigure, redrawTrace, removeFigure, rewordTrace, setPaths, setRanges } from "./plot.js";
 
-/** @import { Channel, Channels, Figure, Frame } from "../types.js" */
+/** @import { Channel, Channels, Figure } from "../types.js" */
 
 export class Panel {
   /** @type {Figure | null} */
@@ -12,19 +12,27 @@ export class Panel {
   #channels = {};
   #node = element("div", "figure");
   #name;
+  #prefix;
 
-  /** @param {HTMLElement} box */
-  constructor(box) {
+  /**
+   * @param {HTMLElement} box
+   * @param {string} [prefix] Of its learner's channels.
+   */
+  constructor(box, prefix = "") {
     this.#name = box.dataset.panel ?? "";
+    this.#prefix = `${prefix}${this.#name}/`;
     box.append(this.#node);
   }
 
-  /** @param {Frame} frame */
-  draw({ scene, channels }) {
-    const figure = scene.figures[this.#name];
+  /**
+   * @param {Record<string, Figure>} figures
+   * @param {Channels} channels
+   */
+  draw(figures, channels) {
+    const figure = figures[this.#name];
     this.#node.hidden = !figure;
     if (!figure) return;
-    const marks = (/** @type {string} */ name, from = channels) => from[`${this.#name}/${name}`];
+    const marks = (/** @type {string} */ name, from = channels) => from[this.#prefix + name];
     const changed = (/** @type {string} */ name) => !same(marks(name), marks(name, this.#channels));
     const points = (/** @type {Figure["data"][0]} */ trace) => joined(trace, marks(trace.name));
 

@@ -1,78 +1,87 @@
 /** Puts a frame on the page, and measures the room that the page has for one. */
 
 import { element, find, isDark, onChange, part, setText } from "../dom.js";
-import { Boards } from "./boards.js";
+import { hoverCardDrawer } from "./hover_card.js";
 import { inspectorDrawer } from "./inspector.js";
+import { Learner } from "./learner.js";
 import { Panel } from "./panel.js";
-import { storyDrawer } from "./story.js";
 
 /** @import { Frame, Mark } from "../types.js" */
 
+/** On a phone the page scrolls. Two boards of this height leave room for Step and the equation. */
+const PHONE_HEIGHT_FOR_WIDTH = 1.8;
+const GAP = 4;
+
 export class Screen {
-  /** What the user has chosen to look at. */
-  choice = {
-    values: "q",
-    /** @type {string | null} */
-    enlarged: null,
-    /** @type {number | null} */
-    cell: null,
-    predict: false,
-    revealed: 0,
-    in_lesson: false,
-  };
+  /** @type {Learner[]} */
+  #learners = [];
   /** @type {Frame | null} */
   #frame = null;
-  #panels;
+  #charts;
   #root;
   #drawers;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
-    this.boards = new Boards(root);
-    this.#panels = [...root.querySelectorAll("[data-panel]")].map(
-      (box) => new Panel(/** @type {HTMLElement} */ (box)),
-    );
+    this.#charts = ["td", "chart"].map((name) => new Panel(find(root, `[data-panel="${name}"]`)));
     this.#drawers = [
       paletteDrawer(root),
-      storyDrawer(root),
       inspectorDrawer(root),
-      captionDrawer(root, "returns"),
-      captionDrawer(root, "progress"),
+      captionDrawer(root),
+      hoverCardDrawer(root, (event) => this.learnerAt(event)),
     ];
   }
 
-  /** What the Lab needs to know to draw for this screen. */
-  view() {
+  /** The sizes and theme that the Lab is to draw for. */
+  measure() {
     const root = this.#root;
-    const boards = part(root, "boards");
-    const chart = find(root, ".charts .frame");
-    // On a phone the page scrolls, so the boards may be as tall as they like.
+    const { clientWidth: width, clientHeight } = part(root, "learners");
+    const story = part(root, "story-room").clientHeight;
+    const charts = [...root.querySelectorAll(".charts .frame")];
+    const chart = charts.find((frame) => frame.clientWidth) ?? charts[0];
     const scrolls = getComputedStyle(root).getPropertyValue("--scrolls") === "1";
+    const height = scrolls ? width * PHONE_HEIGHT_FOR_WIDTH : clientHeight - story - GAP;
     return {
-      ...this.choice,
-      enlarged: this.choice.enlarged !== null,
-      width: boards.clientWidth,
-      height: scrolls ? Math.round(boards.clientWidth * 2.2) : boards.clientHeight,
+      width,
+      height: Math.max(Math.round(height), 0),
+      story_height: story + GAP,
       chart_width: chart.clientWidth,
       chart_height: chart.clientHeight,
       dark: isDark(root),
     };
   }
 
+  /** @param {Event} event */
+  learnerAt({ target }) {
+    return this.#learners.find(({ box }) => box.contains(/** @type {Node} */ (target)));
+  }
+
   /** @param {Frame} frame */
   draw(frame) {
     if (frame === this.#frame) return;
+    const { scene, channels } = frame;
+    if (scene !== this.#frame?.scene) this.#arrange(scene);
     this.#frame = frame;
-    this.#root.classList.add("ready");
-    this.boards.draw(frame);
+    for (const learner of this.#learners) learner.draw(frame);
     for (const draw of this.#drawers) draw(frame);
-    for (const panel of this.#panels) panel.draw(frame);
-    setText(part(this.#root, "unbounded"), frame.channels["progress/caption"].step.notice ?? "");
+    for (const chart of this.#charts) chart.draw(scene.figures, channels);
   }
 
   remove() {
-    for (const panel of this.#panels) panel.remove();
+    for (const each of [...this.#learners, ...this.#charts]) each.remove();
+  }
+
+  /** @param {Frame["scene"]} scene */
+  #arrange({ learners, layout }) {
+    const root = this.#root;
+    root.classList.add("ready");
+    root.classList.toggle("two", learners.length > 1);
+    root.dataset.layout = layout;
+    if (learners.length === this.#learners.length) return;
+    for (const learner of this.#learners) learner.remove();
+    this.#learners = learners.map((_, index) => new Learner(root, index, learners.length === 1));
+    part(root, "learners").append(...this.#learners.map(({ box }) => box));
   }
 }
 
@@ -91,14 +100,13 @@ function paletteDrawer(root) {
 
 /**
  * @param {HTMLElement} root
- * @param {string} panel
  * @returns {(frame: Frame) => void}
  */
-function captionDrawer(root, panel) {
-  const caption = part(root, `${panel}-caption`);
-  const draw = onChange((/** @type {Mark} */ { parts }) => {
+function captionDrawer(root) {
+  const draw = onChange((/** @type {Mark} */ { parts = [], notice = "" }) => {
     const words = parts.map((/** @type {string[]} */ [text, role]) => element("span", role, text));
-    caption.replaceChildren(...words);
+    part(root, "chart-caption").replaceChildren(...words);
+    setText(part(root, "chart-notice"), notice);
   });
-  return ({ channels }) => draw(Object.values(channels[`${panel}/caption`])[0]);
+  return ({ channels }) => draw(channels["chart/caption"]?.step ?? {});
 }

@@ -1,6 +1,8 @@
 /** What a screen reader hears: each step that the player stops at, and the cell being inspected. */
 
 import { part, setText } from "../dom.js";
+import { inspectedCell } from "./inspector.js";
+import { PREFIXES } from "./learner.js";
 
 /** @import { Frame } from "../types.js" */
 
@@ -12,22 +14,26 @@ const isNewValue = (/** @type {string} */ label) => label.startsWith("new ");
  */
 export function speaker(root) {
   const spoken = part(root, "spoken");
-  /** @type {number | null} */
-  let inspected = null;
+  /** @type {string | undefined} */
+  let inspected;
   let said = "";
 
-  return ({ step, scene, channels }) => {
-    const { sentence, terms } = channels["story/told"].step;
-    const value = terms[channels["story/form"].step.labels.findIndex(isNewValue)];
-    const result = /\d/.test(value) ? ` The new value is ${value}.` : "";
-    const words = `Step ${step}. ${sentence.replaceAll("*", "")}${result}`;
+  return (frame) => {
+    const { step, scene, channels } = frame;
+    const stories = scene.learners.map((_, learner) => {
+      const channel = (/** @type {string} */ name) => channels[`${PREFIXES[learner]}story/${name}`];
+      const { sentence, terms } = channel("told").step;
+      const value = terms[channel("form").step.labels.findIndex(isNewValue)];
+      const result = /\d/.test(value) ? ` The new value is ${value}.` : "";
+      const name = channel("about")?.learner?.name;
+      return (name ? `${name}. ${sentence}` : sentence).replaceAll("*", "") + result;
+    });
+    const [words, cell] = [`Step ${step}. ${stories.join(" ")}`, inspectedCell(frame)];
     if (words !== said) setText(spoken, words);
-    else if (scene.inspected !== inspected && scene.inspected !== null) {
-      const values = Object.values(channels["inspector/columns"]).map(
-        ({ action, value }) => `${action.slice(2)} ${value}`,
-      );
-      setText(spoken, `${scene.table.places[scene.inspected]}: ${values.join(", ")}.`);
+    else if (cell && cell.place !== inspected) {
+      const values = Object.values(cell.columns).map((c) => `${c.action.slice(2)} ${c.value}`);
+      setText(spoken, `${cell.place}: ${values.join(", ")}.`);
     }
-    [said, inspected] = [words, scene.inspected];
+    [said, inspected] = [words, cell?.place];
   };
 }

@@ -1,38 +1,53 @@
-/** The sentence and the equation. */
+/** A learner's words: its path, the sentence about its step, and the equation. */
 
-import { element, onChange, part, setText } from "../dom.js";
+import { element, onChange, part, setStressed, setText } from "../dom.js";
 
-/** @import { Frame } from "../types.js" */
+/** @import { Channel, Mark } from "../types.js" */
 
 /**
- * @param {HTMLElement} root
- * @returns {(frame: Frame) => void}
+ * @param {HTMLElement} box The learner's.
+ * @returns {(channel: (name: string) => Channel) => void}
  */
-export function storyDrawer(root) {
-  const [sentence, equation] = [part(root, "sentence"), part(root, "equation")];
+export function storyDrawer(box) {
+  const [path, sentence, equation] = ["path", "sentence", "equation"].map((n) => part(box, n));
 
-  const drawSentence = onChange((/** @type {string} */ text) => {
-    const pieces = text.split("*").map((words, i) => (i % 2 ? element("b", "", words) : words));
-    sentence.replaceChildren(...pieces);
-    sentence.style.setProperty("--length", String(sentence.textContent.length));
+  const drawPath = onChange((/** @type {string} */ words) => {
+    setStressed(path, words);
+    path.style.setProperty("--length", path.textContent.length);
+  });
+  const drawSentence = onChange((/** @type {string} */ words) => {
+    setStressed(sentence, words);
+    sentence.style.setProperty("--length", sentence.textContent.length);
+  });
+  const drawAbout = onChange((/** @type {Mark} */ { name, record, chooses }) => {
+    setText(part(box, "name"), name);
+    setStressed(part(box, "record"), record);
+    sentence.classList.toggle("differs", chooses);
   });
 
   // All the numbers come before all the labels, so that the text reads as an equation.
-  const drawForm = onChange((/** @type {Record<string, string[]>} */ { labels, roles }) => {
+  const drawForm = onChange((/** @type {Mark} */ { labels, roles, rows }) => {
+    const places = rows.flatMap((/** @type {number} */ length, /** @type {number} */ row) =>
+      Array.from({ length }, (_, column) => [2 * row + 1, column + 1]),
+    );
     const cell = (/** @type {string} */ kind, /** @type {number} */ index, text = "") => {
       const made = element("span", `${kind} ${roles[index]}`, text);
-      made.style.gridColumn = String(index + 1);
+      const [row, column] = places[index];
+      made.style.gridArea = `${row + Number(kind === "label")} / ${column}`;
       return made;
     };
     const terms = roles.map((_, index) => cell("term", index));
     const captions = labels.map((label, index) => cell("label", index, label));
+    equation.classList.toggle("in-rows", rows.length > 1);
     equation.replaceChildren(...[...terms, ...captions].flatMap((node) => [node, " "]));
   });
 
-  return ({ channels }) => {
-    const told = channels["story/told"].step;
+  return (channel) => {
+    const [told, about] = [channel("story/told").step, channel("story/about")?.learner];
+    drawPath(channel("story/path").step.words);
     drawSentence(told.sentence);
-    drawForm(channels["story/form"].step);
+    drawForm(channel("story/form").step);
+    if (about) drawAbout(about);
     for (const [index, text] of told.terms.entries()) {
       const term = equation.children[index];
       setText(term, text);

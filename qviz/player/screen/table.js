@@ -2,11 +2,11 @@
 
 import { element, onChange, same, setText } from "../dom.js";
 
-/** @import { Channel, Frame, Mark, Scene } from "../types.js" */
+/** @import { Channel, LearnerScene, Mark } from "../types.js" */
 
 /**
  * @param {HTMLElement} box
- * @returns {(frame: Frame) => void}
+ * @returns {(scene: LearnerScene, channel: (name: string) => Channel) => void}
  */
 export function tableDrawer(box) {
   /** @type {Record<string, HTMLElement>} */
@@ -14,7 +14,7 @@ export function tableDrawer(box) {
   /** @type {Channel} */
   let drawn = {};
 
-  const build = onChange((/** @type {Scene["table"]} */ { actions, places }) => {
+  const build = onChange((/** @type {LearnerScene["table"]} */ { actions, places }) => {
     [rows, drawn] = [{}, {}];
     for (const [state, place] of Object.entries(places)) {
       const heading = element("th", "", element("b", "", state), place);
@@ -41,13 +41,13 @@ export function tableDrawer(box) {
     for (const state of [focus.updated[0]?.[0], focus.current]) reveal(box, rows[state]);
   }
 
-  return ({ scene, channels }) => {
+  return (scene, channel) => {
     build(scene.table);
-    for (const [state, row] of Object.entries(channels["table/rows"])) {
+    for (const [state, row] of Object.entries(channel("table/rows"))) {
       if (!same(row, drawn[state])) fillCells([...rows[state].querySelectorAll("td")], row);
     }
-    drawn = channels["table/rows"];
-    markStep(channels["table/focus"].step);
+    drawn = channel("table/rows");
+    markStep(channel("table/focus").step);
   };
 }
 

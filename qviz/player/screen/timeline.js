@@ -21,7 +21,7 @@ const SPEEDS = [1, 2, 5, 10, 30, 60, 200, 1000, 10000];
 export function offerSpeeds(menu, chosen) {
   menu.replaceChildren();
   for (const steps of [...new Set([...SPEEDS, chosen])].sort((a, b) => a - b)) {
-    const label = `${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}/s`;
+    const label = `${steps.toLocaleString("en")}/s`;
     menu.add(new Option(label, String(steps), false, steps === chosen));
   }
 }
@@ -31,12 +31,12 @@ export function offerSpeeds(menu, chosen) {
  * @returns {(player: Position, notice?: string, note?: string, problems?: string[]) => void}
  */
 export function timelineDrawer(root) {
-  const [step, episode, epsilon, label, scrubber, bar, marks, status, problem] = [
-    ...["step", "episode", "epsilon", "play-label"],
+  const [step, episode, label, scrubber, bar, marks, status, problem] = [
+    ...["step", "episode", "play-label"],
     ...["scrubber", "progress-bar", "marks", "status", "link-problem"],
   ].map((name) => part(root, name));
   const icon = find(root, '[data-do="toggle"] .icon');
-  const notes = root.querySelectorAll("[data-note]");
+  const notes = root.getElementsByClassName("note"); // It keeps up as learners come and go.
 
   const drawMarks = onChange((/** @type {number[]} */ changes) => {
     const ticks = changes.map((at) => {
@@ -55,8 +55,7 @@ export function timelineDrawer(root) {
     if (!player.frame) return;
     const position = player.frame.channels["run/position"].step;
     setText(step, player.step);
-    setText(episode, Math.max(position.episode, 1));
-    setText(epsilon, position.epsilonText);
+    setText(episode, position.episodeText);
     setText(label, player.running ? "Pause" : "Play");
     icon.classList.toggle("pause", player.running);
 

@@ -1,9 +1,11 @@
-"""The path of a Q-table's greedy policy, if every move has its likeliest outcome."""
+"""The likeliest path of a Q-table's greedy policy."""
 
 from collections import defaultdict
+from heapq import heappop, heappush
+from math import log
 from typing import NamedTuple
 
-from qviz.rl.mdp import MDP, Floats
+from qviz.rl.mdp import MDP, Bools, Floats
 
 
 class Move(NamedTuple):
@@ -33,6 +35,31 @@ def greedy_path(mdp: MDP, q: Floats) -> list[int]:
     states, landing = [move.state for move in moves], int(mdp.next_state[moves[-1]])
     leaves_by_an_exit = mdp.done[moves[-1]] and landing == states[-1]
     return states if leaves_by_an_exit else [*states, landing]
+
+
+def likeliest_route(mdp: MDP, q: Floats, stops: Bools, goals: Bools) -> list[Move]:
+    """The likeliest way that greedy moves lead from the start to one of the `goals` outcomes.
+
+    It is Dijkstra's shortest path, where a move's length is −log(its chance). It passes through
+    none of the states in `stops`, and is empty if there is no way.
+    """
+    came_by: dict[int, Move | None] = {}
+    frontier: list[tuple[float, int, Move | None]] = [(0.0, int(mdp.start.argmax()), None)]
+    while frontier:
+        length, state, last = heappop(frontier)
+        if last and goals[last]:
+            route = [last]
+            while earlier := came_by[route[-1].state]:
+                route.append(earlier)
+            return route[::-1]
+        if state in came_by or stops[state] or (last and mdp.done[last]):
+            continue
+        came_by[state], action = last, int(q[state].argmax())
+        for outcome, chance in enumerate(mdp.probability[state, action].tolist()):
+            if chance > 0:
+                move = Move(state, action, outcome)
+                heappush(frontier, (length - log(chance), int(mdp.next_state[move]), move))
+    return []
 
 
 def _likeliest_outcome(mdp: MDP, state: int, action: int) -> int:

@@ -1,0 +1,123 @@
+"""Where a table's arrows lead from the start of a grid, and how that ends."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from qviz.exact.evaluation import evenly, greedy_actions, model_of
+from qviz.exact.reachability import arrivals, goal_chance, goal_outcomes, moves_are_certain
+from qviz.exact.solution import Solution
+from qviz.rl.mdp import Bools, Floats, draw
+from qviz.rl.planning.path import Move, likeliest_moves, likeliest_route
+from qviz.worlds import World
+from qviz.worlds.dynamics import travel
+
+# Where moves slip, a route to the goal stands for the arrows if this share of walks gets there.
+USUAL_ENOUGH = 0.25
+LONGEST_WALK = 1000
+
+# An "ending" is any but a goal. A "restart" is a fall from a cliff, or a portal.
+End = Literal["goal", "ending", "restart", "loop", "tie", "time"]
+
+
+class Path(NamedTuple):
+    start: int
+    moves: tuple[Move, ...]
+    end: End
+    chance: float | None = None  # Of reaching a goal. None where every walk is the same.
+
+
+def greedy_path(world: World, q: Floats) -> Path:
+    """By each move's likeliest outcome or, where that fails but many walks arrive, their route."""
+    return _path(world, np.packbits(greedy_actions(q)).tobytes())
+
+
+@lru_cache(maxsize=512)
+def _path(world: World, packed: bytes) -> Path:
+    """Cached by the arrows, which change far less often than the values."""
+    mdp, shape = world.mdp, world.mdp.done.shape[:2]
+    arrows = np.unpackbits(np.frombuffer(packed, np.uint8), count=shape[0] * shape[1])
+    q = arrows.reshape(shape).astype(np.float64)
+    path = _followed(world, q, likeliest_moves(mdp, q))
+    if is_one_walk(world):
+        return path
+    chance = goal_chance(world, q)
+    if path.end != "goal" and chance >= USUAL_ENOUGH and not moves_are_certain(world):
+        route = likeliest_route(mdp, q, _undecided(world, q), goal_outcomes(world))
+        path = Path(path.start, tuple(route), "goal") if route else path
+    return path._replace(chance=chance)
+
+
+def is_one_walk(world: World) -> bool:
+    """Whether the same arrows always give the same walk."""
+    return moves_are_certain(world) and len(world.grid.starts) == 1
+
+
+def _followed(world: World, q: Floats, moves: list[Move]) -> Path:
+    """A tie is followed only on the way to a goal, since elsewhere it would be a guess."""
+    undecided, start = _undecided(world, q), moves[0].state
+    end: End = "loop"
+    for taken, move in enumerate(moves):
+        if stop := "tie" if undecided[move.state] else _end_of(world, move):
+            moves, end = moves[: taken + (stop != "tie")], stop
+            break
+    for taken, move in enumerate(moves if end != "goal" else ()):
+        if q[move.state].sum() > 1 and world.grid.tiles[move.state].kind != "exit":
+            return Path(start, tuple(moves[:taken]), "tie")
+    return Path(start, tuple(moves), end)
+
+
+def _undecided(world: World, q: Floats) -> Bools:
+    """The states that have no arrow, and need one: on an exit, any move will do."""
+    undecided: Bools = greedy_actions(q).all(axis=1) & ~_exits(world)
+    return undecided
+
+
+@lru_cache(maxsize=16)
+def _exits(world: World) -> Bools:
+    return np.array([tile.kind == "exit" for tile in world.grid.tiles])
+
+
+def _end_of(world: World, move: Move) -> End | None:
+    if world.mdp.done[move]:
+        return "goal" if goal_outcomes(world)[move] else "ending"
+    return "restart" if world.grid.tiles[landing(world, move)].kind == "restart" else None
+
+
+def landing(world: World, move: Move) -> int:
+    """The cell that a move lands on, before any restart."""
+    return travel(world.grid, *move)[1]
+
+
+def last_cell(world: World, path: Path) -> int:
+    return landing(world, path.moves[-1]) if path.moves else path.start
+
+
+def walk(world: World, q: Floats, max_steps: int, rng: np.random.Generator) -> Path:
+    """One episode along the arrows, with any slips, and with no exploring or learning."""
+    if is_one_walk(world) and len((path := greedy_path(world, q)).moves) <= max_steps:
+        return path
+    mdp, undecided = world.mdp, _undecided(world, q)
+    start = state = draw(mdp.start, rng)
+    moves: list[Move] = []
+    while len(moves) < min(max_steps, LONGEST_WALK):
+        if undecided[state]:
+            return Path(start, tuple(moves), "tie")
+        if moves_are_certain(world) and any(move.state == state for move in moves):
+            return Path(start, tuple(moves), "loop")
+        action = int(q[state].argmax())
+        moves.append(move := Move(state, action, draw(mdp.probability[state, action], rng)))
+        if end := _end_of(world, move):
+            return Path(start, tuple(moves), end)
+        state = int(mdp.next_state[move])
+    return Path(start, tuple(moves), "time")
+
+
+@lru_cache(maxsize=64)
+def fewest_optimal_steps(solution: Solution) -> float:
+    """The length of the shortest path to a goal that takes only optimal moves, or infinity."""
+    world, model = solution.world, model_of(solution.world)
+    distances = model.chain(evenly(solution.optimal)).distances(model.start > 0)
+    arrives = (arrivals(world) * solution.optimal).any(axis=1)
+    return float(distances[arrives].min(initial=np.inf) + 1)

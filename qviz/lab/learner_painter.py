@@ -1,0 +1,195 @@
+"""One learner's part of the screen: its boards, its words, and the cell being inspected."""
+
+from collections import deque
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from qviz.exact import Solution, try_to_solve
+from qviz.exact.path import Path, landing
+from qviz.figures.boards.arrangement import Arrangement
+from qviz.figures.boards.board import Board
+from qviz.figures.boards.large_boards import is_large, value_board, world_board
+from qviz.figures.boards.views import TABLE, WORLD, ValueView, chosen_view, views_for
+from qviz.figures.canvas import Canvas, Json
+from qviz.figures.colours import Palette, ValueScale, value_scale
+from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.numbers import plain
+from qviz.figures.progress import MeasuredRun
+from qviz.figures.words import story
+from qviz.figures.words.equation import equation, equation_in_rows
+from qviz.figures.words.inspector import Inspector
+from qviz.figures.words.path import walk_summary
+from qviz.figures.words.table import TableRows
+from qviz.lab.commands import View
+from qviz.run import Run
+
+PREFIXES = ("", "second ")  # Of each learner's channels.
+ONE_ROW_WIDTH = 700  # Pixels that the equation needs. qviz/player/styles/narrow.css agrees.
+
+
+class CellPainter(Protocol):
+    scale: ValueScale
+
+    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None: ...
+
+    def paint_step(self, canvas: Canvas, moment: Moment) -> None: ...
+
+
+def view_shown(run: Run, view: View, learner: int, is_alone: bool) -> str:
+    """The name of a view of the values or, where each of two learners has one board, "world"."""
+    wanted = view.views[min(learner, len(view.views) - 1)] if view.views else WORLD
+    offered = _offered(run, view, is_alone)
+    return wanted if wanted in offered else next(iter(offered))
+
+
+def _offered(run: Run, view: View, is_alone: bool) -> dict[str, str]:
+    views = views_for(run.algorithm).items()
+    titles = {name: v.title for name, v in views if view.with_exact or not v.needs_solution}
+    if is_alone or WORLD not in view.show:
+        return titles
+    return {WORLD: "World"} | (titles if "values" in view.show else {})
+
+
+class LearnerPainter:
+    def __init__(
+        self,
+        run: Run,
+        view: View,
+        learner: int,
+        is_alone: bool,
+        plan: Arrangement,
+        palette: Palette,
+    ) -> None:
+        """Call `restart` before painting."""
+        self.canvas, self._prefix = Canvas(PREFIXES[learner]), PREFIXES[learner]
+        self._view, self._is_alone, self._palette = view, is_alone, palette
+        self._drawn: tuple[Solution | None, list[np.ndarray]] | None = None
+        shown = view_shown(run, view, learner, is_alone)
+        self._values = values = chosen_view(run.algorithm, shown)[1]
+        names = [WORLD, "values"] if is_alone else [WORLD if shown == WORLD else "values"]
+        names = [name for name in names if name in view.show]
+
+        self.scale, colour = _scale_for(run), palette.learners[learner]
+        self._world = world_board(plan.world, palette, self.scale, values.against_truth, colour)
+        boards: list[Board] = [self._world] if WORLD in names else []
+        if "values" in names and shown != TABLE:
+            boards.append(value_board(plan.values, palette, self.scale, values, view.all_numbers))
+        table = TableRows(run.world, palette, self.scale, values)
+        self._painters: list[CellPainter] = [*boards, table]
+        self.can_predict = is_alone and run.algorithm.predictable
+        self.is_predicting = view.predict and self.can_predict
+        is_inspected = view.learner == learner and view.cell in self._world.cells
+        self._inspected = view.cell if is_inspected and not self.is_predicting else None
+
+        self._scene: Json = {
+            "figures": {board.panel: board.figure() for board in boards},
+            "geometry": {name: getattr(plan, name).describe() for name in names},
+            "captions": _captions(run, values, shown not in (TABLE, WORLD), is_large(plan.world)),
+            "views": {"offered": _offered(run, view, is_alone), "chosen": shown},
+            "hasMoreNumbers": shown not in (TABLE, WORLD) and bool(plan.values.wedge_digits),
+            "table": table.describe(),
+            "inspected": self._inspected,
+        }
+
+    def take_scene(self) -> Json:
+        scene, self._scene = self._scene, {}
+        return scene
+
+    def restart(self, measured: MeasuredRun) -> None:
+        self._measured, run = measured, measured.run
+        self._step, self._recent = run.steps, deque(run.recent(RECENT_STEPS), RECENT_STEPS)
+        self.scale = _scale_for(run)
+        # An error has either sign, and is not a value of the best path.
+        shown = ValueScale(self.scale.limit) if self._values.is_difference else self.scale
+        for painter in self._painters:
+            if painter.scale != (scale := self.scale if painter is self._world else shown):
+                painter.scale, self._drawn = scale, None
+        legend = (self._values.scale or shown).legend(self._palette)
+        self.canvas.draw("values", "scale", {"legend": legend})
+        cell, with_exact = self._inspected, self._view.with_exact
+        self._inspector = None if cell is None else Inspector(run, cell, with_exact)
+
+    def go_to(self, step: int) -> Moment:
+        run = self._measured.run
+        # Only the last few steps are drawn one by one, unless a cell is being inspected.
+        unseen = self._step if self._inspector else max(self._step, step - RECENT_STEPS)
+        if run.steps != unseen:
+            self._measured.seek(unseen)
+        for following in range(unseen + 1, step + 1):
+            self._measured.advance(following)
+            assert run.last is not None
+            self._recent.append(run.last)
+            if self._inspector:
+                self._inspector.note(run)
+        self._step = step
+        return Moment(run, self._recent, self.is_predicting and step != self._view.revealed)
+
+    def paint(self, moment: Moment) -> None:
+        for state in self._changed_states(moment):
+            for painter in self._painters:
+                painter.paint_cell(self.canvas, moment, state)
+        for painter in self._painters:
+            painter.paint_step(self.canvas, moment)
+        if self._inspector:
+            self._inspector.paint_step(self.canvas, moment)
+
+    def tell_in_full(self, moment: Moment) -> None:
+        words = story.sentence(moment, story.WAITING if self._view.in_lesson else story.INVITATION)
+        rows = equation_in_rows(moment) if self._view.width < ONE_ROW_WIDTH else [equation(moment)]
+        story.paint_story(self.canvas, moment, words, rows)
+
+    def tell_briefly(
+        self, moment: Moment, name: str, differing: Collection[str], is_waiting: bool
+    ) -> None:
+        words = story.brief_sentence(moment, is_waiting)
+        story.paint_story(self.canvas, moment, words, equation_in_rows(moment, differing))
+        about = {"name": name, "record": story.record(moment.run), "chooses": "choice" in differing}
+        self.canvas.draw("story", "learner", {"about": about})
+
+    def walk_channels(self, walk: Path) -> list[Json]:
+        """For each step of a test walk, the channels that take the place of the frame's own."""
+        world = self._measured.run.world
+        places = [(None, walk.start), *((move, landing(world, move)) for move in walk.moves)]
+        steps = []
+        for taken, (move, cell) in enumerate(places):
+            marks = self._world.agent(move, cell, None)
+            channels = {
+                f"world/{t}": {"walk": marks[t]} if t in marks else {} for t in self._world.moving
+            }
+            is_over = taken == len(walk.moves)
+            words = walk_summary(world, walk) if is_over else f"Testing: step *{taken}*"
+            channels["story/path"] = {"step": {"words": words}}
+            steps.append({self._prefix + name: channel for name, channel in channels.items()})
+        return steps
+
+    def _changed_states(self, now: Moment) -> list[int]:
+        numbers = self._values.numbers(now)
+        # NaN never equals itself, so an entry with no value would seem to change at every step.
+        tables = [now.q, now.visits, np.where(np.isnan(numbers), np.inf, numbers)]
+        changed = now.run.world.standable
+        if self._drawn and self._drawn[0] is now.solution:
+            q, visits, shown = map(np.not_equal, self._drawn[1], tables)
+            changed = changed & (q | visits | shown).any(axis=1)
+        self._drawn = now.solution, tables
+        states: list[int] = changed.nonzero()[0].tolist()
+        return states
+
+
+def _scale_for(run: Run) -> ValueScale:
+    """The recipe's last γ sizes the colours, so they hold steady while it plays."""
+    scale = value_scale(run.world.grid, try_to_solve(run.world, run.recipe.last_settings.gamma)[0])
+    is_usual = run.algorithm.tabular and not run.settings.initial_q
+    return scale if is_usual else replace(scale, signs=(-1, 1))
+
+
+def _captions(run: Run, values: ValueView, has_board: bool, large: bool) -> Json:
+    captions = run.algorithm.captions
+    caption = values.caption.format(initial=plain(run.settings.initial_q))
+    return {
+        "values": "one colour a cell" if large and has_board else caption,
+        "also": captions.also_label if has_board and values.outlines_also and not large else "",
+        "inspector": captions.q_label or "Q-values",
+    }

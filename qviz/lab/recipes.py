@@ -1,0 +1,54 @@
+"""The recipes of new runs, from the runs on screen and what the user has chosen."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import log
+
+from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.figures.numbers import round_up
+from qviz.lab.commands import Choices
+from qviz.rl.settings import Settings
+from qviz.run import Recipe, Run
+from qviz.saved import Bookmark
+from qviz.saved.link import unpack_world
+from qviz.settings import choose_settings
+
+FEWEST_ENOUGH, MOST_ENOUGH = 100, 1000  # Episodes.
+USUAL_CONTRAST = "sarsa"
+
+
+def afresh(runs: Sequence[Run], choices: Choices) -> Bookmark:
+    """Each run's present settings, or a new world's, and then the choices that are meant for it.
+
+    In a new world, two learners still differ in what they did before.
+    """
+    first, last = runs[0].settings._asdict(), runs[-1].settings._asdict()
+    kept = [name for name in first if name == "seed" or first[name] != last[name]]
+    recipes = []
+    for learner, run in enumerate(runs):
+        recipe, settings = replace(run.recipe, changes=()), run.settings._asdict()
+        if choices.world:
+            recipe = replace(recipe, world=unpack_world(choices.world))
+            settings = {**recipe.world.suggested, **{name: settings[name] for name in kept}}
+        own = choices if is_for(choices, learner, runs) else Choices()
+        if own.algorithm:
+            recipe = replace(recipe, algorithm=own.algorithm, agent=None)
+        recipes.append(replace(recipe, settings=choose_settings(settings, own.settings)))
+    return Bookmark.of(recipes)
+
+
+def is_for(choices: Choices, learner: int, runs: Sequence[Run]) -> bool:
+    return choices.learner in (None, learner) or len(runs) == 1
+
+
+def contrasting(first: Recipe) -> Recipe:
+    """A second learner that has had all the same settings, and differs in its algorithm."""
+    algorithm = USUAL_CONTRAST if first.algorithm == DEFAULT_ALGORITHM else DEFAULT_ALGORITHM
+    return replace(first, algorithm=algorithm, agent=None)
+
+
+def enough_episodes(settings: Settings) -> int:
+    """About as many episodes as ε takes to halve. Harder worlds have a slower decay."""
+    decay = settings.epsilon_decay
+    halving = round_up(log(0.5) / log(decay)) if 0 < decay < 1 else 0
+    return int(min(max(halving, FEWEST_ENOUGH), MOST_ENOUGH))
