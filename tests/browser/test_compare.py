@@ -94,4 +94,8 @@ def test_a_long_experiment_leaves_another_visitors_lab_running_and_can_be_cancel
     lab.expect_to_show(qviz.Run(algorithm="sarsa").train(100))
     expect(compare.page.get_by_role("progressbar")).to_be_visible()
     compare.press("Cancel")
+    said = re.compile(r"Cancelled: [\d,]+ of 1,500,000 episodes had run.*previous experiment")
+    expect(compare.page.get_by_role("alert")).to_have_text(said)
     expect(compare.chart).to_contain_text("100 seeds")
+    compare.page.get_by_text("Dyna planning").click()
+    expect(compare.page.get_by_role("alert")).to_have_count(0)

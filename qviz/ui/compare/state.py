@@ -18,10 +18,11 @@ class CompareState:
     running: Job | None = None
     problem: str = ""
     command: str = ""  # A command line for an experiment that is too big for the page.
+    cancelled: str = ""  # What to say about an experiment that the visitor has just cancelled.
 
     def start(self, spec: ExperimentSpec) -> None:
         self.cancel()
-        self.has_begun = True
+        self.has_begun, self.cancelled = True, ""
         classic = next((name for name, each in CLASSICS.items() if each.spec == spec), None)
         try:
             self.running = (
@@ -32,12 +33,15 @@ class CompareState:
         self.collect()  # A classic may be ready.
 
     def cancel(self) -> None:
-        if self.running:
-            self.running.cancel()
+        if job := self.running:
+            job.cancel()
+            self.cancelled = f"{job.episodes_done:,} of {job.experiment.rows:,} episodes had run."
+            if self.shown:
+                self.cancelled += " The results below are those of the previous experiment."
         self.running, self.problem, self.command = None, "", ""
 
     def refuse(self, error: InputError, spec: ExperimentSpec | None = None) -> None:
-        self.has_begun, self.problem = True, str(error)
+        self.has_begun, self.problem, self.cancelled = True, str(error), ""
         self.command = spec.command_line() if spec and isinstance(error, TooBigError) else ""
 
     def collect(self) -> None:

@@ -8,6 +8,8 @@ from qviz.ui.waiting import show_progress
 
 
 def show(state: CompareState) -> None:
+    if state.cancelled:
+        show_problem("Cancelled:", state.cancelled)
     if state.problem:
         show_problem(
             "Not run:", state.problem + (" This command runs it:" if state.command else "")
