@@ -10,6 +10,8 @@ from qviz.experiment import run_experiment
 from qviz.experiment.classics import CLASSICS
 from qviz.experiment.paths import typical_path
 from qviz.experiment.statistics import mean_and_margin, score
+from qviz.figures.colours import LIGHT
+from qviz.figures.comparison.curves import curves
 
 
 @cache
@@ -44,6 +46,31 @@ def test_windy_episodes_shrink_from_hundreds_of_steps_to_a_little_over_twenty():
     steps = trials_of("Windy grid")[0].measured("steps")[1].mean(axis=0)
     assert 200 < steps[0] < 1000
     assert 20 < steps[-10:].mean() < 25
+
+
+def chart_of(name):
+    classic = CLASSICS[name]
+    figure = curves(classic.spec.plan(), trials_of(name), classic.measure, LIGHT)
+    axis = figure["layout"]["yaxis"]
+    low, high = np.power(10, axis["range"]) if axis.get("type") == "log" else axis["range"]
+    return [trace for trace in figure["data"] if "line" in trace], low, high
+
+
+def test_the_windy_chart_shows_the_first_episode_and_the_shortest_way():
+    (sarsa, shortest), low, high = chart_of("Windy grid")
+    first = trials_of("Windy grid")[0].measured("steps")[1][:, 0].mean()
+    assert (sarsa["x"][0], sarsa["y"][0]) == (1, pytest.approx(first))
+    assert shortest["name"] == "the shortest way: 15"
+    assert 10 < low < 15 < first < high
+
+
+@pytest.mark.parametrize("name", [name for name in CLASSICS if "sweep" not in name])
+def test_a_classics_lines_are_on_its_chart_and_fill_it(name):
+    drawn, low, high = chart_of(name)
+    start = 5 if CLASSICS[name].measure == "return" else 0
+    y = np.concatenate([line["y"][start:] for line in drawn])
+    assert low < y.min() < y.max() < high
+    assert np.ptp(y) > (high - low) / 2
 
 
 def test_more_planning_needs_fewer_real_episodes():

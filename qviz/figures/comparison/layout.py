@@ -2,16 +2,13 @@
 
 from typing import Any
 
-import numpy as np
-
-from qviz.experiment.statistics import mean_and_margin
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
-from qviz.figures.comparison.labels import Style
-from qviz.figures.traces import FONT, areas, lines
-from qviz.rl.mdp import Floats
+from qviz.figures.traces import FONT, markers
 
 TYPE_SIZE = 15
+# 0.0008 and 20,000, where Plotly would write 800µ and 20k. Only longer numbers get an exponent.
+PLAIN_TICKS = {"exponentformat": "e", "minexponent": 8, "separatethousands": True}
 
 
 def axis(title: str, palette: Palette, **options: Any) -> Json:
@@ -19,6 +16,7 @@ def axis(title: str, palette: Palette, **options: Any) -> Json:
     return {
         "title": {"text": title, "standoff": 8, "font": {"size": TYPE_SIZE + 1}},
         **look,
+        **PLAIN_TICKS,
         **options,
     }
 
@@ -43,13 +41,10 @@ def chart(traces: list[Json], palette: Palette, **layout: Any) -> Json:
     return {"data": traces, "layout": usual | layout}
 
 
-def line_with_band(name: str, x: list[float], values: Floats, look: Style) -> list[Json]:
-    """The mean over seeds, which are the rows of `values`, inside its 95% band."""
-    mean, margin = mean_and_margin(values)
-    outline = np.concatenate([mean + margin, (mean - margin)[::-1]]).tolist()
-    band = areas(name, look.colour, x=x + x[::-1], y=outline, opacity=0.2, showlegend=False)
-    line = lines(name, look.colour, 3, look.dash, x=x, y=mean.tolist(), hoverinfo=None)
-    line |= {"customdata": margin.tolist(), "hovertemplate": "%{y:.4~g} ± %{customdata:.2~r}"}
-    if len(x) <= 20:
-        line |= {"mode": "lines+markers", "marker": {"size": 8}}
-    return [trace | {"legendgroup": name} for trace in (band, line)]
+def nothing_to_draw(palette: Palette) -> Json:
+    """Words in place of empty axes, whose ticks would mean nothing."""
+    hidden = {"visible": False}
+    words = {"text": "This measure has no values to draw.", "showarrow": False}
+    middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
+    blank = markers("", {}, showlegend=False)  # Streamlit refuses a figure with no trace.
+    return chart([blank], palette, xaxis=hidden, yaxis=hidden, annotations=[words | middle])

@@ -4,18 +4,28 @@ import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Results
-from qviz.experiment.statistics import MEASURES, score, scores
+from qviz.experiment.statistics import MEASURES, mean_and_margin, score, scores
+from qviz.figures.boards.geometry import SMALLEST_FONT
 from qviz.figures.canvas import Json
 from qviz.figures.colours import SHADES, Palette, fill, ink
-from qviz.figures.comparison.curves import truth_lines
+from qviz.figures.comparison.bands import Line, band_chart
+from qviz.figures.comparison.curves import true_levels
 from qviz.figures.comparison.labels import style
-from qviz.figures.comparison.layout import TYPE_SIZE, axis, banded, chart, line_with_band
-from qviz.figures.numbers import brief, setting_text
+from qviz.figures.comparison.layout import (
+    PLAIN_TICKS,
+    TYPE_SIZE,
+    axis,
+    banded,
+    chart,
+    nothing_to_draw,
+)
+from qviz.figures.comparison.scale import scores_worth_showing, unit_for
+from qviz.figures.numbers import brief, plain, setting_text
 from qviz.figures.traces import texts
 from qviz.settings import SETTINGS, Choice
 
-FAR_BEHIND = 4  # A score this many times further from the best than most are is off the scale.
 MOST_NUMBERED = 11  # Beyond this many cells to a side, numbers would overlap.
+LETTERS_ACROSS = 56  # What fits in a row of a heatmap, at the usual type size.
 
 
 def _title(results: Results, measure: str) -> str:
@@ -37,59 +47,63 @@ def _grid(results: Results, algorithm: Algorithm, measure: str) -> np.ndarray:
     return grid
 
 
-def _worth_showing(means: np.ndarray, measure: str) -> tuple[float, float]:
-    """The range of the scores, less any that are so bad that they would flatten the rest."""
-    sign = MEASURES[measure].better or -1
-    goodness = means[np.isfinite(means)] * sign
-    if not goodness.size:
-        return 0, 1
-    behind = goodness.max() - goodness
-    kept = goodness[behind <= FAR_BEHIND * (np.quantile(behind, 0.75) or np.inf)] * sign
-    return float(kept.min()), float(kept.max())
-
-
 def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
-    ((name, values),) = results.experiment.sweeps.items()
-    traces, means = [], []
-    for index, algorithm in enumerate(results.experiment.algorithms):
-        grid = _grid(results, algorithm, measure)
-        traces += line_with_band(algorithm.title, sorted(values), grid, style(index, palette))
-        means.append(grid.mean(axis=0))
-    if name not in ("gamma", "epsilon"):  # The exact values depend on these two settings.
-        across = [min(values), max(values)]
-        traces += truth_lines(results.experiment.world, results.trials, measure, across, palette)
-    yaxis = axis(_title(results, measure), palette)
-    low, high = _worth_showing(np.array(means), measure)
-    if high - low < np.ptp(means):
-        yaxis["range"] = [low - (high - low) / 5, high + (high - low) / 5]
-    xaxis = axis(banded(SETTINGS[name].label, len(results.experiment.seeds)), palette)
-    if SETTINGS[name].stops and min(values) > 0:
+    experiment = results.experiment
+    ((name, values),) = experiment.sweeps.items()
+    setting, values = SETTINGS[name], sorted(values)
+    drawn = [
+        Line(each.title, style(index, palette), *mean_and_margin(_grid(results, each, measure)))
+        for index, each in enumerate(experiment.algorithms)
+    ]
+    varies = name in ("gamma", "epsilon")  # The exact values depend on these two settings.
+    levels = {} if varies else true_levels(experiment.world, results.trials, measure)
+
+    too_large = unit_for(np.array(values)) > 1
+    x = range(len(values)) if too_large else values
+    xaxis = axis(banded(setting.label, len(experiment.seeds)), palette)
+    if setting.stops and values[0] > 0:
         xaxis["type"] = "log"
-    if SETTINGS[name].stops or isinstance(SETTINGS[name], Choice):
-        xaxis |= {"tickvals": values, "ticktext": [setting_text(name, value) for value in values]}
-    return chart(traces, palette, xaxis=xaxis, yaxis=yaxis)
+    if setting.stops or isinstance(setting, Choice) or too_large:
+        xaxis |= {"tickvals": [*x], "ticktext": [setting_text(name, value) for value in values]}
+    span = scores_worth_showing(np.array([line.mean for line in drawn]), measure)
+    title = _title(results, measure)
+    return band_chart(drawn, levels, measure, palette, x=[*x], xaxis=xaxis, title=title, span=span)
+
+
+def _cell_text(mean: float) -> str:
+    """Short, but never "20k", nor ".00" for a tiny value."""
+    return brief(mean, 3) if 0.01 <= abs(mean) < 9999 else plain(float(f"{mean:.2g}"))
 
 
 def sweep_heatmap(results: Results, algorithm: Algorithm, measure: str, palette: Palette) -> Json:
     """One algorithm's mean scores, on a scale that it shares with the others."""
     experiment = results.experiment
     (across, xs), (up, ys) = ((n, sorted(values)) for n, values in experiment.sweeps.items())
-    every = {a: _grid(results, a, measure).mean(axis=0).T for a in experiment.algorithms}
-    means, (low, high) = every[algorithm], _worth_showing(np.array(list(every.values())), measure)
+    every = {a: mean_and_margin(_grid(results, a, measure))[0].T for a in experiment.algorithms}
+    means, everyone = every[algorithm], np.array(list(every.values()))
+    if not np.isfinite(means).any():
+        return nothing_to_draw(palette)
+    unit = unit_for(everyone)
+    z, (low, high) = means / unit, (end / unit for end in scores_worth_showing(everyone, measure))
 
     better = MEASURES[measure].better
     shades = range(SHADES, -1, -1) if better < 0 else range(SHADES + 1)
-    share = np.nan_to_num((means - low) / ((high - low) or 1)).clip(0, 1)
-    heatmap = {
-        **{"type": "heatmap", "z": means.tolist(), "zmin": low, "zmax": high, "xgap": 2, "ygap": 2},
+    share = (z.clip(low, high) - low) / ((high - low) or 1)
+    heatmap: Json = {
+        **{"type": "heatmap", "z": z.tolist(), "zmin": low, "zmax": high, "xgap": 2, "ygap": 2},
         "colorscale": [[i / SHADES, fill(palette, shade)] for i, shade in enumerate(shades)],
-        "colorbar": {"thickness": 12, "outlinewidth": 0},
-        "hovertemplate": "%{z:.4~g}<extra></extra>",
+        "colorbar": {"thickness": 12, "outlinewidth": 0, **PLAIN_TICKS},
+        "text": [[plain(mean) for mean in row] for row in means],
+        "hovertemplate": "%{text}<extra></extra>",
     }
+    if unit > 1:
+        heatmap["colorbar"]["title"] = {"text": f"In units of {plain(unit)}", "side": "right"}
     rows, columns = np.isfinite(means).nonzero()
     inks = [ink(palette, shades[round(part * SHADES)]) for part in share[rows, columns]]
-    words = [brief(mean, 3) for mean in means[rows, columns]]
-    numbers = texts("scores", TYPE_SIZE, inks, x=columns.tolist(), y=rows.tolist(), text=words)
+    words = [_cell_text(mean) for mean in means[rows, columns]]
+    size = min(TYPE_SIZE, TYPE_SIZE * LETTERS_ACROSS // (len(xs) * max(map(len, words))))
+    fits = size >= SMALLEST_FONT and max(means.shape) <= MOST_NUMBERED
+    numbers = texts("scores", size, inks, x=columns.tolist(), y=rows.tolist(), text=words)
     title = f"{algorithm.title}: {_title(results, measure).lower()}"
     title += " (bluer is better)" if better else ""
 
@@ -102,7 +116,7 @@ def sweep_heatmap(results: Results, algorithm: Algorithm, measure: str, palette:
         return axis(SETTINGS[name].label, palette, showgrid=False, range=span, **marks)
 
     return chart(
-        [heatmap, numbers] if max(means.shape) <= MOST_NUMBERED else [heatmap], palette,
+        [heatmap, numbers] if fits else [heatmap], palette,
         xaxis=ticks(across, xs), yaxis=ticks(up, ys), showlegend=False, hovermode="closest",
         title={"text": title, "font": {"size": TYPE_SIZE + 1}},
     )  # fmt: skip
