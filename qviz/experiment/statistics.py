@@ -62,9 +62,16 @@ def score(trials: Trials, measure: str) -> Floats:
 
 
 def goodness(world: World, trials: Trials, measure: str) -> Floats:
-    """Each seed's score, transformed so that higher is always better."""
+    """Each seed's score, transformed so that higher is better. −inf if it cannot be judged."""
     values, better = score(trials, measure), MEASURES[measure].better
     if better:
-        return values * better
-    solution = try_to_solve(world, trials.contender.settings.gamma)[0]
-    return -np.abs(values - (solution.start_value if solution else 0))
+        values = values * better
+    else:
+        solution = try_to_solve(world, trials.contender.settings.gamma)[0]
+        values = -np.abs(values - (solution.start_value if solution else np.nan))
+    return np.where(np.isnan(values), -np.inf, values)
+
+
+def mean_goodness(world: World, trials: Trials, measure: str) -> float:
+    values = goodness(world, trials, measure)
+    return float((values / len(values)).sum())  # Adding first could overflow.

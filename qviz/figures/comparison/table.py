@@ -11,7 +11,7 @@ from qviz.experiment import Experiment, Trials
 from qviz.experiment.statistics import mean_and_margin, score, scores
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import Style, contender_name, styles
-from qviz.figures.numbers import exactly, fixed
+from qviz.figures.numbers import NO_VALUE, exactly, fixed
 from qviz.rl.mdp import Floats
 
 
@@ -21,7 +21,10 @@ def score_table(
     """The scores as HTML. Each row starts with its line style, so it is also the map's legend."""
     rows = []
     for trials, look in zip(shown, styles(experiment, shown, palette), strict=True):
-        cells = {name: with_margin(values) for name, values in scores(trials, measure).items()}
+        cells = {
+            name: NO_VALUE if np.isnan(values).all() else with_margin(values)
+            for name, values in scores(trials, measure).items()
+        }
         if measure == "greedy_value":  # A few seeds that loop can drag the mean far from the rest.
             cells["Median"] = exactly(float(np.median(score(trials, measure))))
         name = f"{_swatch(look)} {escape(contender_name(trials.contender))}"

@@ -6,10 +6,9 @@ import plotly.io
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.exact.evaluation import horizon
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.statistics import MEASURES, default_measure, goodness, score
+from qviz.experiment.statistics import MEASURES, default_measure, mean_goodness
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
@@ -17,7 +16,7 @@ from qviz.figures.comparison.labels import MOST_LINES, contender_name, describe
 from qviz.figures.comparison.path_map import path_map
 from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import score_table
-from qviz.figures.numbers import plain
+from qviz.figures.comparison.words import caveats, seed_menu
 from qviz.run import Recipe
 from qviz.saved import Bookmark, address_of
 from qviz.serving.jobs import TABLES_KEPT, Job
@@ -72,9 +71,8 @@ def show(job: Job) -> None:
             st.markdown("**Typical greedy path**", help=PATH_HELP)
             show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
         st.html(score_table(results.experiment, shown, measure, palette))
-        if measure == "greedy_value" and any(t.contender.settings.gamma == 1 for t in shown):
-            steps = horizon(results.experiment.world)
-            st.caption(f"At γ 1, arrows that go round in circles are followed for {steps:,} steps.")
+        if notes := caveats(results.experiment, measure):
+            st.caption(" ".join(notes))
 
     with left:
         figure = _figure(results, shown, measure, view, heatmap_of, palette)
@@ -96,7 +94,7 @@ def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trial
     if len(everyone) <= MOST_LINES:
         return list(results.trials)
     world = results.experiment.world
-    rising = sorted(results.trials, key=lambda trials: goodness(world, trials, measure).mean())
+    rising = sorted(results.trials, key=lambda trials: mean_goodness(world, trials, measure))
     best = {trials.contender.algorithm: trials for trials in rising}
     first = [name for name, trials in everyone.items() if trials in best.values()]
     names = st.multiselect(
@@ -135,12 +133,8 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     experiment = results.experiment
     names = {contender_name(trials.contender): trials for trials in shown}
     trials = names[st.selectbox("One run of", names, width=220, filter_mode=None)]
-    worst_first = goodness(experiment.world, trials, measure).argsort(kind="stable").tolist()
-    scores, ends = score(trials, measure), {worst_first[0]: " (worst)", worst_first[-1]: " (best)"}
-    runs = {
-        f"seed {experiment.seeds[i]}: {plain(scores[i])}{ends.get(i, '')}": i for i in worst_first
-    }
-    index = runs[st.selectbox("Seed, worst first", runs, width=220)]
+    heading, runs = seed_menu(experiment, trials, measure)
+    index = runs[st.selectbox(heading, runs, width=220)]
 
     settings = trials.contender.settings._replace(seed=experiment.seeds[index])
     steps = int(trials.measured("steps")[1][index].sum())

@@ -1,0 +1,36 @@
+"""What the page says about a measure: its caveats, and how the seeds rank by it."""
+
+from qviz.exact import try_to_solve
+from qviz.exact.evaluation import horizon
+from qviz.experiment import Experiment, Trials
+from qviz.experiment.statistics import goodness, score
+from qviz.figures.numbers import plain
+
+WITHOUT_A_SOLUTION = {
+    "greedy_value": "Without exact values, there is no best policy to compare with.",
+    "start_value": "Without exact values, there is no truth to compare with.",
+    "error": "Without exact values, no error can be measured.",
+}
+
+
+def caveats(experiment: Experiment, measure: str) -> list[str]:
+    if measure not in WITHOUT_A_SOLUTION:
+        return []
+    world, notes = experiment.world, []
+    gammas = sorted({contender.settings.gamma for contender in experiment.contenders})
+    if why := next(filter(None, (try_to_solve(world, gamma)[1] for gamma in gammas)), ""):
+        notes.append(f"{why} {WITHOUT_A_SOLUTION[measure]}")
+    if measure == "greedy_value" and 1 in gammas:
+        notes.append(
+            f"At γ 1, arrows that go round in circles are followed for {horizon(world):,} steps."
+        )
+    return notes
+
+
+def seed_menu(experiment: Experiment, trials: Trials, measure: str) -> tuple[str, dict[str, int]]:
+    """A menu's label, and its choices with each seed's index. Seeds that all tie are not ranked."""
+    good, scores = goodness(experiment.world, trials, measure), score(trials, measure)
+    order, ranked = good.argsort(kind="stable").tolist(), good.min() < good.max()
+    ends = {order[0]: " (worst)", order[-1]: " (best)"} if ranked else {}
+    choices = {f"seed {experiment.seeds[i]}: {plain(scores[i])}{ends.get(i, '')}": i for i in order}
+    return "Seed, worst first" if ranked else "Seed", choices
