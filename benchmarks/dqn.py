@@ -13,8 +13,9 @@ from time import perf_counter
 
 import qviz
 from benchmarks.throughput import plain_loop
-from qviz.experiment.race import LENGTH, MAZE_SIZE, RaceSpec
+from qviz.ui.network.spec import STEPS, USUAL_SIZES
 from qviz.worlds.editing import FLOOR, START
+from qviz.worlds.generate import room_or_maze
 
 ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
 
@@ -40,18 +41,18 @@ TRIALS: dict[str, Trial] = {
 
 def optimal_arrows(trial: Trial, seed: int) -> float:
     place, algorithm, settings = trial
-    world = (RaceSpec(MAZE_SIZE, True, seed) if place == "maze" else RaceSpec(seed=seed)).world()
+    world = room_or_maze(USUAL_SIZES[place == "maze"], place == "maze", seed)
     if place == "corner":  # One start, and qviz's default settings instead of the room's.
         last = world.grid.starts[-1]
         tiles = (FLOOR if t == START and s != last else t for s, t in enumerate(world.grid.tiles))
         world = replace(world, grid=replace(world.grid, tiles=tuple(tiles)), suggested={})
-    run = qviz.Run(world, algorithm, seed=seed, **settings).seek(LENGTH)
+    run = qviz.Run(world, algorithm, seed=seed, **settings).seek(STEPS)
     return float(qviz.solve(world).optimal_arrows(run.q))
 
 
 def costs() -> float:
     """Train DQN to its step limit and print speed, rewind time and memory. Returns steps/s."""
-    run, started = qviz.Run(RaceSpec().world(), "dqn"), perf_counter()
+    run, started = qviz.Run(room_or_maze(USUAL_SIZES[0], maze=False, seed=0), "dqn"), perf_counter()
     limit = run.algorithm.step_limit
     run.seek(limit)
     rate, waits = limit / (perf_counter() - started), []
@@ -73,7 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
     seeds, means = range(parser.parse_args().seeds), {}
-    print(f"Optimal arrows after {LENGTH:,} steps: mean, and the worst seed")
+    print(f"Optimal arrows after {STEPS:,} steps: mean, and the worst seed")
     with ProcessPoolExecutor() as pool:
         for name, trial in TRIALS.items():
             shares = list(pool.map(optimal_arrows, [trial] * len(seeds), seeds))

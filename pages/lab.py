@@ -3,9 +3,9 @@
 import streamlit as st
 
 from qviz.ui import sidebar
-from qviz.ui.lab_view import lab_page_view
+from qviz.ui.lab_view import page_view
 
-view = lab_page_view()
+view = page_view("lab")
 view.read_report()
 with st.sidebar:
     sidebar.show(view)

@@ -11,7 +11,7 @@ state = lessons_state()
 page = st.container()
 if progress := state.progress:
     lesson = state.lesson(progress)
-    view = state.view(lesson)
+    view = state.view(progress, lesson)
     view.read_report()
 
     left, right = page.columns([3, 8])

@@ -16,7 +16,7 @@ from qviz.worlds.grid import Grid
 SHADES = 16  # On each side of zero. Plotly fills a trace in one colour, so each shade is a trace.
 CURVE = 0.8  # Below 1, so that the first small values to spread from a goal can be seen.
 FAINTEST = 0.1  # Of a shade: anything less is drawn as zero.
-BRIGHTEST = 0.65  # How far along each side its purest colour lies. Past that it deepens.
+STOPS = (0, 0.42, 0.8, 1)  # Where neutral, and then each colour of a ramp, lies along its side.
 DEEPEST_FIRST = 5  # The shade of the best path's smallest value, at most.
 BEYOND_THE_PATH = 3  # Shades that are kept for values larger than any on the best path.
 ALIKE = 1.01  # Values within this ratio are not worth a shade each.
@@ -35,7 +35,8 @@ class Palette:
     neutral: str
     positive: str
     negative: str
-    ends: tuple[str, str]  # Of the scale: its most negative and most positive colours.
+    oranges: tuple[str, ...]  # The two ramps of the scale, outward from neutral.
+    blues: tuple[str, ...]
     second: str  # The second of two learners. The first has the colour of text.
     updated: str  # The value that a step changed.
     source: str  # The next value in that step's target.
@@ -51,24 +52,24 @@ class Palette:
 LIGHT = Palette(
     background="#ffffff", text="#1f2733", muted="#566070", rule="#dfe3e8", wall="#414753",
     neutral="#f3f1ec", positive="#1d5fc2", negative="#c4530a",
-    ends=("#7a2f06", "#0c2d6b"), second="#c2187a",
+    oranges=("#f5bb74", "#dc7420", "#7a2f06"), blues=("#8dbbee", "#2b6fd3", "#0c2d6b"),
+    second="#c2187a",
     updated="#8b27e0", source="#00796f", reward="#a84a06", trail="rgba(31,39,51,0.22)",
 )  # fmt: skip
 DARK = Palette(
     background="#12161d", text="#e9edf3", muted="#a3adbd", rule="#2e3542", wall="#7b8494",
     neutral="#272c36", positive="#4f9bff", negative="#f08a32",
-    ends=("#ffd9ad", "#cfe5ff"), second="#ff7ec2",
+    oranges=("#85491f", "#e5822e", "#ffd9ad"), blues=("#2c558f", "#4f9bff", "#cfe5ff"),
+    second="#ff7ec2",
     updated="#d9a2ff", source="#3be3cf", reward="#ffb36b", trail="rgba(255,255,255,0.28)",
 )  # fmt: skip
 
 
 @cache
 def fill(palette: Palette, shade: int) -> str:
-    pure = palette.positive if shade > 0 else palette.negative
-    colours = np.array(
-        [_rgb(colour) for colour in (palette.neutral, pure, palette.ends[shade > 0])]
-    )
-    mixed = (np.interp(abs(shade) / SHADES, (0, BRIGHTEST, 1), channel) for channel in colours.T)
+    ramp = palette.blues if shade > 0 else palette.oranges
+    colours = np.array([_rgb(colour) for colour in (palette.neutral, *ramp)])
+    mixed = (np.interp(abs(shade) / SHADES, STOPS, channel) for channel in colours.T)
     return "#" + bytes(round(channel) for channel in mixed).hex()
 
 

@@ -10,6 +10,7 @@ from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.errors import InputError, quoted, unknown
 from qviz.lessons.challenge import FACTS, Challenge, Need
 from qviz.run import Recipe, Run
+from qviz.saved.options import CHARTS, PARTS, VIEWS
 from qviz.settings import SETTINGS, Range, choose_settings
 from qviz.toml_errors import toml_error
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, parse_world
@@ -17,7 +18,6 @@ from qviz.worlds.reader import built_in
 
 FORMAT = 1
 BUTTONS = ("reset", "back", "step", "episode", "play", "jump", "steer", "predict", "diagnose")
-VIEWS = ("q", "table", "visits", "exact", "error")
 EXTRAS = ("", "sweeps", "sizes", "starter file")
 _LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*\n(.*)", re.DOTALL)
 _HEADING = re.compile(r"^##[ \t]*(?:try it|why)[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -45,10 +45,13 @@ class Lesson:
     key: str  # Progress is stored under it.
     title: str
     recipe: Recipe
+    versus: Recipe | None  # A second learner.
     algorithms: tuple[str, ...]  # The student's choices. The first is the default.
     controls: tuple[str, ...]
     buttons: tuple[str, ...]
-    view: str
+    show: tuple[str, ...]
+    view: str  # If it is empty, the Lab's usual one.
+    chart: str
     extra: str
     intro: str
     predict: Question
@@ -123,14 +126,18 @@ def parse_lesson(text: str, key: str) -> Lesson:
     if ("check" in table) == ("challenge" in table):
         raise InputError("A lesson must end with either a [check] or a [challenge].")
 
+    recipe = Run.from_recipe(Recipe(world, algorithms[0], settings)).recipe
     lesson = Lesson(
         key=key,
         title=fields.take("title", str),
-        recipe=Run.from_recipe(Recipe(world, algorithms[0], settings)).recipe,
+        recipe=recipe,
+        versus=_versus(fields.take("versus", dict, {}), recipe),
         algorithms=algorithms,
         controls=fields.some_of("controls", SETTINGS, []),
         buttons=fields.some_of("buttons", BUTTONS, list(BUTTONS[:6])),
-        view=fields.one_of("view", VIEWS, VIEWS[0]),
+        show=fields.some_of("show", PARTS, []) or PARTS,
+        view=fields.one_of("view", ("", *VIEWS), ""),
+        chart=fields.one_of("chart", CHARTS, CHARTS[0]),
         extra=extra,
         intro=prose[0],
         predict=_question(Fields(fields.take("predict", dict), "[predict]")),
@@ -144,6 +151,16 @@ def parse_lesson(text: str, key: str) -> Lesson:
     if lesson.extra == "sweeps" and lesson.recipe.settings.gamma == 1:
         raise InputError('The extra "sweeps" needs a γ below 1.')
     return lesson
+
+
+def _versus(table: dict[str, Any], first: Recipe) -> Recipe | None:
+    """The first learner, but for the algorithm and any settings that the table names."""
+    if not table:
+        return None
+    settings = dict(table)
+    algorithm = _known("algorithm", settings.pop("algorithm", first.algorithm), ALGORITHMS)
+    second = Recipe(first.world, algorithm, choose_settings(first.settings._asdict(), settings))
+    return Run.from_recipe(second).recipe
 
 
 def _question(fields: Fields) -> Question:

@@ -18,17 +18,20 @@ from qviz.ui.server.paths import player_socket_path
 from qviz.ui.visitor import per_session
 from qviz.worlds import World
 
+REPORTED = ("world", "algorithm", "versus", "learner", "relearn", "hasControls")
+
 
 class Entry(NamedTuple):
     """Something that the user has entered."""
 
     number: int  # The time, so that numbers go on rising after the server restarts.
-    name: str  # "world", "algorithm", "relearn" or a setting.
+    name: str  # "world", "algorithm", "versus", "learner", "relearn" or a setting.
     value: Any
 
 
 @dataclass
 class LabView:
+    page: str
     name: str  # The browser keeps its player for as long as this name stays the same.
     sliders: dict[str, Any] = field(default_factory=dict)  # Those on the page, for the player.
     fields: dict[str, str] = field(default_factory=dict)  # Each number field's setting, by label.
@@ -53,18 +56,21 @@ class LabView:
         if not (report := self._report):
             return None
         values = check_settings(report["settings"])
-        values |= {name: report[name] for name in ("world", "algorithm", "relearn")}
+        values |= {name: report[name] for name in REPORTED}
         values |= {name: value for _, name, value in self._entries}
         world, algorithm = unpack_world(values["world"]), find_algorithm(values["algorithm"])
-        return values | {"world": world, "algorithm": algorithm}
+        versus = values["versus"] and find_algorithm(values["versus"])
+        return values | {"world": world, "algorithm": algorithm, "versus": versus}
 
     @property
     def needs_met(self) -> list[bool] | None:
         """Which needs of a lesson's challenge were met when the player last paused."""
         return self._report.get("met") if self._report else None
 
-    def mount_player(self, lesson: Mapping[str, Any] | None = None) -> None:
+    def mount_player(self, preset: Mapping[str, Any] | None = None) -> None:
+        """A page that sets up the run itself gives a Preset, as in qviz/player/types.js."""
         data = {
+            "page": self.page,
             "name": self.name,
             "socket": player_socket_path(),
             "classSite": os.environ.get(CLASS_SITE, ""),
@@ -72,10 +78,14 @@ class LabView:
             "sliders": self.sliders,
             "fields": self.fields,
             "entries": [entry._asdict() for entry in self._entries],
-            "lesson": lesson,
+            "preset": preset,
         }
         mount(LAB, data)
 
 
-def lab_page_view() -> LabView:
-    return per_session("lab view", lambda: LabView("lab"))
+def page_view(page: str, name: str = "") -> LabView:
+    """This visitor's view on a page. Another name makes a new one, with a new player."""
+    views: dict[str, LabView] = per_session("lab views", dict)
+    if page not in views or views[page].name != f"{page} {name}":
+        views[page] = LabView(page, f"{page} {name}")
+    return views[page]

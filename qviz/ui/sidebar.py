@@ -1,4 +1,4 @@
-"""A Lab's controls: the world, the algorithm and the settings. They only show and pass on."""
+"""A Lab's controls: the world, the learners and the settings. They only show and pass on."""
 
 import inspect
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ UP_FRONT = (
     *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
     *("trace_decay", "planning_steps", "replay", "target_network"),
 )
+TITLE = '<h1 class="qviz-title">qviz <span>watch Q-learning run</span></h1>'
+LEARNERS = {"First": 0, "Both": None, "Second": 1}
 RELEARN_HELP = (
     "What if it had been like this all along? Each change learns the run again from its start, to "
     "the same episode. The run as it was stays on the chart in grey."
@@ -28,10 +30,13 @@ RELEARN_HELP = (
 
 
 def show(view: LabView) -> None:
-    if not (values := view.values):
-        st.space()  # Or the sidebar would stay shut until the player has reported.
+    values = view.values
+    if values and not values["hasControls"]:
         return
-    world, algorithm, menu = values["world"], values["algorithm"], visitor_worlds()
+    st.html(TITLE)  # Also keeps the sidebar open until the player has reported.
+    if not values:
+        return
+    world, menu = values["world"], visitor_worlds()
     key = menu.put(world)
     world_menu(
         menu.keys,
@@ -39,21 +44,27 @@ def show(view: LabView) -> None:
         help="Starts a new run, with the settings that suit that world.",
         **bind_widget("lab world", key, lambda chosen: view.enter("world", menu.take(chosen))),
     )
-    _algorithm_menu(view, algorithm, list(ALGORITHMS))
-    used = [setting for name, setting in SETTINGS.items() if algorithm.uses(name)]
-    # One container, so that what follows keeps its place as settings come and go.
     with st.container():
-        for name in filter(algorithm.uses, UP_FRONT):
-            _control(view, SETTINGS[name], values[name])
-    relearn = bool(values["relearn"])
-    st.toggle("Relearn as I drag", relearn, help=RELEARN_HELP, **_bind(view, "relearn", relearn))
+        algorithms = _learners(view, values)
+    used = [s for name, s in SETTINGS.items() if any(each.uses(name) for each in algorithms)]
+    with st.container(key="sliders"):
+        if values["versus"]:
+            _learner_choice(view, values["learner"])
+        # One container, so that what follows keeps its place as settings come and go.
+        with st.container(key="settings"):
+            for name in (name for name in UP_FRONT if SETTINGS[name] in used):
+                _control(view, SETTINGS[name], values[name])
+        relearn = bool(values["relearn"])
+        binding = _bind(view, "relearn", relearn)
+        st.toggle("Relearn as I drag", relearn, help=RELEARN_HELP, **binding)
     with st.expander("More settings"):
         _exact_fields(view, values, [setting for setting in used if setting.has_slider])
         for setting in (setting for setting in used if setting.name not in UP_FRONT):
             _control(view, setting, values[setting.name])
     with st.popover("Show the code", width="stretch"):
-        st.markdown(f"**{algorithm.title}.** {algorithm.summary} This is the rule that is running.")
-        st.code(_source(algorithm))
+        for each in dict.fromkeys(filter(None, (values["algorithm"], values["versus"]))):
+            st.markdown(f"**{each.title}.** {each.summary} This is the rule that is running.")
+            st.code(_source(each))
     show_note(world.name, world.description)
 
 
@@ -62,24 +73,60 @@ def show_only(view: LabView, algorithms: Sequence[str], settings: Sequence[str])
     if not (values := view.values):
         return
     if len(algorithms) > 1:
-        _algorithm_menu(view, values["algorithm"], algorithms)
-    for name in filter(values["algorithm"].uses, settings):
-        _control(view, SETTINGS[name], values[name])
+        _algorithm_menu(view, values, "algorithm", "Algorithm", algorithms)
+    with st.container(key="sliders"), st.container(key="settings"):
+        for name in settings:
+            if any(each and each.uses(name) for each in (values["algorithm"], values["versus"])):
+                _control(view, SETTINGS[name], values[name])
+
+
+def _learners(view: LabView, values: Values) -> list[Algorithm]:
+    """The algorithms' menus. Returns those that the sliders act on.
+
+    js/lab.js reads the two buttons in the browser, since Streamlit can lose a click during play.
+    """
+    first, second, names = values["algorithm"], values["versus"], list(ALGORITHMS)
+    if not second:
+        _algorithm_menu(view, values, "algorithm", "Algorithm", names)
+        st.button("Add a second learner", "add-learner", type="tertiary", icon=":material/add:")
+        return [first]
+    with st.container(key="two-algorithms", horizontal=True, gap="xsmall"):
+        _algorithm_menu(view, values, "algorithm", "First learner", names, explained=False)
+        _algorithm_menu(view, values, "versus", "Second learner", names, explained=False)
+    st.button("Remove the second", "remove-learner", type="tertiary", icon=":material/close:")
+    return [first, second] if values["learner"] is None else [(first, second)[values["learner"]]]
+
+
+def _learner_choice(view: LabView, learner: int | None) -> None:
+    chosen = next(title for title, index in LEARNERS.items() if index == learner)
+    st.segmented_control(
+        "The sliders act on", LEARNERS, default=chosen, required=True, width="stretch",
+        label_visibility="collapsed",
+        **bind_widget("learner", chosen, lambda title: view.enter("learner", LEARNERS[title])),
+    )  # fmt: skip
 
 
 def _bind(view: LabView, name: str, value: Any) -> dict[str, Any]:
     return bind_widget(f"{view.name} {name}", value, partial(view.enter, name))
 
 
-def _algorithm_menu(view: LabView, algorithm: Algorithm, names: Sequence[str]) -> None:
+def _algorithm_menu(
+    view: LabView,
+    values: Values,
+    name: str,
+    label: str,
+    offered: Sequence[str],
+    explained: bool = True,
+) -> None:
+    summaries = (f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in offered)
     st.selectbox(
-        "Algorithm",
-        names,
-        names.index(algorithm.name),
+        label,
+        offered,
+        offered.index(values[name].name),
         format_func=lambda name: ALGORITHMS[name].title,
         filter_mode=None,
-        help="\n\n".join(f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in names),
-        **_bind(view, "algorithm", algorithm.name),
+        help="\n\n".join(summaries) if explained else None,
+        **_bind(view, name, values[name].name),
     )
 
 

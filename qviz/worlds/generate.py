@@ -1,8 +1,9 @@
 """Random mazes and lakes, each with a way from its start to its goal."""
 
+from dataclasses import replace
 from itertools import product
 
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from qviz.errors import InputError
 from qviz.worlds.editing import FLOOR, START, WALL
@@ -20,8 +21,24 @@ Passages = dict[Cell, int]  # Each open cell's distance from the start.
 
 
 def random_maze(height: int, width: int, rng: Generator) -> GridWorld:
-    """A maze with one path between any two cells. Race links need each seed's maze unchanged."""
+    """A maze with one path between any two cells. Links need each seed's maze unchanged."""
     return _maze(height, width, _dig(height, width, rng))
+
+
+def room_or_maze(size: int, maze: bool, seed: int) -> GridWorld:
+    """Its episodes start anywhere. Links need each seed's world unchanged."""
+    rng = default_rng(seed)
+    grid = Grid(size, (FLOOR,) * size**2, (0,) * size)
+    suggested = {"epsilon_decay": 1.0, "max_steps": 50}
+    if maze:  # A step cost makes an agent try every passage. Nothing slips, so α can be 1.
+        grid = replace(grid, tiles=random_maze(size, size, rng).grid.tiles, step_reward=-0.04)
+        suggested |= {"alpha": 1.0, "gamma": 1.0}
+    tiles = [tile if tile.kind == "wall" else START for tile in grid.tiles]
+    goal = rng.choice([state for state, tile in enumerate(tiles) if tile == START])
+    tiles[goal] = DEFAULT_TILES["G"]
+    name = f"{'Maze' if maze else 'Open room'} {size}×{size}"
+    about = "Episodes start anywhere, and the goal pays 1."
+    return GridWorld(name, replace(grid, tiles=tuple(tiles)), about, suggested)
 
 
 def learnable_maze(height: int, width: int, rng: Generator) -> GridWorld:

@@ -11,7 +11,8 @@ from qviz.figures.boards.geometry import Geometry, Point, Shape, text_width
 from qviz.worlds.grid import ACTIONS
 
 # As shares of an arrow's reach from the middle of its cell.
-AGENT_RADIUS, HALF_AN_ARROWHEAD = 0.82, 0.33
+AGENT_RADIUS, HALF_AN_ARROWHEAD = 0.82, 0.35
+SMALLEST_HALF_HEAD = 6.5  # Pixels.
 DIGIT_HEIGHT = 0.72  # Of the font size.
 EDGE = 4  # Pixels between a corner's words and the edges of its cell.
 
@@ -35,11 +36,16 @@ def plan_cell(geometry: Geometry) -> CellPlan:
     return CellPlan(min(width, height) * 0.42, None, 0)
 
 
+def half_an_arrowhead(reach: float) -> float:
+    """Half the width of those on the path, which are the widest things beside a cell's corners."""
+    return max(reach * HALF_AN_ARROWHEAD, SMALLEST_HALF_HEAD)
+
+
 def corner_fits(geometry: Geometry, reach: float, across: float) -> bool:
     """Whether words this wide, in a corner, are clear of the agent, the arrows and the path."""
     x = geometry.cell_width / 2 - across - EDGE
     y = geometry.cell_height / 2 - geometry.font * DIGIT_HEIGHT - EDGE
-    return min(x, y) >= reach * HALF_AN_ARROWHEAD and hypot(x, y) >= reach * AGENT_RADIUS
+    return min(x, y) >= half_an_arrowhead(reach) and hypot(x, y) >= reach * AGENT_RADIUS
 
 
 @lru_cache(maxsize=256)

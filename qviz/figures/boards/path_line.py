@@ -3,7 +3,7 @@
 from math import dist
 
 from qviz.exact.path import Path
-from qviz.figures.boards.cell_plan import HALF_AN_ARROWHEAD
+from qviz.figures.boards.cell_plan import half_an_arrowhead
 from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, toward
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette
@@ -24,10 +24,10 @@ class PathLine:
         )  # The states and actions that the line stands for.
 
     def traces(self) -> list[Json]:
-        width = min(max(self._reach * 0.26, 3), 10)
-        edged = {"mode": "lines", "line": {"color": self._halo, "width": 1.2, "simplify": False}}
+        width = min(max(self._reach * 0.26, 3), 9)
+        edged = {"mode": "lines", "line": {"color": self._halo, "width": 1.6, "simplify": False}}
         return [
-            lines("path halo", self._halo, width + 3),
+            lines("path halo", self._halo, width * 1.25 + 3),
             lines("path", self._colour, width),
             areas("path heads", self._colour, **edged),
         ]
@@ -55,7 +55,7 @@ class PathLine:
         return {state for state, _ in before ^ self.arrows}
 
     def _head(self, start: Point, end: Point) -> Shape:
-        length, half = dist(start, end), max(self._reach * HALF_AN_ARROWHEAD * 1.1, 6.5)
+        length, half = dist(start, end), half_an_arrowhead(self._reach)
         dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
         tip = min(length + 2, self._reach * 0.7 + 2 * half)
         corners = (tip - 2 * half, half), (tip, 0), (tip - 2 * half, -half), (tip - 2 * half, half)

@@ -191,7 +191,7 @@ class WorldBoard(Board):
         reward = plain(tile.reward, signed=True)
         wordings = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}
         for text in wordings.get(tile.kind, (reward,)):
-            across = text_width(len(text), geometry.font) * (0.8 if len(text) > 4 else 1)
+            across = text_width(len(text), geometry.font) * (0.76 if len(text) > 4 else 1)
             if corner_fits(geometry, self.plan.reach, across):
                 return {geometry.within(state, (EDGE + across / 2, geometry.font / 2 + 3)): text}
         return {}

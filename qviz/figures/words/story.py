@@ -123,9 +123,8 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     if not (step := moment.last):
         return WAITING
     did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
-    return (
-        f"Episode {step.episode:,}, step {step.number:,}: {did.format(action=ACTIONS[step.action])}."
-    )
+    when = f"Episode {step.episode:,}, step {step.number:,}"
+    return f"{when}: {did.format(action=ACTIONS[step.action])}."
 
 
 def record(run: Run) -> str:

@@ -6,7 +6,7 @@ import plotly.io
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.experiment import Results, Trials
+from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.classics import CLASSICS
 from qviz.experiment.statistics import MEASURES, default_measure, mean_goodness
 from qviz.figures.canvas import Json
@@ -18,6 +18,7 @@ from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import score_table
 from qviz.figures.comparison.words import caveats, seed_menu
 from qviz.run import Recipe
+from qviz.run.clock import Clock
 from qviz.saved import Bookmark, address_of
 from qviz.serving.jobs import TABLES_KEPT, Job
 from qviz.ui.page import page_palette, show_scalable, show_text
@@ -132,17 +133,31 @@ def _figure(
 def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     experiment = results.experiment
     names = {contender_name(trials.contender): trials for trials in shown}
-    trials = names[st.selectbox("One run of", names, width=220, filter_mode=None)]
+    trials = names[st.selectbox("One run of", names, width=190, filter_mode=None)]
     heading, runs = seed_menu(experiment, trials, measure)
-    index = runs[st.selectbox(heading, runs, width=220)]
+    index = runs[st.selectbox(heading, runs, width=190)]
 
-    settings = trials.contender.settings._replace(seed=experiment.seeds[index])
-    steps = int(trials.measured("steps")[1][index].sum())
-    recipe = Recipe(experiment.world, trials.contender.algorithm.name, settings)
-    limit = trials.contender.algorithm.step_limit
-    address, too_long = address_of(Bookmark(recipe, min(steps, limit))), steps > limit
-    label = f"Open its first {limit:,} steps" if too_long else "Open in the Lab"
+    others = {contender_name(each.contender): each for each in results.trials if each is not trials}
+    chosen, alone = [trials], "No other"
+    if others and (beside := st.selectbox("Beside", [alone, *others], width=190)) != alone:
+        chosen.append(others[beside])
+    bookmark, is_whole = bookmark_of(experiment, chosen, index)
+    address = address_of(bookmark)
+    label = "Open in the Lab" if is_whole else f"Open the first {bookmark.step:,} steps"
     st.link_button(label, f"./{address}", icon=":material/open_in_new:")
+
+
+def bookmark_of(experiment: Experiment, chosen: list[Trials], index: int) -> tuple[Bookmark, bool]:
+    """One seed's run of each contender, after its last episode if the Lab can go that far."""
+    contenders, seed = [trials.contender for trials in chosen], experiment.seeds[index]
+    recipes = [
+        Recipe(experiment.world, each.algorithm.name, each.settings._replace(seed=seed))
+        for each in contenders
+    ]
+    limit = min(each.algorithm.step_limit for each in contenders)
+    steps = [int(trials.measured("steps")[1][index].sum()) for trials in chosen]
+    clock, time = Clock(len(chosen)).going_on(0, tuple(min(each, limit) for each in steps))
+    return Bookmark.of(recipes, time, clock), max(steps) <= limit
 
 
 def _downloads(results: Results, figure: Json) -> None:

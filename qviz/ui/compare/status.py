@@ -3,8 +3,8 @@
 import streamlit as st
 
 from qviz.ui.compare.state import CompareState
+from qviz.ui.compare.waiting import show_progress
 from qviz.ui.page import show_problem
-from qviz.ui.waiting import show_progress
 
 
 def show(state: CompareState) -> None:
@@ -19,7 +19,7 @@ def show(state: CompareState) -> None:
     if state.latest and (doubts := state.latest.experiment.doubts):
         show_problem("Take care:", " ".join(doubts))
     if job := state.running:
-        show_progress(job.task, lambda: job.episodes_done, job.experiment.rows, "episodes")
+        show_progress(job.task, lambda: job.episodes_done, job.experiment.rows)
         st.button("Cancel", key="cancel")
     elif not state.shown:
         st.write("Choose a classic, or set up an experiment in the sidebar and press **Run**.")

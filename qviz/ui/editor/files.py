@@ -11,7 +11,7 @@ from qviz.lab.exports import file_stem
 from qviz.ui.compare import form
 from qviz.ui.editor.state import EditorState
 from qviz.ui.fields import bind_widget
-from qviz.ui.lab_view import lab_page_view
+from qviz.ui.lab_view import page_view
 from qviz.ui.page import show_note, show_problem
 from qviz.ui.server.downloads import download_button
 from qviz.ui.visitor import visitor_worlds
@@ -56,7 +56,7 @@ def toolbar(editor: EditorState) -> None:
             form.choose_world(visitor_worlds().put(draft.world))
             st.switch_page("pages/compare.py")
         if st.button("Open in the Lab", type="primary") and _may_open(editor):
-            lab_page_view().enter("world", draft.world)
+            page_view("lab").enter("world", draft.world)
             st.switch_page("pages/lab.py")
 
 

@@ -1,14 +1,15 @@
-/** Hosts a player in a Streamlit page: the Lab's own, or a lesson's. See qviz/ui/lab_view.py. */
+/** Hosts a player in a Streamlit page: the Lab's own, or one with a preset. See qviz/ui/lab_view.py. */
 
 import { same } from "../player/dom.js";
 import { mount } from "../player/mount.js";
 import { currentQuery, isAsLoaded, keepAddress } from "./address.js";
 import { askForRerun, sendRerunsThrough } from "./reruns.js";
-import { connectSliders, onTyped } from "./sliders.js";
+import { connectSliders, onLearnersButton, onTyped } from "./sliders.js";
 import { SocketTransport } from "./socket.js";
 
 /**
  * @typedef {object} Data What Python passes at each rerun.
+ * @property {string} page
  * @property {string} name
  * @property {string} socket
  * @property {string} classSite Where others can reach this server, if that is known.
@@ -16,10 +17,11 @@ import { SocketTransport } from "./socket.js";
  * @property {import("./sliders.js").Sliders} sliders
  * @property {Record<string, string>} fields The setting of each number field, by its label.
  * @property {{number: number, name: string, value: any}[]} entries
- * @property {(import("../player/types.js").Host["lesson"] & {link: string, needs: object[]})} lesson
+ * @property {import("../player/types.js").Preset | null} preset
  * @typedef {{parentElement: HTMLElement, setStateValue: Function, data: Data}} Component
  */
 
+const LEARNER_OF = { algorithm: 0, versus: 1 };
 const AWAY_MS = 500;
 const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 const ONLY_HERE =
@@ -55,11 +57,13 @@ class HostedPlayer {
       this.#typed[name] = value;
       player.choose({ settings: { [name]: value } });
     });
-    player.open({ link: data.lesson?.link ?? currentQuery() });
+    onLearnersButton(this.#closing.signal, (two) => root.isConnected && player.choose({ two }));
+    player.learner = data.preset?.learner ?? null;
+    player.open({ link: data.preset?.link ?? currentQuery() });
   }
 
-  get lesson() {
-    return this.data.lesson;
+  get preset() {
+    return this.data.preset;
   }
 
   get sharing() {
@@ -82,18 +86,21 @@ class HostedPlayer {
       if (number <= this.#lastEntry) continue;
       this.#lastEntry = number;
       if (name === "relearn") player.setRelearning(value);
-      else if (name === "world" || name === "algorithm") player.choose({ [name]: value });
+      else if (name === "learner") player.setLearner(value);
+      else if (name === "world") player.choose({ world: value });
+      else if (name in LEARNER_OF) player.choose({ algorithm: value, learner: LEARNER_OF[name] });
       else if (value !== this.#typed[name]) player.choose({ settings: { [name]: value } });
       delete this.#typed[name];
     }
-    player.setNeeds(data.lesson?.needs ?? []);
+    document.body.classList.toggle("qviz-has-sliders", Object.keys(data.sliders).length > 0);
+    player.setNeeds(data.preset?.needs ?? []);
     this.#mounted.refresh();
   }
 
   painted() {
     this.#followSliders();
     this.#reportIfChanged();
-    if (!this.lesson) keepAddress(this.#path, this.#address());
+    if (!this.preset) keepAddress(this.#path, this.#address());
   }
 
   /** Streamlit also unmounts a component for a moment when it reconnects. */
@@ -108,13 +115,16 @@ class HostedPlayer {
   }
 
   #reportIfChanged() {
-    const { player } = this.#mounted;
+    const { player, root } = this.#mounted;
     if (player.isChoosing) return;
     const link = new URLSearchParams(player.address.slice(1));
     const report = {
       name: this.data.name,
       world: link.get("map"),
       algorithm: link.get("algorithm"),
+      versus: link.get("versus"),
+      learner: link.has("versus") ? player.learner : null,
+      hasControls: root.dataset.show?.includes("controls"),
       settings: player.settingsAsSet,
       relearn: player.relearning,
       met: player.judged?.met,
@@ -135,13 +145,16 @@ class HostedPlayer {
   }
 }
 
+// Inside another site's page, the Lab has no use for qviz's own menu of pages.
+document.body.classList.toggle("qviz-embedded", self !== top);
+
 /** @type {Record<string, HostedPlayer>} They outlast visits to other pages. */
 const hosted = {};
 
 /** @param {Component} component */
 export function render(component) {
   if (!component.parentElement.isConnected) return; // They left while this file was loading.
-  const page = component.data.lesson ? "lessons" : "lab";
+  const { page } = component.data;
   if (hosted[page]?.data.name !== component.data.name) {
     hosted[page]?.remove();
     hosted[page] = new HostedPlayer(component);

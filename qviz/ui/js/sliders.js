@@ -126,6 +126,18 @@ export function onTyped(signal, typed) {
 }
 
 /**
+ * @param {AbortSignal} signal
+ * @param {(two: boolean) => void} pressed Told whether a second learner is added or removed.
+ */
+export function onLearnersButton(signal, pressed) {
+  const handle = (/** @type {any} */ { target }) => {
+    if (target.closest(".st-key-add-learner button")) pressed(true);
+    else if (target.closest(".st-key-remove-learner button")) pressed(false);
+  };
+  addEventListener("click", handle, { capture: true, signal });
+}
+
+/**
  * @param {HTMLInputElement} input
  * @param {number} value
  * @param {number[]} stops

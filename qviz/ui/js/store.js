@@ -1,6 +1,7 @@
 /** Keeps a student's progress in their own browser, where all of their tabs share it. */
 
 import { same } from "../player/dom.js";
+import "./scrolling.js";
 
 /**
  * @typedef {{prediction?: string, answers?: string[], passed?: boolean}} Given

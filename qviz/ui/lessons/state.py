@@ -1,6 +1,8 @@
 """One student's lessons: their progress, and a view of the Lab in the lesson that is open."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -10,7 +12,7 @@ from qviz.lessons.lesson import Lesson
 from qviz.lessons.library import Library, read_library
 from qviz.lessons.progress import Progress, read_progress
 from qviz.ui.components import STORE, message_from, mount_unseen
-from qviz.ui.lab_view import LabView
+from qviz.ui.lab_view import LabView, page_view
 from qviz.ui.visitor import per_session
 
 
@@ -23,6 +25,7 @@ class LessonsState:
     id: str = field(default_factory=lambda: uuid4().hex)
     link_problem: str = ""
     is_asked_to_confirm: bool = False  # True while "Forget my answers" awaits confirmation.
+    answers_at_opening: dict[str, Any] = field(default_factory=dict)  # In the open lesson.
     _times_forgotten: int = 0
     _last_handled: object = None
     _view: LabView | None = None
@@ -37,14 +40,15 @@ class LessonsState:
         else:
             self.link_problem = str(unknown("lesson", key, self.library.lessons))
 
-    def view(self, lesson: Lesson) -> LabView:
+    def view(self, progress: Progress, lesson: Lesson) -> LabView:
         """The lesson's LabView. Changing lesson or starting over makes a new one."""
-        name = f"{lesson.key} {self._times_forgotten}"
-        if not self._view or self._view.name != name:
+        view = page_view("lessons", f"{lesson.key} {self._times_forgotten}")
+        if view is not self._view:
             # Clear it once they change lesson.
             self.link_problem = "" if self._view else self.link_problem
-            self._view = LabView(name)
-        return self._view
+            self.answers_at_opening = deepcopy(progress.of(lesson))
+        self._view = view
+        return view
 
     def start_over(self) -> None:
         self.progress, self.visit = Progress(), uuid4().hex

@@ -3,6 +3,7 @@
 from functools import partial
 from importlib.resources import files
 from typing import Any
+from zlib import crc32
 
 import streamlit as st
 
@@ -56,8 +57,9 @@ def show(state: LessonsState, progress: Progress, lesson: Lesson, view: LabView)
     st.markdown(f"{lesson.predict.text} **You predict:** “{predicted.text}”")
     given["prediction"] = predicted.text
 
-    st.markdown(f"**Try it.** {lesson.try_it}")
-    controls = st.container()
+    with _in_view_if_new(state, given, "prediction"):
+        st.markdown(f"**Try it.** {lesson.try_it}")
+        controls = st.container()
     if lesson.extra == "starter file":
         starter = files("qviz.agent") / "starter.py.txt"
         download_button("Download my_agent.py", "my_agent.py", partial(starter.read_text, "utf-8"))
@@ -65,16 +67,35 @@ def show(state: LessonsState, progress: Progress, lesson: Lesson, view: LabView)
     if not (given.get("explained") or st.checkbox("I have tried it. Explain.", key=f"why {key}")):
         return controls
     given["explained"] = True
-    _feedback(predicted, "You predicted it.", "Not what you predicted.")
-    st.markdown(f"**Why.** {lesson.why}")
+    with _in_view_if_new(state, given, "explained"):
+        _feedback(predicted, "You predicted it.", "Not what you predicted.")
+        st.markdown(f"**Why.** {lesson.why}")
 
     if isinstance(lesson.ending, Question):
-        _check(lesson.ending, given, f"check {key}")
+        answer = _check(lesson.ending, given, f"check {key}")
     else:
+        answer = None
         _challenge(lesson.ending, given, view)
+    with _in_view_if_new(state, given, "answers", "passed"):
+        if answer:
+            _feedback(answer, "Right.", "Not yet.")
+        elif isinstance(lesson.ending, Challenge) and given.get("passed"):
+            st.info(f"**Done.** {lesson.ending.feedback}")
+        _next_button(state, progress, lesson)
+    return controls
+
+
+def _in_view_if_new(state: LessonsState, given: dict[str, Any], *names: str) -> Any:
+    """A container that js/scrolling.js brings into view whenever these answers change."""
+    now = [given.get(name) for name in names]
+    is_new = any(now) and now != [state.answers_at_opening.get(name) for name in names]
+    return st.container(key=f"new-{names[0]}-{crc32(repr(now).encode())}" if is_new else None)
+
+
+def _next_button(state: LessonsState, progress: Progress, lesson: Lesson) -> None:
     following = list(state.library.lessons)
     following = following[following.index(lesson.key) + 1 :]
-    if given.get("passed") and following:
+    if progress.of(lesson).get("passed") and following:
         st.button(
             "Next lesson",
             key="next lesson",
@@ -82,7 +103,6 @@ def show(state: LessonsState, progress: Progress, lesson: Lesson, view: LabView)
             on_click=setattr,
             args=(progress, "current", following[0]),
         )
-    return controls
 
 
 def _ask(heading: str, question: Question, chosen: Option | None, key: str) -> Option | None:
@@ -98,7 +118,7 @@ def _feedback(option: Option, if_right: str, if_wrong: str) -> None:
     box(f"**{words}** {option.feedback}")
 
 
-def _check(question: Question, given: dict[str, Any], key: str) -> None:
+def _check(question: Question, given: dict[str, Any], key: str) -> Option | None:
     tried = given.setdefault("answers", [])
     if answer := _ask(
         "Check yourself", question, question.option(tried[-1] if tried else None), key
@@ -106,7 +126,7 @@ def _check(question: Question, given: dict[str, Any], key: str) -> None:
         if tried[-1:] != [answer.text]:
             tried[:] = [*(text for text in tried if text != answer.text), answer.text]
         given["passed"] = given.get("passed") or answer.right
-        _feedback(answer, "Right.", "Not yet.")
+    return answer
 
 
 def _challenge(challenge: Challenge, given: dict[str, Any], view: LabView) -> None:
@@ -114,7 +134,6 @@ def _challenge(challenge: Challenge, given: dict[str, Any], view: LabView) -> No
     met = view.needs_met or [False] * len(challenge.needs)
     if given.get("passed") or all(met):
         given["passed"] = True
-        st.info(f"**Done.** {challenge.feedback}")
     else:
         needs = zip(challenge.needs, met, strict=True)
         st.markdown("  \n".join(f"{'☑' if ok else '☐'} {need.says}" for need, ok in needs))
