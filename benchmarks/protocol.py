@@ -12,7 +12,7 @@ from qviz.lab.reading import read_request
 from qviz.serving.lab_process import pack_answer
 
 Json = dict[str, Any]
-VIEW = {"width": 992, "height": 378, "chart_width": 320, "chart_height": 114}
+VIEW = {"width": 992, "height": 405, "chart_width": 489, "chart_height": 111}
 
 
 class PlayerState:

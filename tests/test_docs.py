@@ -14,7 +14,7 @@ from qviz.lessons.challenge import FACTS
 from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
 from qviz.ui.compare.link import read_spec
-from qviz.ui.race.link import read_race_spec
+from qviz.ui.network.spec import read_network_spec
 
 ROOT = Path(__file__).parent.parent
 LAB = "http://localhost:8501/"
@@ -77,7 +77,7 @@ def test_a_link_to_the_lab_opens(link):
 
 
 @pytest.mark.parametrize(
-    ("page", "read"), [("compare", read_spec), ("table_or_network", read_race_spec)]
+    ("page", "read"), [("compare", read_spec), ("table_or_network", read_network_spec)]
 )
 def test_the_link_to_another_page_opens(page, read):
     (query,) = everywhere(rf"/{page}\?([^\s)`]+)")

@@ -17,7 +17,7 @@ SHADES = 16  # On each side of zero. Plotly fills a trace in one colour, so each
 CURVE = 0.8  # Below 1, so that the first small values to spread from a goal can be seen.
 FAINTEST = 0.1  # Of a shade: anything less is drawn as zero.
 STOPS = (0, 0.42, 0.8, 1)  # Where neutral, and then each colour of a ramp, lies along its side.
-DEEPEST_FIRST = 5  # The shade of the best path's smallest value, at most.
+PALE = 5  # The best path starts paler than this shade only if it is long.
 BEYOND_THE_PATH = 3  # Shades that are kept for values larger than any on the best path.
 ALIKE = 1.01  # Values within this ratio are not worth a shade each.
 DARK_INK, LIGHT_INK = "#0b0e14", "#ffffff"
@@ -118,7 +118,9 @@ class ValueScale:
         if count := len(self.spread):
             natural = SHADES * (np.abs(self.spread) / self.limit) ** CURVE
             last = max(math.ceil(natural[-1]), SHADES - BEYOND_THE_PATH)
-            first = max(min(math.ceil(natural[0]), DEEPEST_FIRST, last - count + 1), 1)
+            # Two shades apart or, on a longer path, one, but no paler than they need to be.
+            roomy, tight = last - 2 * (count - 1), min(PALE, last - (count - 1))
+            first = max(min(math.ceil(natural[0]), max(roomy, tight)), 1)
             even = np.linspace(first, last, count) - 0.5
             sign = 1 if self.spread[0] > 0 else -1
             sides[sign] = np.interp(depths, [0, *even, SHADES], [0, *natural, SHADES])

@@ -12,6 +12,7 @@ from qviz.figures.charts.episode_chart import EPISODE_CHARTS, GreyCurve
 from qviz.figures.charts.td_chart import TDChart
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.moment import Moment
+from qviz.figures.numbers import fixed
 from qviz.figures.words.contrast import differing_terms, learner_names
 from qviz.lab.commands import View
 from qviz.lab.learner_painter import LearnerPainter
@@ -115,6 +116,7 @@ def _position(runs: Sequence[Run]) -> Marks:
         "episodeText": " and ".join(dict.fromkeys(str(max(episode, 1)) for episode in episodes)),
         "finished": max(run.finished_episodes for run in runs),
         "epsilon": first.epsilon,
+        "epsilonText": " and ".join(dict.fromkeys(fixed(run.epsilon) for run in runs)),
     }
     settings = first.settings._asdict()
     if first.algorithm is not last.algorithm:

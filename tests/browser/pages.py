@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from qviz import open_run
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief
-from qviz.figures.words.equation import equation
+from qviz.figures.words.equation import equation, equation_in_rows
 from qviz.settings import SETTINGS
 
 # No command is under way, and the address bar has caught up.
@@ -24,7 +24,7 @@ PAGES = {
     "Lessons": '[data-testid="stRadio"]',
     "Compare": ".st-key-chart .js-plotly-plot",
     "Worlds": ".qviz-editor .js-plotly-plot",
-    "Table or network": ".st-key-race-chart .js-plotly-plot",
+    "Table or network": ".qviz.ready.two:has([data-do=toggle]:visible)",
     "Guide": '[data-testid="stMain"] .token',
 }
 
@@ -114,6 +114,17 @@ class LabPage(Page):
     def step(self):
         return int(self.counter.inner_text())
 
+    def press(self, name, times=1):
+        """The Lab's steering buttons are asked for first."""
+        if name.startswith("Steer ") and self.button("More").is_visible():
+            if not self.button(name).is_visible():
+                self.press_in_more("Steer")
+        super().press(name, times)
+
+    def press_in_more(self, name):
+        super().press("More")
+        super().press(name)
+
     def slider(self, label):
         return self.page.get_by_role("slider", name=label)
 
@@ -144,13 +155,13 @@ class LabPage(Page):
         board.click(position={"x": x, "y": y})
 
     def export(self, name):
-        self.press("File")
+        self.press("More")
         with self.page.expect_download() as download:
             self.press(name)
         return download.value.path()
 
     def open_file(self, path):
-        self.press("File")
+        self.press("More")
         with self.page.expect_file_chooser() as chooser:
             self.press("Open…")
         chooser.value.set_files(path)
@@ -177,6 +188,13 @@ class LabPage(Page):
         terms = self.page.get_by_test_id("equation").locator(".term")
         expect(terms).to_have_text([term.text for term in equation(Moment(run, []))])
 
+    def expect_to_show_both(self, runs):
+        for learner, run in enumerate(runs):
+            part = self.page.get_by_test_id("learner").nth(learner)
+            terms = [term.text for row in equation_in_rows(Moment(run, [])) for term in row]
+            expect(part.get_by_test_id("equation").locator(".term")).to_have_text(terms)
+            expect(part.get_by_test_id("sentence")).to_contain_text(f"step {run.steps:,}:")
+
     def expect_to_replay(self):
         """Once it is at rest, all that it shows is what its own link gives. Gives that run."""
         expect(self.button("Play")).to_be_visible()
@@ -186,8 +204,8 @@ class LabPage(Page):
 
         board = self.page.get_by_role("img", name="The value of each move")
         drawn = Counter(board.locator("text").all_text_contents())
-        if run.algorithm.tabular and len(run.q) <= 20:  # Small worlds have room for every number.
-            tried = run.q[run.visits > 0].tolist()
+        if run.algorithm.tabular and len(run.q) <= 20:  # Small worlds have room for their numbers.
+            tried = run.q[(run.visits > 0) & (run.q == run.q.max(axis=1, keepdims=True))].tolist()
             assert any(Counter(brief(q, digits) for q in tried) <= drawn for digits in (2, 3))
         for name in filter(run.algorithm.uses, ("alpha", "gamma")):
             expect(self.slider(SETTINGS[name].label)).to_have_value(

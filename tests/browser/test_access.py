@@ -57,10 +57,12 @@ def test_the_labs_panels_open_from_the_keyboard_and_pass_axe(open_lab):
     for name, opened in [
         ("Why isn't it learning?", '[data-testid="diagnosis"] p'),
         ("Predict", '[data-testid="quiz"] input:focus'),
-        ("File", ".menu"),
+        ("More", ".menu"),
         ("Share", ".share img"),
     ]:
         lab.page.keyboard.press("Tab")
+        if name not in ("More", "Share"):
+            lab.button("More").press("Space")
         lab.button(name).press("Space")
         expect(lab.page.locator(opened).first).to_be_visible()
         assert (name, serious_faults(lab.page, {"include": [".qviz"], **NOT_PLOTS})) == (name, [])
@@ -72,7 +74,7 @@ def test_tab_reaches_every_control_and_a_screen_reader_hears_steps_and_cells(ope
     lab, run = open_lab("step=300"), Run().seek(300)
     lab.expect_to_show(run)
     controls, keys = lab.page.locator(CONTROLS), lab.page.keyboard
-    lab.button("Reset").focus()
+    lab.button("Play").focus()
     for control in controls.all():
         expect(control).to_be_focused()
         keys.press("Tab")

@@ -163,7 +163,7 @@ def test_every_one_of_many_fast_clicks_counts_in_order(open_lab):
 
 def test_a_slider_moved_during_a_jump_changes_it_once_and_the_jump_goes_on(open_lab):
     lab = open_lab("algorithm=dqn")
-    lab.page.get_by_label("Jump size").select_option("10000")
+    lab.page.get_by_label("Jump size").fill("10000")
     lab.press("Jump")
     lab.wait_past(1)
     gamma = lab.drag("γ", to=0.5)

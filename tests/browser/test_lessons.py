@@ -78,9 +78,9 @@ def test_two_tabs_share_their_progress_and_forget_it_only_when_that_is_confirmed
 
 def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):
     lab, run = open_lab("gamma=0&step=150"), Run(gamma=0).seek(151)
-    lab.press("Why isn't it learning?")
+    lab.press_in_more("Why isn't it learning?")
     expect(lab.page.get_by_test_id("diagnosis")).to_contain_text("At γ 0.9 it finds a way")
-    lab.press("Predict")
+    lab.press_in_more("Predict")
     quiz = lab.page.get_by_test_id("quiz")
     expect(lab.page.get_by_test_id("equation")).to_contain_text("?")
     expect(lab.counter).to_have_text("151")

@@ -4,7 +4,7 @@ from qviz import Run, solve
 from qviz.figures.numbers import fixed
 from tests.browser.pages import LabPage
 
-GREY_CURVE = """() => [...document.querySelector('[data-panel=returns]').querySelectorAll('.trace')]
+GREY_CURVE = """() => [...document.querySelector('[data-panel=chart]').querySelectorAll('.trace')]
   .map((trace) => trace.querySelector('.js-line')?.getAttribute('d'))"""
 
 
@@ -70,7 +70,7 @@ def test_a_refresh_keeps_the_relearned_run_its_grey_curve_and_the_steps_ahead(op
     lab.expect_to_show(run)
     expect(scrubber).to_have_attribute("max", str(furthest))
     expect(lab.page.get_by_label("Relearn as I drag", exact=True)).to_be_checked()
-    expect(lab.page.locator('[data-part="returns-caption"]')).to_contain_text("before")
+    expect(lab.page.locator('[data-part="chart-caption"]')).to_contain_text("before")
     lab.page.wait_for_function(f"(was) => ({GREY_CURVE})().join() === was.join()", arg=curves)
 
 
@@ -119,7 +119,7 @@ def test_key_presses_on_a_slider_are_compared_with_the_run_before_the_first(open
     for gamma in (0.89, 0.88, 0.87):
         lab.slider("γ").press("ArrowLeft")
         lab.expect_to_show(Run(gamma=gamma).train(20))
-    expect(lab.page.locator('[data-part="returns-caption"]')).to_contain_text("before: γ 0.9")
+    expect(lab.page.locator('[data-part="chart-caption"]')).to_contain_text("before: γ 0.9")
 
 
 def test_a_clicker_moves_no_slider_in_a_lesson_that_has_no_step_button(open_page):

@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
 from qviz import Run
-from qviz.experiment.race import RaceSpec
-from tests.browser.pages import LabPage, Page
+from qviz.saved.link import read_query
+from qviz.ui.network.spec import NetworkSpec
+from tests.browser.pages import LabPage
 
 
 def test_a_networks_switch_and_step_size_act_mid_run_and_survive_a_refresh(open_lab):
@@ -23,21 +24,15 @@ def test_a_networks_switch_and_step_size_act_mid_run_and_survive_a_refresh(open_
     expect(lab.page.get_by_test_id("sentence")).to_contain_text("this move alone")
 
 
-def test_the_race_can_be_stopped_finished_and_opened_in_the_lab(open_page):
-    race = Page()
-    page = race.page = open_page("table_or_network?size=8")
+def test_table_or_network_follows_its_choices_and_opens_in_the_lab(open_page):
+    page = open_page("table_or_network?size=8")
     expect(page.get_by_role("alert")).to_contain_text("size must be odd, not 8")
     assert page.url.endswith("?size=8")
-    page.get_by_role("slider", name="Cells to a side").press("End")
-    expect(page.get_by_text("Open room 31×31")).to_be_visible()
-    page.wait_for_url("**size=31&**")
-    race.press("Stop")
-    race.press("Go on")
-    expect(page.get_by_role("slider", name="Step").first).to_have_value("8000", timeout=90_000)
-
-    page.get_by_role("slider", name="Step").first.press("Home")
-    page.get_by_role("slider", name="Step").first.press("ArrowRight")
-    link = page.locator('a[href*="step=200&algorithm=dqn"]').first
-    with page.context.expect_page() as opened:
-        link.click()
-    LabPage(opened.value).expect_to_show(Run(RaceSpec(31, seed=1).world(), "dqn", seed=1).seek(200))
+    page.get_by_role("slider", name="Cells to a side").press("Home")
+    expect(page.get_by_text("Open room 5×5")).to_be_visible()
+    page.wait_for_url("**size=5&**")
+    runs, lab = NetworkSpec(5).bookmark().open(), LabPage(page)
+    expect(lab.counter).to_have_text("8000", timeout=90_000)
+    lab.expect_to_show_both(runs)
+    link = page.get_by_role("link", name="Open in the Lab").get_attribute("href")
+    assert read_query(link.partition("?")[2]).bookmark == NetworkSpec(5).bookmark()

@@ -10,7 +10,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PAGES, LabPage, go_to_page
+from qviz import open_runs
+from tests.browser.pages import AT_REST, PAGES, LabPage, go_to_page
 
 WALKS = int(os.environ.get("QVIZ_WALKS", 1))
 STEPS = int(os.environ.get("QVIZ_WALK_STEPS", 20))
@@ -96,7 +97,11 @@ def test_no_order_of_clicks_and_keys_breaks_a_page(open_page, title, seed):
         lab = LabPage(page)
         for _ in range(3):  # A diagnosis or a prediction, a cell, and an enlarged board.
             page.keyboard.press("Escape")
-        page.get_by_label("What this board shows").select_option("q")
+        page.get_by_label("What this board shows").first.select_option("q")
         lab.press("Step")
-        lab.expect_to_replay()
+        page.wait_for_function(AT_REST)
+        if len(runs := open_runs(page.url)) == 1:
+            lab.expect_to_replay()
+        else:
+            lab.expect_to_show_both(runs)
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -40,7 +40,7 @@ def test_the_scrubber_covers_the_whole_run_and_keeps_the_future(open_lab):
 
 def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
     lab = open_lab("world=cliff&epsilon=1&algorithm=dyna-q&planning_steps=1000")  # Slow steps.
-    lab.page.get_by_label("Jump size").select_option("10000")
+    lab.page.get_by_label("Jump size").fill("10000")
     lab.press("Jump")
     expect(lab.page.get_by_label("Jump progress")).to_be_visible()
     lab.pause()

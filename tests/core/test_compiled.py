@@ -67,7 +67,7 @@ def test_the_lab_steps_and_jumps_while_the_compiler_is_busy(monkeypatch):
         viewer = Viewer(algorithm="sarsa")
         compile_in_background(ALGORITHMS["sarsa"])
         assert busy.wait(120)
-        assert viewer.go_to(1).ask("jump", episode=20).finish_jump().lab.run.finished_episodes == 20
+        assert viewer.go_to(1).ask("jump", episode=20).finish_jump().run.finished_episodes == 20
     finally:
         released.set()
 

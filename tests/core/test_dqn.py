@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import qviz
 from qviz.algorithms.network_inputs import inputs_of
-from qviz.experiment.race import MAZE_SIZE, Race, RaceSpec
-from qviz.figures.race import amount, size_table
+from qviz.figures.sizes import amount, size_table
 from qviz.figures.words.health import network_trouble
 from qviz.rl import dqn
 from qviz.rl.adam import adam_step
 from qviz.rl.network import Network, count_weights
+from qviz.ui.network.spec import NetworkSpec
 from tests.lab.viewer import Viewer
 
 
@@ -108,7 +108,7 @@ def test_too_many_inputs_are_refused_in_python_and_in_a_link():
 def test_a_diverging_network_is_named_with_its_causes_and_shows_only_finite_numbers():
     link = {"gamma": 1, "learning_rate": 0.01, "target_network": "off", "step": 500}
     viewer = Viewer({"cell": 0}, algorithm="dqn", **link)
-    notice = viewer.channels["progress/caption"]["step"]["notice"]
+    notice = viewer.channels["chart/caption"]["step"]["notice"]
     assert notice.startswith("Diverged")
     assert "a large step size, no target network, γ near 1" in notice
     assert not {"nan", "inf"} & set(viewer.told["terms"])
@@ -126,25 +126,21 @@ def test_a_collapsed_network_is_named_and_a_healthy_one_raises_no_alarm():
         assert {trouble(run.seek(step)) for step in range(0, 800, 20)} == {""}
 
 
-def raced(spec):
-    race = Race(spec)
-    while not race.finished:
-        race.advance()
-    return race, *(race.optimal_arrows(snapshot) for snapshot in race.snapshots[-1].values())
+def optimal_arrows(spec):
+    """The table's and the network's, as the page first shows them."""
+    return [qviz.solve(run.world).optimal_arrows(run.q) for run in spec.bookmark().open()]
 
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_in_an_open_room_the_network_finds_nine_arrows_in_ten_and_the_table_fewer(seed):
-    race, table, network = raced(RaceSpec(seed=seed))
+    table, network = optimal_arrows(spec := NetworkSpec(seed=seed))
     assert table < 0.8 < 0.9 < network
-    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(race.spec)
+    assert "<td>224</td><td>896</td><td>4,612</td>" in size_table(spec.bookmark().recipe)
 
 
 def test_in_a_maze_the_table_wins():
-    shares = np.array([raced(RaceSpec(MAZE_SIZE, True, seed))[1:] for seed in range(3)]).mean(
-        axis=0
-    )
-    assert shares[1] < shares[0] > 0.95
+    table, network = np.mean([optimal_arrows(NetworkSpec(9, True, s)) for s in range(3)], axis=0)
+    assert network < table > 0.95
 
 
 def test_huge_counts_are_written_as_powers_of_ten():
@@ -156,7 +152,7 @@ def test_huge_counts_are_written_as_powers_of_ten():
 
 
 @pytest.mark.parametrize(
-    ("spec", "digest"), [(RaceSpec(seed=1), 275242266), (RaceSpec(9, True, 1), 3090124133)]
+    ("spec", "digest"), [(NetworkSpec(seed=1), 275242266), (NetworkSpec(9, True, 1), 3090124133)]
 )
 def test_a_seed_always_gives_the_same_world_since_links_hold_only_the_seed(spec, digest):
-    assert crc32(qviz.world_text(spec.world()).encode()) == digest
+    assert crc32(qviz.world_text(spec.bookmark().recipe.world).encode()) == digest

@@ -8,6 +8,7 @@ import pytest
 
 import qviz
 from qviz.algorithms import ALGORITHMS
+from qviz.figures.boards.cell_plan import wedge_outline
 from qviz.figures.boards.geometry import Geometry, joined
 from qviz.figures.boards.still import SLIDE, still_figure
 from qviz.figures.boards.views import views_for
@@ -30,7 +31,7 @@ def steps_seen(algorithm, view):
     for link, numbers in RUNS:
         run = qviz.Run(algorithm=algorithm, **link)
         cell = run.world.grid.starts[0]
-        looking = {"values": view, "cell": cell, "height": 420}
+        looking = {"views": [view], "cell": cell, "height": 420}
         viewer = Viewer(looking, algorithm=algorithm, step=numbers[0] - 1, **link)
         for number in numbers:
             before = deepcopy(viewer.channels["table/rows"])
@@ -55,9 +56,14 @@ def agree(one, other):
 
 
 def wedges(viewer, run, entries):
-    size = viewer.scene["geometry"]["values"]
+    size = viewer.own["geometry"]["values"]
     geometry = Geometry(run.world.grid, size["cellWidth"], size["cellHeight"])
-    return {a: list(xs) for a, xs in joined(geometry.wedge(*entry) for entry in entries).items()}
+    lines = (
+        [geometry.within(state, point) for point in line]
+        for state, action in entries
+        for line in wedge_outline(geometry, action)
+    )
+    return {axis: list(points) for axis, points in joined(lines).items()}
 
 
 @pytest.mark.parametrize(("algorithm", "view"), VIEWS)
@@ -82,20 +88,20 @@ def test_the_equation_the_outlines_and_the_table_on_show_agree(algorithm, view):
             )
             if old not in (new, "•") or (view == "visits" and old != new)
         }
-        if algorithm != "dqn" and view != "Traces":  # Those change, or are cut, all over.
+        if algorithm != "dqn" and view != "traces":  # Those change, or are cut, all over.
             also = run.detail.also if view != "visits" else None
             shared = [] if also is None else np.argwhere(also).tolist()
             assert changed <= set(map(tuple, focus["updated"] + shared))
         if view == "visits":
             assert changed == set(map(tuple, focus["updated"]))
-        if view.startswith("Table"):
-            is_updated = f"table {view[-1]}" in viewer.told["sentence"]
+        if view.startswith("table-"):
+            is_updated = f"table {view[-1].upper()}" in viewer.told["sentence"]
             assert bool(focus["updated"]) == is_updated
             assert bool(focus["source"]) == (not is_updated and not run.last.done)
-        if view in ("q", "table", "Table A", "Table B") and focus["updated"]:
+        if view in ("q", "table", "table-a", "table-b") and focus["updated"]:
             assert_equation_matches_rows(viewer, run, before)
             compared += 1
-    assert compared or view not in ("q", "table", "Table A", "Table B")
+    assert compared or view not in ("q", "table", "table-a", "table-b")
 
 
 def assert_wedges_match_rows(viewer):
@@ -103,7 +109,7 @@ def assert_wedges_match_rows(viewer):
         for state, mark in marks.items() if name.startswith("values/numbers") else ():
             row = viewer.channels["table/rows"][state]["texts"]
             for wedge, text in zip(mark["text"], row, strict=True):
-                assert wedge in ("", text) or agree(wedge, text)
+                assert wedge.strip() in ("", text) or agree(wedge, text)
 
 
 def assert_equation_matches_rows(viewer, run, before):
@@ -113,12 +119,12 @@ def assert_equation_matches_rows(viewer, run, before):
     old, new = terms[f"old {table}(s,a)"], terms[f"new {table}(s,a)"]
     if was == "•":
         was = fixed(run.settings.initial_q)
-        assert viewer.scene["captions"]["values"] in (
+        assert viewer.own["captions"]["values"] in (
             f"• not tried yet, so {plain(run.settings.initial_q)}",
             "mean of A and B",
         )
 
-    if viewer.scene["captions"]["values"] == "mean of A and B":
+    if viewer.own["captions"]["values"] == "mean of A and B":
         assert agree(terms["mean of A, B"], now)
     else:
         assert agree(terms.get("after planning", new), now)
@@ -138,7 +144,7 @@ def test_the_sentence_and_the_inspector_agree_with_the_digits_shown(algorithm):
             old, new = (read_back(terms[f"{age} {table}(s,a)"]) for age in ("old", "new"))
             assert ("rises" in sentence, "falls" in sentence) == (new > old, new < old)
 
-        cell = str(viewer.scene["inspected"])
+        cell = str(viewer.own["inspected"])
         if "its best move" in sentence and "a step ahead" not in sentence:
             assert before[str(run.last.state)]["best"] == [run.last.action]
         for action, column in viewer.channels["inspector/columns"].items():
@@ -167,9 +173,9 @@ def test_monte_carlo_says_why_its_old_value_is_not_the_one_that_was_on_screen():
 
 def test_the_inspector_says_that_it_shows_the_mean_and_gives_both_tables():
     link = {"world": "cliff", "algorithm": "double-q"}
-    viewer = Viewer({"values": "Table B", "cell": 36}, step=901, **link)
+    viewer = Viewer({"views": ["table-b"], "cell": 36}, step=901, **link)
     run = qviz.Run(**link).seek(901)
-    assert viewer.scene["captions"]["inspector"] == "mean of A and B"
+    assert viewer.own["captions"]["inspector"] == "mean of A and B"
     assert viewer.channels["inspector/columns"]["0"]["tables"] == [
         f"Table A {fixed(run.table('Table A')[36, 0])}",
         f"Table B {viewer.channels['table/rows']['36']['texts'][0]}",
@@ -178,18 +184,18 @@ def test_the_inspector_says_that_it_shows_the_mean_and_gives_both_tables():
 
 @pytest.mark.parametrize("kind", ["png", "svg"])
 def test_a_picture_of_the_q_table_view_shows_the_table(kind):
-    viewer = Viewer({"values": "table"}, step=300)
+    viewer = Viewer({"views": ["table"]}, step=300)
     figure = go.Figure(viewer.ask("export", kind=kind).answer["export"]["figure"])
     (table,) = figure.select_traces({"name": "table"})
     words = " ".join(table.text).replace("<b>", "").replace("</b>", "")
-    for state, place in viewer.scene["table"]["places"].items():
+    for state, place in viewer.own["table"]["places"].items():
         assert " ".join([place, *viewer.channels["table/rows"][state]["texts"]]) in words
     assert not list(figure.select_traces({"name": "diagonals"}))
 
 
 def test_a_picture_of_a_long_table_holds_every_row():
     run = qviz.Run(random_maze(25, 25, np.random.default_rng(0)))
-    figure = still_figure(run, "table", SLIDE)
+    figure = still_figure([run], ["table"], SLIDE)
     (table,) = (trace for trace in figure["data"] if trace["name"] == "table")
     assert table["text"].count("•") == 4 * run.world.standable.sum()
     assert len(set(zip(table["x"], table["y"], strict=True))) == len(table["text"])
@@ -207,7 +213,7 @@ def test_a_value_with_no_bound_is_written_as_none(write):
 def test_a_sealed_cell_is_shown_as_having_no_value(view, height):
     rows = ["SG#.", *["..##"] * (height - 1)]
     world = qviz.parse_world(f"map = {rows}\nstep_reward = -1\n[suggested]\ngamma = 1")
-    viewer = Viewer({"values": view, "cell": 3}, algorithm="sarsa")
+    viewer = Viewer({"views": [view], "cell": 3}, algorithm="sarsa")
     viewer.ask("set", world=pack_world(world))
     viewer.ask("frames").go_to(20)
     row = viewer.channels["table/rows"]["3"]

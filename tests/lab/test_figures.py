@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import numpy as np
 import plotly.graph_objects as go
 import pytest
@@ -6,31 +8,37 @@ from hypothesis import strategies as st
 
 import qviz
 from qviz.algorithms import ALGORITHMS
+from qviz.exact import try_to_solve
+from qviz.exact.path import greedy_path
 from qviz.figures.boards.views import views_for
 from qviz.figures.colours import DARK, LIGHT, SHADES, contrast, fill, ink, value_scale
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, fixed
-from qviz.figures.progress import MeasuredRun
 from qviz.figures.words.equation import equation
 from qviz.figures.words.story import sentence
 from qviz.lab.commands import View
 from qviz.lab.frame_encoder import FrameEncoder
+from qviz.lab.runs import Runs
+from qviz.saved import Bookmark
 from qviz.worlds import BUILT_IN
 from qviz.worlds.grid import ACTIONS
 from tests.lab.viewer import Viewer
+from tests.strategies import worlds
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 
 
-def first_frame(run, **view):
-    encoder = FrameEncoder(run, View(**view))
-    encoder.restart(MeasuredRun(run), None)
+def first_frame(run, values="q", **view):
+    runs = Runs(Bookmark(run.recipe))
+    runs.seek(run.steps)
+    encoder = FrameEncoder(runs, View(views=[values], **view))
+    encoder.restart(runs, None)
     return encoder.frame(run.steps)["patch"]
 
 
 def drawn(patch, prefix, owner):
     """An owner's marks on the traces whose names start so."""
-    return [m[str(owner)] for n, m in patch.items() if n.startswith(prefix) and str(owner) in m]
+    return [m[str(owner)] for n, m in patch.items() if n.startswith(prefix) and m.get(str(owner))]
 
 
 def told(world, actions, **settings):
@@ -41,25 +49,6 @@ def steered(run, *actions):
     for action in actions:
         run.step(action)
     return run
-
-
-@pytest.mark.parametrize(("world", "action"), [("cliff", "right"), ("windy", "up")])
-def test_the_trail_leaves_a_gap_for_a_number_in_its_way(world, action):
-    viewer = Viewer(world=world)
-    for move in ("up", action):
-        viewer.ask("steer", action=ACTIONS.index(move))
-    patch = viewer.reopened()
-    marks = [
-        mark for name, each in patch.items() if "world/numbers" in name for mark in each.values()
-    ]
-    numbers = np.array(
-        [point for mark in marks for point in zip(mark["x"], mark["y"], strict=True)]
-    )
-    strokes = [np.array([mark["x"], mark["y"]], float).T for mark in patch["world/trail"].values()]
-    pieces = np.concatenate(strokes).reshape(-1, 3, 2)
-    inked = np.linspace(pieces[:, 0], pieces[:, 1]).reshape(-1, 1, 2)
-    assert len(pieces) > len(strokes)
-    assert np.abs(inked - numbers).max(axis=2).min() >= 6.9  # Half the type's height.
 
 
 def test_the_equation_holds_this_steps_numbers():
@@ -140,8 +129,13 @@ def test_a_slip_shows_both_the_intended_and_the_actual_move():
 def test_the_neighbours_of_a_goal_point_at_it():
     run = qviz.Run(qviz.parse_world("S..\n.G.\n..."), epsilon=1, epsilon_decay=1).train(200)
     patch = first_frame(run)
+    on_path = run.greedy_path()[1]  # The path's line stands for its arrow.
     for state, heading in {1: (0, 1), 3: (1, 0), 5: (-1, 0), 7: (0, -1)}.items():  # y runs down.
-        (arrow,) = drawn(patch, "world/arrows", state)
+        arrows = drawn(patch, "world/arrows", state)
+        assert len(arrows) == (state != on_path)
+        if not arrows:
+            continue
+        (arrow,) = arrows
         points = np.array([arrow["x"][:-1], arrow["y"][:-1]]).T
         tail, tip = (points[0] + points[-1]) / 2, points[len(points) // 2]
         assert tuple(np.sign((tip - tail).round())) == heading
@@ -182,33 +176,121 @@ def test_wrong_arrows_are_marked_beside_the_truth():
 def test_with_unbounded_values_the_lab_says_why_and_keeps_drawing():
     run = qviz.Run(qviz.parse_world('map = "S#G"\nstep_reward = -1'), gamma=1).seek(20)
     patch = first_frame(run, values="error", cell=0)
-    assert "no ending can be reached" in patch["progress/caption"]["step"]["notice"]
+    assert "no ending can be reached" in patch["chart/caption"]["step"]["notice"]
     assert patch["inspector/columns"]["0"]["exact"] == "Q* none"
 
 
-def test_the_charts_plot_the_runs_own_numbers():
-    viewer, run, solution = Viewer().ask("jump", episode=5).finish_jump(), qviz.Run(), qviz.solve()
-    errors = [solution.error(run.train(1 if n else 0).q) for n in range(6)]
-    assert viewer.points("returns/return") == list(run.episodes["return"])
-    top = float(viewer.channels["progress/right ticks"]["episodes"]["text"][-1])
-    read_off_the_right_scale = np.multiply(viewer.points("progress/error"), top)
-    assert read_off_the_right_scale == pytest.approx(errors)
+@pytest.mark.parametrize("algorithm", ["q-learning", "sarsa"])
+def test_the_charts_plot_the_runs_own_numbers(algorithm):
+    viewer = Viewer(algorithm=algorithm, epsilon_decay=1, episodes=5)
+    run, solution = qviz.Run(algorithm=algorithm, epsilon_decay=1), qviz.solve()
+    aim = solution.soft_q(0.3) if algorithm == "sarsa" else solution.q
+    standable, optimal = run.world.standable, np.isclose(aim, aim.max(axis=1, keepdims=True))
+    tables = [run.train(1 if n else 0).q for n in range(6)]
+    greedy = [q == q.max(axis=1, keepdims=True) for q in tables]
+    plotted = {
+        "return": list(run.episodes["return"]),
+        "steps": list(run.episodes["steps"]),
+        "arrows": [((g & optimal).sum(axis=1) / g.sum(axis=1))[standable].mean() for g in greedy],
+        "error": [np.abs(q - aim)[standable].max() for q in tables],
+    }
+    for viewer.view["chart"], heights in plotted.items():
+        assert viewer.go_to(run.steps).points("chart/curve 0") == pytest.approx(heights)
+    against = "the best Q at ε 0.3" if algorithm == "sarsa" else "Q*"
+    (caption,) = viewer.channels["chart/caption"]["step"]["parts"]
+    assert caption[0] == f"now {plotted['error'][-1]:.2f} from {against}"
+
     td_errors = [step.td_error for step in run.recent(60)]
     bars = np.add(viewer.points("td/rises"), viewer.points("td/falls")).tolist()
     assert bars == [0, *[0] * (60 - len(td_errors)), *td_errors, 0]
 
 
-def test_one_minus_hundred_does_not_wash_out_the_cliff():
-    solution = qviz.solve("cliff")
+def lab_colour(colour):
+    """CIELAB, in which a distance of about 2.3 can just be seen."""
+    rgb = np.array(list(bytes.fromhex(colour[1:]))) / 255
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    to_xyz = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8728]]
+    x, y, z = np.cbrt(to_xyz @ linear)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+@pytest.mark.parametrize("world", ["starter", "cliff", "frozen-lake", "four-by-three"])
+def test_neighbours_along_the_best_path_differ_visibly(world, palette):
+    solution = qviz.solve(world)
     scale = value_scale(solution.world.grid, solution)
-    assert len({scale.shade(value) for value in range(-14, 0)}) >= 5
+    path = greedy_path(solution.world, solution.policy.astype(float))
+    shades = [scale.shade(solution.values[move.state]) for move in path.moves]
+    colours = np.array([lab_colour(fill(palette, shade)) for shade in shades])
+    assert len(shades) >= 5
+    assert np.linalg.norm(np.diff(colours, axis=0), axis=1).min() > 4.6
     assert (scale.shade(0), scale.shade(-100)) == (0, -SHADES)
+
+
+@given(worlds(), finite, finite)
+def test_a_larger_value_never_has_a_lower_shade(world, one, other):
+    scale = value_scale(world.grid, try_to_solve(world, 0.9)[0])
+    assert scale.shade(min(one, other)) <= scale.shade(max(one, other))
+    assert scale.shade(one) * np.sign(one) >= 0
+
+
+def test_the_heatmap_writes_each_best_value_and_all_four_in_the_cells_of_the_update():
+    run = qviz.Run(epsilon=1, epsilon_decay=1).train(200).seek(5000)
+    assert not run.last.done
+    for all_numbers in (False, True):
+        patch = first_frame(run, all_numbers=all_numbers)
+        for state in np.flatnonzero(run.world.standable).tolist():
+            (numbers,) = drawn(patch, "values/numbers", state)
+            written = [bool(text.strip()) for text in numbers["text"]]
+            has_all = all_numbers or state in (run.last.state, run.last.next_state)
+            assert written == (has_all | (run.q[state] == run.q[state].max())).tolist()
+
+
+def test_a_cell_with_no_room_for_four_numbers_has_its_best_in_the_middle():
+    run = qviz.Run("windy").train(100)
+    (numbers,) = drawn(first_frame(run), "values/numbers", 30)
+    assert numbers["text"] == [brief(run.q[30].max())]
+
+
+def ink_points(mark):
+    points = np.array([mark["x"], mark["y"]], float).T
+    inked = np.linspace(points[:-1], points[1:], 60).reshape(-1, 2) if len(points) > 1 else points
+    return inked[~np.isnan(inked).any(axis=1)]
+
+
+@pytest.mark.parametrize("size", [(992, 405), (728, 330), (358, 640), (1632, 680)])
+@pytest.mark.parametrize("world", ["starter", "cliff", "windy", "frozen-lake", "exits"])
+def test_no_line_and_no_agent_covers_a_number(world, size):
+    viewer = Viewer({"width": size[0], "height": size[1]}, world=world, algorithm="q-lambda")
+    for step in (9, 40, 300, 2500):
+        screen = viewer.go_to(step).screen
+        for board, figure in viewer.own["figures"].items():
+            traces = {trace["name"]: trace for trace in figure["data"]}
+            font, marks = traces["numbers 0"]["textfont"]["size"], defaultdict(list)
+            marks["numbers"] += filter(None, [traces.get("tiles")])
+            for name in traces:
+                marks[name.split()[0]] += screen.get(f"{board}/{name}", {}).values()
+            labels = [
+                (x, y, len(text) * font * 0.24, font * 0.34)
+                for mark in marks["numbers"]
+                for x, y, text in zip(mark["x"], mark["y"], mark["text"], strict=True)
+                if any(map(str.isdigit, text)) and "<br>" not in text
+            ]
+            labels = np.array(labels).reshape(-1, 1, 4)
+            for kind in ("trail", "path", "agent", "updated", "source", "also"):
+                for mark in marks[kind]:
+                    points, radius = ink_points(mark), 0.5
+                    if kind == "agent":
+                        points = np.array([mark["x"], mark["y"]]).T
+                        radius = traces["agent"]["marker"]["size"] / 2
+                    gaps = np.maximum(np.abs(points - labels[..., :2]) - labels[..., 2:], 0)
+                    assert np.linalg.norm(gaps, axis=2).min(initial=99) >= radius, (step, kind)
 
 
 @pytest.mark.parametrize("palette", [LIGHT, DARK])
 def test_numbers_stand_out_on_every_shade(palette):
     for shade in range(-SHADES, SHADES + 1):
-        assert contrast(ink(palette, shade), fill(palette, shade)) >= 4.1
+        assert contrast(ink(palette, shade), fill(palette, shade)) >= 4.3
 
 
 @given(finite)

@@ -15,6 +15,7 @@ from qviz.lab.playback import Playback
 from qviz.lab.reading import read_request
 from qviz.run import Change
 from qviz.saved.link import read_query
+from qviz.saved.options import CHARTS
 from qviz.worlds import BUILT_IN
 from qviz.worlds.generate import random_maze
 from tests.lab.viewer import Viewer
@@ -31,7 +32,11 @@ from tests.lab.viewer import Viewer
 def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, view, cell, speed):
     offered = list(views_for(ALGORITHMS[algorithm]))
     values = offered[view % len(offered)]
-    viewer = Viewer({"values": values, "cell": cell}, world=world, algorithm=algorithm)
+    viewer = Viewer(
+        {"views": [values], "cell": cell, "chart": CHARTS[view % len(CHARTS)]},
+        world=world,
+        algorithm=algorithm,
+    )
     viewer.go_to(40).slide("gamma", 0.5).ask("play", start=30, speed=speed)
     assert viewer.screen == viewer.reopened()
     viewer.go_to(35).slide("epsilon", 1.0).ask("steer", action=2).ask("jump", episode=2)
@@ -42,14 +47,14 @@ def test_a_slider_acts_at_the_step_on_screen_though_python_is_ahead():
     viewer = Viewer().ask("frames", count=100)
     viewer.step = 30
     viewer.slide("alpha", 0.1)
-    assert viewer.lab.run.recipe.changes == (Change(30, {"alpha": 0.1}),)
+    assert viewer.run.recipe.changes == (Change(30, {"alpha": 0.1}),)
     assert (viewer.step, viewer.answer["changes"]) == (30, [30])
-    assert (viewer.lab.run.q == Run().seek(30).q).all()
+    assert (viewer.run.q == Run().seek(30).q).all()
 
 
-def test_a_change_is_marked_on_all_three_charts():
+def test_a_change_is_marked_on_both_charts():
     viewer = Viewer().go_to(300).slide("alpha", 0.1).go_to(330)
-    for chart in ("td", "returns", "progress"):
+    for chart in ("td", "chart"):
         (labels,) = viewer.channels[f"{chart}/change labels"].values()
         assert labels["text"] == ["α 0.1"]
 
@@ -61,33 +66,33 @@ def test_each_frame_holds_the_settings_of_its_step():
         0.5,
         0.1,
     ]
-    assert viewer.go_to(500).channels["run/position"]["step"]["epsilon"] == viewer.lab.run.epsilon
+    assert viewer.go_to(500).channels["run/position"]["step"]["epsilon"] == viewer.run.epsilon
 
 
 def test_a_paused_drag_is_one_change_or_none_and_q_star_follows_gamma():
-    viewer = Viewer({"values": "exact"}).go_to(50).slide("gamma", 0.8).slide("gamma", 0.7)
-    assert viewer.lab.run.recipe.changes == (Change(50, {"gamma": 0.7}),)
+    viewer = Viewer({"views": ["exact"]}).go_to(50).slide("gamma", 0.8).slide("gamma", 0.7)
+    assert viewer.run.recipe.changes == (Change(50, {"gamma": 0.7}),)
     assert viewer.channels["table/rows"]["2"]["texts"][1] == f"{solve(gamma=0.7).q[2, 1]:.3f}"
-    assert viewer.slide("gamma", 0.9).lab.run.recipe.changes == ()
+    assert viewer.slide("gamma", 0.9).run.recipe.changes == ()
 
 
 def test_reset_keeps_the_seed_the_sliders_and_the_epsilon_last_set():
     viewer = Viewer(seed=3).go_to(50).slide("epsilon", 0.8).slide("alpha", 0.1).go_to(900)
     assert viewer.ask("reset").step == 0
-    assert viewer.lab.run.recipe == Run(seed=3, epsilon=0.8, alpha=0.1).recipe
+    assert viewer.run.recipe == Run(seed=3, epsilon=0.8, alpha=0.1).recipe
 
 
 @pytest.mark.parametrize("algorithm", ["q-learning", "sarsa", "dyna-q"])
 def test_relearning_gives_just_the_run_of_those_settings_beside_the_run_as_it_was(algorithm):
     viewer = Viewer(algorithm=algorithm, episodes=10).slide("gamma", 0.8).ask("jump", episode=20)
-    as_it_was = viewer.finish_jump().lab.run.episodes["return"].tolist()
+    as_it_was = viewer.finish_jump().run.episodes["return"].tolist()
     for compare, alpha in ((True, 0.4), (False, 0.3), (False, 0.1)):
         viewer.ask("relearn", settings={"alpha": alpha}, episodes=20, compare=compare)
         assert "scene" not in viewer.finish_jump().answer
     wanted = Run(algorithm=algorithm, alpha=0.1, gamma=0.8).train(20)
-    assert (viewer.lab.run.recipe, viewer.step) == (wanted.recipe, wanted.steps)
-    assert (viewer.lab.run.q == wanted.q).all()
-    assert viewer.points("returns/before") == pytest.approx(as_it_was)
+    assert (viewer.run.recipe, viewer.step) == (wanted.recipe, wanted.steps)
+    assert (viewer.run.q == wanted.q).all()
+    assert viewer.points("chart/before") == pytest.approx(as_it_was)
     assert viewer.screen == viewer.reopened()
 
 
@@ -101,7 +106,7 @@ def test_relearning_gives_just_the_run_of_those_settings_beside_the_run_as_it_wa
 )
 def test_the_grey_curve_is_named_after_the_one_thing_that_differs(change, name):
     viewer = Viewer(episodes=10).ask("relearn", **change, episodes=10, compare=True).finish_jump()
-    assert viewer.channels["returns/caption"]["episodes"]["parts"][-1][0] == f"━ {name}"
+    assert viewer.channels["chart/caption"]["step"]["parts"][-1][0] == f"━ {name}"
 
 
 def test_a_link_brings_back_the_grey_curve_and_the_steps_ahead():
@@ -111,14 +116,14 @@ def test_a_link_brings_back_the_grey_curve_and_the_steps_ahead():
     opened = Viewer().ask("open", link=f"furthest=9000&{link}")
     assert opened.answer["furthest"] == 9000
     assert opened.finish_jump().screen == viewer.screen
-    assert len(opened.points("returns/before")) == 20
-    assert open_run(f"?{link}").recipe == viewer.lab.run.recipe
+    assert len(opened.points("chart/before")) == 20
+    assert open_run(f"?{link}").recipe == viewer.run.recipe
 
 
 @pytest.mark.parametrize("world", BUILT_IN)
 def test_relearning_at_the_start_trains_enough_to_show_something(world):
     for viewer in (Viewer(world=world).ask("relearn"), Viewer(world=world, relearn="on")):
-        run = viewer.finish_jump().lab.run
+        run = viewer.finish_jump().run
         assert run.finished_episodes >= 100
         assert np.count_nonzero(run.q.max(axis=1)) >= 5
 
@@ -128,25 +133,25 @@ def test_a_run_too_long_to_relearn_at_once_comes_in_pieces_to_the_same_end(monke
         monkeypatch.setattr(playback, name, 0)
     viewer = Viewer(world="cliff", epsilon=1).ask("relearn", settings={"alpha": 0.2}, episodes=100)
     assert viewer.answer["goal"] == {"episode": 100, "until": 0}
-    assert (viewer.finish_jump().lab.run.q == Run("cliff", epsilon=1, alpha=0.2).train(100).q).all()
+    assert (viewer.finish_jump().run.q == Run("cliff", epsilon=1, alpha=0.2).train(100).q).all()
 
 
 def test_relearning_gamma_turns_the_starts_arrow_at_the_true_threshold():
     viewer, right, left = Viewer(world="two-prizes"), 1, 3
     for gamma, arrow in ((0.82, right), (0.81, right), (0.8, left), (0.79, left)):
         viewer.ask("relearn", settings={"gamma": gamma}).finish_jump()
-        assert viewer.lab.run.q[2].argmax() == arrow
+        assert viewer.run.q[2].argmax() == arrow
 
 
 def test_a_new_world_starts_afresh_with_its_own_settings():
     viewer = Viewer(seed=3, alpha=0.9).go_to(50).choose_world("cliff")
-    assert (viewer.step, viewer.lab.run.recipe) == (0, Run("cliff", seed=3).recipe)
+    assert (viewer.step, viewer.run.recipe) == (0, Run("cliff", seed=3).recipe)
 
 
 @pytest.mark.parametrize("name", ["seed", "initial_q"])
 def test_a_new_seed_or_first_value_starts_afresh(name):
     viewer = Viewer(alpha=0.9).go_to(50).slide(name, 2)
-    assert (viewer.step, viewer.lab.run.recipe) == (0, Run(alpha=0.9, **{name: 2}).recipe)
+    assert (viewer.step, viewer.run.recipe) == (0, Run(alpha=0.9, **{name: 2}).recipe)
 
 
 def test_play_jumps_and_steering_all_stop_at_the_limit(monkeypatch):
@@ -185,7 +190,7 @@ def test_what_is_not_a_request_or_is_past_the_limits_is_refused(sent):
     ids=str,
 )
 def test_extreme_settings_still_draw_finite_numbers(world, algorithm, link):
-    viewer = Viewer({"values": "error"}, world=world, algorithm=algorithm, **link).go_to(300)
+    viewer = Viewer({"views": ["error"]}, world=world, algorithm=algorithm, **link).go_to(300)
     assert viewer.step == 300
     assert not {"nan", "inf", "−inf"} & set(viewer.told["terms"])
 
@@ -199,10 +204,10 @@ def test_a_new_lab_asks_for_the_players_link_and_goes_on_from_it():
 
 def test_a_file_that_is_refused_leaves_the_run_as_it_was():
     viewer = Viewer().go_to(50).slide("alpha", 0.1)
-    recipe = viewer.lab.run.recipe
+    recipe = viewer.run.recipe
     viewer.ask("open", file=b64encode(b'{"format": 2}').decode())
     assert "needs a newer qviz" in viewer.answer["problem"]
-    assert (viewer.lab.run.recipe, "isNewRun" in viewer.answer) == (recipe, False)
+    assert (viewer.run.recipe, "isNewRun" in viewer.answer) == (recipe, False)
 
 
 def test_an_opened_link_keeps_the_changes_that_lie_ahead_of_its_step():
@@ -213,7 +218,7 @@ def test_an_opened_link_keeps_the_changes_that_lie_ahead_of_its_step():
 
 def test_a_world_comes_only_as_its_text_and_never_as_a_path(tmp_path):
     viewer, mine = Viewer(), parse_world("S.G")
-    assert viewer.choose_world(mine).lab.run.world == mine
+    assert viewer.choose_world(mine).run.world == mine
     (tmp_path / "private").write_text("SG")
     for world in (str(tmp_path / "private"), "gym:this:Env-v0"):
         assert "damaged" in viewer.ask("set", world=world).answer["problem"]
@@ -226,8 +231,7 @@ def test_a_large_world_plays_the_same_as_it_opens_with_one_colour_a_cell():
     assert viewer.reopened() == played
     coloured = np.array([row["z"][0] for row in played["values/cells"].values()]).ravel() != 0
     assert (
-        coloured.tolist()
-        == (Run(viewer.lab.run.world).seek(viewer.step).q.max(axis=1) != 0).tolist()
+        coloured.tolist() == (Run(viewer.run.world).seek(viewer.step).q.max(axis=1) != 0).tolist()
     )
 
 

@@ -51,11 +51,11 @@ ask("frames", count=3), ask("play"), ask("steer", action=1), ask("guess", text="
 ask("judge", needs=[{"fact": "episodes", "at_least": 1}])
 for kind in ("run", "q-table", "episodes", "updates", "png", "qr", "animation"):
     ask("export", kind=kind, until=5, text="link")
-ask("reset")
+ask("learners", two=True), ask("test"), ask("export", kind="svg"), ask("reset")
 ask("open", link="world=cliff")
 ask("relearn", settings={"alpha": 0.25}, episodes=50)
 assert not unused, unused
-print(lab.playback.at(step).q.tolist())
+print(lab.playback.at(step)[0].q.tolist())
 """
 
 

@@ -44,6 +44,16 @@ class Viewer(LocalPlayer):
         return [y for owner in sorted(marks, key=int) for y in marks[owner]["y"]]
 
     @property
+    def run(self):
+        """The first learner's, wherever the Lab last left it."""
+        return self.lab.runs[0]
+
+    @property
+    def own(self):
+        """The first learner's part of the scene."""
+        return self.scene["learners"][0]
+
+    @property
     def link(self):
         return self.answer["address"][1:].replace("step=0", f"step={self.step}", 1)
 

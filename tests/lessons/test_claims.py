@@ -1,5 +1,6 @@
 """What each lesson says will happen, over many seeds; and that its challenge can go both ways."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,9 @@ from qviz.figures.numbers import brief
 from qviz.figures.sweeps import tables
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.library import read_library
+from qviz.saved.link import read_query
+from qviz.ui.lessons import board
+from tests.lab.viewer import Viewer
 
 LESSONS = read_library().lessons
 SEEDS = range(20)
@@ -22,6 +26,11 @@ def begin(key, algorithm=None, **settings):
     recipe = LESSONS[key].recipe
     first = recipe.settings._replace(**settings)
     return Run.from_recipe(replace(recipe, algorithm=algorithm or recipe.algorithm, settings=first))
+
+
+def second(key, **settings):
+    recipe = LESSONS[key].versus
+    return Run.from_recipe(replace(recipe, settings=recipe.settings._replace(**settings)))
 
 
 def steer(run, actions):
@@ -116,13 +125,23 @@ def test_an_extra_waits_for_the_prediction(key, monkeypatch):
         from qviz.ui.lab_view import LabView
         from qviz.ui.lessons import board
 
-        board.show(read_library().lessons[key], LabView(key), may_try)
+        board.show(read_library().lessons[key], LabView("lessons", key), may_try)
 
     monkeypatch.setattr("qviz.ui.lab_view.LabView.mount_player", lambda *arguments: None)
     pages = (AppTest.from_function(page, args=(key, may_try)) for may_try in (False, True))
     before, after = (shown.run(timeout=60) for shown in pages)
     assert [len(shown.segmented_control) for shown in (before, after)] == [0, 1]
     assert [*before.exception, *before.slider] == []
+
+
+def test_the_first_lesson_shows_nothing_that_it_has_not_taught():
+    preset = board._preset(LESSONS["table"], may_try=True)
+    show = list(read_query(preset["link"]).options.show)
+    viewer = Viewer({"show": show, "with_exact": preset["withExact"], "cell": 3})
+    viewer.ask("open", link=preset["link"]).ask("steer", action=0)
+    assert show == ["world", "values"]
+    on_screen = [viewer.scene, *(viewer.channels[n] for n in ("inspector/columns", "story/path"))]
+    assert not re.search(r"α|γ|Q\*", str(on_screen))
 
 
 def test_one_trip_changes_one_value():
@@ -147,7 +166,7 @@ def test_the_spread_can_be_seen_with_the_seed_that_students_get():
 
     run = begin("bootstrapping")
     assert [cells_seen(run.train(1)) for _ in range(5)] == [1, 2, 3, 4, 5]
-    assert cells_seen(begin("bootstrapping", "monte-carlo").train(1)) == 5
+    assert cells_seen(second("bootstrapping").train(1)) == 5
 
 
 def test_a_hasty_agent_goes_left_and_a_patient_one_right():
@@ -162,7 +181,7 @@ def test_a_hasty_agent_goes_left_and_a_patient_one_right():
 
 def test_a_small_alpha_ends_nearer_the_truth():
     for seed in SEEDS:
-        small, large = (error(begin("alpha", alpha=a, seed=seed).train(5000)) for a in (0.05, 0.9))
+        small, large = (error(each("alpha", seed=seed).train(5000)) for each in (second, begin))
         assert small < large
 
 
@@ -179,6 +198,7 @@ def test_without_exploring_the_first_prize_is_kept_for_good():
 def test_random_moves_teach_the_edge_and_sarsa_earns_more():
     for seed in SEEDS:
         assert path(begin("off-policy", seed=seed).train(100)) == [36, *range(24, 36), 47]
+    assert second("off-policy").recipe == begin("off-policy", "sarsa").recipe
     rows = qviz.compare("cliff", ["q-learning", "sarsa"], episodes=1000)
     late = rows[rows["episode"] > 500].groupby("algorithm")["return"].mean()
     assert late.to_dict() == pytest.approx({"q-learning": -50, "sarsa": -25}, abs=3)

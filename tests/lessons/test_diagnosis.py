@@ -147,7 +147,7 @@ def test_the_labs_button_does_just_what_was_advised(link):
     viewer, run = Viewer(**link, episodes=500), Run(**link).train(500)
     assert viewer.ask("diagnose").answer["verdict"]["advice"] == run.diagnose().advice
     viewer.ask("follow", **viewer.answer["verdict"]["remedy"]).finish_jump()
-    assert (viewer.lab.run.q == follow(run, run.diagnose()).q).all()
+    assert (viewer.run.q == follow(run, run.diagnose()).q).all()
 
 
 def test_train_prints_a_verdict_only_for_a_run_that_went_wrong(capsys):

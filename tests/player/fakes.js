@@ -55,7 +55,10 @@ export class FakeLab {
     const changes = (given.get("changes") ?? "0:0.5").split(",");
     this.changes = changes.map((each) => each.split(":").map(Number));
     const until = Number(given.get("step"));
-    const opened = { problems: [], speed: Number(given.get("speed") ?? 10) };
+    const opened = {
+      problems: [],
+      options: { speed: Number(given.get("speed") ?? 10), relearn: false },
+    };
     const furthest = Number(given.get("furthest"));
     return { ...this.jump({ until }, { ...request, step: 0 }), opened, furthest, isNewRun: true };
   }

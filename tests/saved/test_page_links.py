@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from qviz import InputError
 from qviz.experiment.classics import CLASSICS, ExperimentSpec
-from qviz.experiment.race import RaceSpec
 from qviz.ui.compare.link import read_spec, write_spec
-from qviz.ui.race.link import read_race_spec, write_race_spec
+from qviz.ui.network.spec import NetworkSpec, read_network_spec, write_network_spec
 from tests.strategies import worlds
 
 MAZE = ExperimentSpec("maze", ("dyna-q", "sarsa"), 30, 50, {"planning_steps": [0, 5], "alpha": 0.3})
@@ -29,7 +28,7 @@ def test_an_experiment_can_be_typed(query):
 
 def test_what_a_link_leaves_out_is_as_the_page_opens():
     assert read_spec("seeds=3") == ExperimentSpec("cliff", ("q-learning", "sarsa"), 3, 500)
-    assert read_race_spec("place=maze") == RaceSpec(9, maze=True, seed=1)
+    assert read_network_spec("place=maze") == NetworkSpec(9, maze=True, seed=1)
 
 
 @pytest.mark.parametrize("classic", CLASSICS.values(), ids=CLASSICS)
@@ -47,10 +46,10 @@ def test_any_experiment_comes_back_from_its_link_to_the_last_digit(world, gamma,
     assert read_spec(write_spec(spec)) == spec
 
 
-def test_a_race_comes_back_from_its_link():
+def test_the_choices_of_table_or_network_come_back_from_their_link():
     query = "place=maze&size=11&inputs=pixels&replay=off&target_network=on&seed=4"
-    assert read_race_spec(query) == RaceSpec(11, maze=True, seed=4, replay=0, inputs=2)
-    assert write_race_spec(read_race_spec(query)) == query
+    assert read_network_spec(query) == NetworkSpec(11, maze=True, seed=4, replay=0, inputs=2)
+    assert write_network_spec(read_network_spec(query)) == query
 
 
 @pytest.mark.parametrize(
@@ -66,10 +65,10 @@ def test_a_race_comes_back_from_its_link():
         (read_spec, "alpha=.1,.2&gamma=.1,.2&epsilon=.1,.2", "up to 2 settings"),
         (read_spec, "planning_steps=1,2", "None of these algorithms uses"),
         (read_spec, "episodes=0", "episodes must be a whole number from 1"),
-        (read_race_spec, "size=8", "size must be odd"),
-        (read_race_spec, "size=99", "from 5 to 31"),
-        (read_race_spec, "place=cave", "Unknown place"),
-        (read_race_spec, "alpha=1", "Unknown setting"),
+        (read_network_spec, "size=8", "size must be odd"),
+        (read_network_spec, "size=99", "from 5 to 31"),
+        (read_network_spec, "place=cave", "Unknown place"),
+        (read_network_spec, "alpha=1", "Unknown setting"),
     ],
 )
 def test_a_bad_link_is_refused_with_its_cause(read, query, message):

@@ -58,7 +58,7 @@ def test_a_run_to_a_link_or_a_file_and_back_is_the_same_run(world, name, alpha, 
     for steps, changed, action in script:
         run.seek(run.steps + steps).set(**changed).step(action)
     run.seek(step)
-    from_file = read_run_file(write_run_file(Bookmark(run.recipe, step)).encode()).open()
+    from_file = read_run_file(write_run_file(Bookmark(run.recipe, step)).encode()).open()[0]
     for opened in (open_run(link_to(run)), from_file):
         assert (opened.recipe, everything(opened)) == (run.recipe, everything(run))
 

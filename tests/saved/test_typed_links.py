@@ -13,7 +13,10 @@ from qviz.settings import SETTINGS
 
 def test_a_typed_link_sets_the_world_the_settings_and_the_speed():
     link = read_query("world=Cliff&alpha=0.25&seed=3&speed=60")
-    assert (link.bookmark.recipe, link.speed) == (Run("cliff", alpha=0.25, seed=3).recipe, 60)
+    assert (link.bookmark.recipe, link.options.speed) == (
+        Run("cliff", alpha=0.25, seed=3).recipe,
+        60,
+    )
 
 
 def test_a_link_may_spell_a_setting_like_its_flag_and_carry_another_sites_tags():
@@ -58,5 +61,5 @@ def test_any_link_opens_a_lab(parameters):
 def test_a_run_with_no_changes_can_be_typed_as_briefly_as_it_was_asked_for(query):
     bookmark = read_query(query).bookmark
     assert query_to_type(bookmark) == query
-    changed = bookmark.open().seek(5).set(gamma=0.1)
+    changed = bookmark.open()[0].seek(5).set(gamma=0.1)
     assert query_to_type(Bookmark(changed.recipe, 5)) is None

@@ -1,15 +1,11 @@
 import time
 from concurrent.futures import CancelledError
-from types import SimpleNamespace
 
 import pytest
 
 from qviz.experiment.classics import OPENING_CLASSIC, ExperimentSpec
-from qviz.experiment.race import RaceSpec
 from qviz.serving import jobs
 from qviz.serving.jobs import Job, TooBigError, classic_job
-from qviz.ui.race import report
-from qviz.ui.visitor import Presence
 
 ENDLESS = ExperimentSpec("cliff", ("q-learning",), 1000, 2000, {"epsilon": 1.0})
 
@@ -57,19 +53,3 @@ def test_a_classic_is_shared_and_one_visitor_cannot_cancel_it_for_another():
     job.cancel()
     assert finish(job).results
     assert classic_job(OPENING_CLASSIC) is job
-
-
-def test_a_race_goes_on_when_its_visitor_is_back_unless_they_stopped_it(monkeypatch):
-    visitor = SimpleNamespace(presence=Presence(last_seen=-1e9))
-    monkeypatch.setattr(report, "visitor", lambda: visitor)
-    theirs = finish(report.RaceState(RaceSpec(5)))
-    assert theirs.race.steps == 0
-
-    visitor.presence = Presence()
-    theirs.resume_if_dropped()
-    while not theirs.race.steps:
-        assert not theirs.task.failure
-        time.sleep(0.02)
-    theirs.stop()
-    finish(theirs).resume_if_dropped()
-    assert theirs.stopped

@@ -39,7 +39,7 @@ def test_a_class_is_spread_over_processes_which_end_when_it_has_left(monkeypatch
 def test_another_world_frees_the_run_and_its_boards_without_waiting_for_the_collector():
     viewer = Viewer().ask("jump", episode=20).finish_jump()
     encoder = viewer.lab.playback.encoder
-    held = [weakref.ref(each) for each in (viewer.lab.run, encoder, *encoder._cell_painters)]
+    held = [weakref.ref(each) for each in (viewer.run, encoder, *encoder.learners[0]._painters)]
     del encoder
     gc.disable()
     try:

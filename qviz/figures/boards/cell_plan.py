@@ -14,6 +14,7 @@ from qviz.worlds.grid import ACTIONS
 AGENT_RADIUS, HALF_AN_ARROWHEAD = 0.82, 0.35
 SMALLEST_HALF_HEAD = 6.5  # Pixels.
 DIGIT_HEIGHT = 0.72  # Of the font size.
+SHORTEST_LINE = 7  # Pixels. Less would look like the dot of an untried move.
 EDGE = 4  # Pixels between a corner's words and the edges of its cell.
 
 
@@ -65,7 +66,7 @@ def wedge_outline(geometry: Geometry, action: int) -> list[Shape]:
             zip(near, map(tuple, pixels.tolist()), strict=True), lambda p: p[0]
         ):
             points = [point for _, point in run]
-            if is_near or len(points) < 3:
+            if is_near or len(points) < SHORTEST_LINE:
                 continue
             if lines and lines[-1][-1] == points[0]:
                 lines[-1].append(points[-1])

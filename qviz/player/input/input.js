@@ -119,6 +119,8 @@ export function listen(context) {
     player.steer(action);
   });
   listenToFiles(context);
+  // Not every lesson has come to ε yet, and those that have show its slider.
+  find(root, ".epsilon").hidden = Boolean(host.preset?.lesson);
   choose();
 
   const drawSpeed = onChange((/** @type {number} */ chosen) => offerSpeeds(speed, chosen));
