@@ -22,6 +22,7 @@ HERE = Path(__file__).parent
 LAB_STEP, PLAIN_STEP = '[data-testid="step-count"]', ".gtitle"
 CLICKS = 20
 TIMES_THE_FRAMES, SHARE_OF_THE_WAIT = 6, 1 / 3
+TIMES_THE_FRAMES_FOR_TWO = 5
 
 
 @contextmanager
@@ -83,6 +84,28 @@ def measure(browser: Browser, lab: str, plain: str, world: str, seconds: float) 
     )
 
 
+def measure_two(browser: Browser, lab: str, plain: str, seconds: float) -> bool:
+    """The baseline also has two boards and two charts, though it trains only one learner."""
+    with opened(browser, f"{plain}/?world=cliff&play", PLAIN_STEP) as page:
+        usual = watch(page, PLAIN_STEP, seconds)["frames"]
+    print(f"Two learners on the cliff\n  plain fragment  {usual:5.1f} frames/s")
+    ratios = []
+    for name, query in (
+        ("from the start", ""),
+        ("trained", "&episodes=500"),
+        ("heatmaps", "&view=q"),
+    ):
+        with opened(browser, f"{lab}/?world=cliff&versus=sarsa&speed=60{query}", LAB_STEP) as page:
+            page.get_by_role("button", name="Play", exact=True).click()
+            ours = watch(page, LAB_STEP, seconds)
+        ratios.append(ours["frames"] / usual)
+        print(
+            f"  {name:15} {ours['frames']:5.1f} frames/s   {ours['steps']:.0f} steps/s   "
+            f"({ratios[-1]:.1f} times the frames)"
+        )
+    return min(ratios) >= TIMES_THE_FRAMES_FOR_TWO
+
+
 def measure_maze(browser: Browser, lab: str, seconds: float) -> None:
     run = qviz.Run(random_maze(50, 50, np.random.default_rng(0))).seek(100_000)
     with opened(browser, qviz.link_to(run, lab) + "&speed=60", LAB_STEP) as page:
@@ -113,6 +136,7 @@ def main() -> int:
     seconds = parser.parse_args().seconds
     with both_apps() as (browser, lab, plain):
         met = [measure(browser, lab, plain, world, seconds) for world in ("starter", "cliff")]
+        met.append(measure_two(browser, lab, plain, seconds))
         measure_maze(browser, lab, seconds)
     print("Targets met." if all(met) else "A target was missed.")
     return 0 if all(met) else 1

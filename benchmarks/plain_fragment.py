@@ -50,7 +50,6 @@ def lab() -> None:
     charts = (
         go.Bar(y=errors[-60:]),
         go.Scatter(y=run.episode_column("return")),
-        go.Scatter(y=run.episode_column("epsilon")),
     )
     for index, column in enumerate(st.columns(len(charts))):
         column.plotly_chart(small_chart(charts[index]), key=f"chart {index}")

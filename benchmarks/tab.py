@@ -153,6 +153,7 @@ class Player(PlayerState):
         await self._tab.tell(
             LAB, name=self._tab.data[LAB]["name"], world=link["map"], algorithm=link["algorithm"],
             settings=settings._asdict(), relearn=False, lastEntry=0,
+            versus=None, learner=None, hasControls=True,
         )  # fmt: skip
 
 

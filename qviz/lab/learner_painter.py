@@ -137,7 +137,8 @@ class LearnerPainter:
             self._inspector.paint_step(self.canvas, moment)
 
     def tell_in_full(self, moment: Moment) -> None:
-        words = story.sentence(moment, story.WAITING if self._view.in_lesson else story.INVITATION)
+        invitation = story.INVITATION + story.TO_LESSONS * ("controls" in self._view.show)
+        words = story.sentence(moment, story.WAITING if self._view.in_lesson else invitation)
         rows = equation_in_rows(moment) if self._view.width < ONE_ROW_WIDTH else [equation(moment)]
         story.paint_story(self.canvas, moment, words, rows)
 

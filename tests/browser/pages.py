@@ -116,9 +116,9 @@ class LabPage(Page):
 
     def press(self, name, times=1):
         """The Lab's steering buttons are asked for first."""
-        if name.startswith("Steer ") and self.button("More").is_visible():
-            if not self.button(name).is_visible():
-                self.press_in_more("Steer")
+        is_steering = name.startswith("Steer ") and self.button("More").is_visible()
+        if is_steering and not self.button(name).is_visible():
+            self.press_in_more("Steer")
         super().press(name, times)
 
     def press_in_more(self, name):

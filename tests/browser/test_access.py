@@ -113,13 +113,13 @@ def test_presenter_mode_fills_a_projector_with_large_type_and_still_works(open_l
     lab, run = open_lab("world=cliff&step=300", size=(1920, 1080)), Run("cliff").seek(300)
     lab.expect_to_show(run)
     lab.page.keyboard.press("p")
-    for extra in ("TD error last", "More settings", "Show the code", "Lessons"):
+    for extra in ("how surprising", "More settings", "Show the code", "Lessons"):
         expect(lab.page.get_by_text(extra).first).to_be_hidden()
     parts = [*lab.page.locator(".boards .panel").all(), lab.page.get_by_test_id("equation")]
     for part in parts:
         expect(part).to_be_in_viewport(ratio=1)
-    assert parts[0].bounding_box()["width"] > 1400
-    assert parts[-1].bounding_box()["y"] > 950
+    assert parts[0].bounding_box()["width"] > 1600
+    assert parts[-1].bounding_box()["y"] > 800
     assert lab.page.evaluate(SMALLEST_TYPE) >= 21
 
     alpha = lab.drag("α", to=0.25)

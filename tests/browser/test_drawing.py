@@ -56,9 +56,9 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
     ],
 )
 def test_numbers_are_large_enough_and_never_overlap(open_lab, world, size, theme):
-    lab = open_lab(f"world={world}", size=size, theme=theme)
+    lab = open_lab(f"world={world}&all_numbers=on", size=size, theme=theme)
     lab.press("Jump")
-    lab.expect_to_show(Run(world).train(100))
+    expect(lab.counter).to_have_text(str(Run(world).train(100).steps))
     numbers = lab.page.evaluate(NUMBERS)
     assert len(numbers) > 50
     assert min(number["size"] for number in numbers) >= 14

@@ -154,7 +154,8 @@ def test_every_one_of_many_fast_clicks_counts_in_order(open_lab):
     clicks = ["step"] * 70 + ["back"] * 45 + ["toggle"] * 8 + ["episode", "back"] * 5
     clicks += ["jump", "reset", "episode", "episode"] + ["step"] * 30 + ["back"] * 3
     lab.page.evaluate(
-        "(all) => all.forEach((name) => document.querySelector(`[data-do=${name}]`).click())",
+        "(all) => all.forEach((name) => "
+        "document.querySelector(`[data-do=${name}], [data-part=${name}] > button`).click())",
         clicks,
     )
     lab.expect_to_show(run.seek(run.train(2).steps + 27))

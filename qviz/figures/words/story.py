@@ -14,9 +14,8 @@ from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS, Grid
 
 # Words between stars are shown in bold.
-INVITATION = (
-    "The agent learns the way by trial and error. Press *Play*, or *Step* to see one update."
-)
+INVITATION = "The agent learns the way by trial and error. Press *Play* or *Step*."
+TO_LESSONS = " New to this? Begin with *Lessons*."
 WAITING = "Nothing has been learned yet."
 CHOICES = {
     EXPLOITED: "*Exploited:* chose its best move, *{action}*, in {place}",
