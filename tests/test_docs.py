@@ -113,6 +113,7 @@ def test_the_class_sees_what_the_teachers_guide_says():
     ]
     bold, safe = (Run("cliff", name).train(500) for name in ("q-learning", "sarsa"))
     assert (bold.greedy_value(), safe.greedy_value()) == (-13, -17)
+    assert (bold.falls, safe.falls) == (197, 45)
     assert safe.episodes["return"].mean() > bold.episodes["return"].mean()
 
 
