@@ -71,7 +71,7 @@ def test_a_command_runs(line, monkeypatch, tmp_path):
         assert main(shlex.split(line)) == 0
 
 
-@pytest.mark.parametrize("link", sorted(set(everywhere(rf"{LAB}\?[^\s)]+"))))
+@pytest.mark.parametrize("link", sorted(set(everywhere(rf'{LAB}\?[^\s)"]+'))))
 def test_a_link_to_the_lab_opens(link):
     assert open_run(link).world.name
 

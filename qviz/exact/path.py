@@ -1,6 +1,7 @@
 """Where a table's arrows lead from the start of a grid, and how that ends."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from qviz.worlds.dynamics import travel
 
 # Where moves slip, a route to the goal stands for the arrows if this share of walks gets there.
 USUAL_ENOUGH = 0.25
+MOST_CELLS_FOR_CHANCE = 1000  # Past this, solving for it at each new arrow would slow play.
 LONGEST_WALK = 1000
 
 # An "ending" is any but a goal. A "restart" is a fall from a cliff, or a portal.
@@ -25,22 +27,26 @@ class Path(NamedTuple):
     start: int
     moves: tuple[Move, ...]
     end: End
-    chance: float | None = None  # Of reaching a goal. None where every walk is the same.
+    chance: float | None = None  # Of a goal. None if all walks are alike, or in a large world.
 
 
 def greedy_path(world: World, q: Floats) -> Path:
     """By each move's likeliest outcome or, where that fails but many walks arrive, their route."""
-    return _path(world, np.packbits(greedy_actions(q)).tobytes())
+    return _path_finder(world)(np.packbits(greedy_actions(q)).tobytes())
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=16)
+def _path_finder(world: World) -> Callable[[bytes], Path]:
+    """Paths are cached by the arrows, which change far less often than the values."""
+    return lru_cache(maxsize=128)(partial(_path, world))
+
+
 def _path(world: World, packed: bytes) -> Path:
-    """Cached by the arrows, which change far less often than the values."""
     mdp, shape = world.mdp, world.mdp.done.shape[:2]
     arrows = np.unpackbits(np.frombuffer(packed, np.uint8), count=shape[0] * shape[1])
     q = arrows.reshape(shape).astype(np.float64)
     path = _followed(world, q, likeliest_moves(mdp, q))
-    if is_one_walk(world):
+    if is_one_walk(world) or len(q) > MOST_CELLS_FOR_CHANCE:
         return path
     chance = goal_chance(world, q)
     if path.end != "goal" and chance >= USUAL_ENOUGH and not moves_are_certain(world):

@@ -35,7 +35,7 @@ def heading_for(run: Run, gamma: float) -> Solution | None:
     return _solution(run.world, gamma, epsilon_allowed_for(run))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _solution(world: World, gamma: float, epsilon: float) -> Solution | None:
     solution, _ = try_to_solve(world, gamma)
     try:

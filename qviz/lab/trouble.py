@@ -2,20 +2,24 @@
 
 from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.errors import InputError
+from qviz.exact.path import greedy_path, is_one_walk
 from qviz.lab.recipes import enough_episodes
 from qviz.run import Run
 
 # A run has had a fair chance after enough episodes or, where they are long, this many steps.
 STEPS_FOR_EACH_STATE = 1000
 FEWEST_STEPS_FOR_EACH_STATE = 20
+MOST_STATES_ASSESSED = 500  # Past this, grading is slow, so only a path to no goal is trouble.
 
 
 def is_in_trouble(run: Run) -> bool:
     """Whether it has had a fair chance to learn, and the diagnosis would say that it has not."""
-    steps_each = run.steps / int(run.world.standable.sum())
+    steps_each = run.steps / (states := int(run.world.standable.sum()))
     has_practised = run.finished_episodes >= enough_episodes(run.settings)
     if steps_each < (FEWEST_STEPS_FOR_EACH_STATE if has_practised else STEPS_FOR_EACH_STATE):
         return False
+    if states > MOST_STATES_ASSESSED:
+        return is_one_walk(run.world) and greedy_path(run.world, run.q).end != "goal"
     try:
         return Assessment.of(run).grade == Grade.FAILING
     except InputError:  # The world is too hard to solve.

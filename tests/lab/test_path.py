@@ -58,6 +58,11 @@ EXITS = (
         (PRIZES, ". → →", "2 steps to the goal worth +5, the best possible"),
         (EXITS, ". ←", "Takes the exit worth −1 in row 1, column 1"),
         (EXITS, ". →", "2 steps to the goal, the best possible"),
+        (
+            f'map = ["SG{"." * 98}"' + f', "{"." * 100}"' * 10 + "]\nslip = 0.1",
+            "→",
+            "Likeliest walk: 1 step to the goal",
+        ),
         ("SSSSG", "← ← ← →", "Its arrows reach the goal from 25% of starts"),
         (
             'map = ["H.", "SG"]\nslip = 0.5',

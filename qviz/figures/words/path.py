@@ -1,8 +1,10 @@
 """The greedy path, or one walk along it, in a sentence. Words between stars are shown in bold."""
 
+import numpy as np
+
 from qviz.exact import Solution
-from qviz.exact.path import Path, fewest_optimal_steps, last_cell
-from qviz.exact.reachability import moves_are_certain
+from qviz.exact.path import Path, fewest_optimal_steps, is_one_walk, last_cell
+from qviz.exact.reachability import goal_outcomes, moves_are_certain
 from qviz.figures.numbers import percent, plain
 from qviz.worlds import World
 
@@ -11,6 +13,8 @@ SURE = 1 - 1e-5  # The chance is found with a discount just below 1.
 
 
 def path_summary(world: World, path: Path, solution: Solution | None) -> str:
+    if path.chance is None and path.moves and not is_one_walk(world):
+        return f"Likeliest walk: {_how_it_ends(world, path)}"
     if path.chance is None:
         quality = _quality(path, solution) if path.end == "goal" and solution else ""
         return _how_it_ends(world, path) + quality
@@ -41,7 +45,9 @@ def _how_it_ends(world: World, path: Path) -> str:
     worth = plain(grid.tiles[cell].reward, signed=True)
     match path.end, grid.name(cell):
         case "goal", _:
-            prizes = {tile.reward for state, tile in enumerate(grid.tiles) if grid.is_goal(state)}
+            prizes = np.unique(
+                world.mdp.reward[goal_outcomes(world) & world.standable[:, None, None]]
+            )
             return f"*{steps}* to the goal" + (f" worth {worth}" if len(prizes) > 1 else "")
         case "ending", "exit":
             return f"*Takes the exit* worth {worth} in {place}"
