@@ -52,13 +52,16 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
     [
         ("starter", (1280, 720), "light"),
         ("cliff", (1280, 720), "dark"),
-        ("exits", (390, 800), "dark"),
+        ("exits", (390, 700), "dark"),
     ],
 )
 def test_numbers_are_large_enough_and_never_overlap(open_lab, world, size, theme):
     lab = open_lab(f"world={world}&all_numbers=on", size=size, theme=theme)
     lab.press("Jump")
     expect(lab.counter).to_have_text(str(Run(world).train(100).steps))
+    world_board = lab.page.get_by_role("img", name="The gridworld")
+    for part in (lab.button("Step"), world_board, lab.page.get_by_test_id("equation")):
+        expect(part).to_be_in_viewport(ratio=1)
     numbers = lab.page.evaluate(NUMBERS)
     assert len(numbers) > 50
     assert min(number["size"] for number in numbers) >= 14

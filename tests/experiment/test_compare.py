@@ -11,6 +11,8 @@ from qviz.experiment import plan, run_experiment
 from qviz.experiment.plan import read_sweep, write_sweep
 from qviz.experiment.statistics import default_measure, mean_and_margin
 from qviz.figures.comparison.table import with_margin
+from qviz.saved import address_of
+from qviz.ui.compare.report import bookmark_of
 
 
 def test_each_seed_of_each_algorithm_is_exactly_that_single_run():
@@ -149,3 +151,12 @@ def test_a_bad_experiment_is_refused_with_the_cause(given, message):
 @pytest.mark.parametrize(("world", "measure"), [("maze", "steps"), ("cliff", "return")])
 def test_an_experiment_opens_on_a_measure_that_is_not_a_flat_line(world, measure):
     assert default_measure(run_experiment(plan(world, "sarsa", 2, 3), ())) == measure
+
+
+def test_two_contenders_open_in_the_lab_as_the_runs_that_were_scored():
+    results = run_experiment(plan("cliff", ["q-learning", "sarsa"], 3, 20, alpha=[0.2, 0.9]))
+    chosen = [results.trials[0], results.trials[-1]]
+    bookmark, is_whole = bookmark_of(results.experiment, chosen, 2)
+    assert is_whole
+    for run, trials in zip(qviz.open_runs(address_of(bookmark)), chosen, strict=True):
+        assert run.episodes["return"].tolist() == trials.measured("return")[1][2].tolist()

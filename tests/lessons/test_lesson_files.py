@@ -37,6 +37,9 @@ def test_a_format_1_lesson_and_the_manuals_example_read():
         (', feedback = "It still explores."', "", "An option has no feedback"),
         ('"shortfall"', '"shortfal"', "Did you mean shortfall"),
         (", at_most = 0 },\n]", " },\n]", "must have at_least, at_most"),
+        ("controls =", 'show = ["charts"]\ncontrols =', "Did you mean chart"),
+        ("[settings]", '[versus]\nalgorithm = "SARSA"\n[settings]', "Did you mean sarsa"),
+        ("[settings]", "[versus]\nalpha = 3\n[settings]", "alpha must be a number"),
         ("## Why", "", "two headings"),
     ],
 )

@@ -29,6 +29,27 @@ test("a slider held during play acts as it moves, in a few changes, and ends whe
   assert.ok(rig.player.step > 100);
 });
 
+test("each value goes to the learner that was chosen when it was set", async () => {
+  const rig = await Rig.opened("step=5");
+  rig.player.jump(1); // The rest wait behind it, where values for one learner are merged.
+  for (const [learner, alpha] of [
+    [0, 0.1],
+    [0, 0.2],
+    [1, 0.3],
+    [null, 0.4],
+  ]) {
+    rig.player.setLearner(learner);
+    rig.player.choose({ settings: { alpha } });
+  }
+  await rig.answerAll();
+  const sent = rig.sent("set").map(({ learner, settings }) => [learner, settings.alpha]);
+  assert.deepEqual(sent, [
+    [0, 0.2],
+    [1, 0.3],
+    [null, 0.4],
+  ]);
+});
+
 test("a value that is being held back is not overtaken by a press", async () => {
   const rig = await Rig.opened("step=5");
   rig.player.toggle();

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qviz import InputError, Run, link_to, load_world, open_run, save_run, settings
+from qviz import InputError, Run, link_to, load_world, open_run, open_runs, save_run, settings
 from qviz.algorithms import ALGORITHMS
 from qviz.saved import Bookmark
 from qviz.saved.file import read_run_file, write_run_file
@@ -37,6 +37,17 @@ def test_a_format_1_file_and_link_give_their_q_table(algorithm, tmp_path):
             load_world(EXAMPLES / "format-1-world.toml"),
         )
         assert_is_the_stored_table(run)
+
+
+def test_a_stored_file_and_link_of_two_learners_give_both_runs():
+    link = (EXAMPLES / "format-1-two-learners-link.txt").read_text()
+    for source in (EXAMPLES / "format-1-two-learners.json", link):
+        first, second = open_runs(source)
+        assert (first.steps, second.steps) == (293, 358)
+        alone = [Run.from_recipe(replace(run.recipe, changes=())) for run in (first, second)]
+        assert (first.q == alone[0].train(9).q).all()
+        assert (second.q == alone[1].train(5).set(alpha=0.1).train(4).q).all()
+        assert second.algorithm.name == "sarsa"
 
 
 def test_a_later_change_of_defaults_cannot_alter_a_shared_link(monkeypatch):
