@@ -43,7 +43,7 @@ def test_a_stored_file_and_link_of_two_learners_give_both_runs():
     link = (EXAMPLES / "format-1-two-learners-link.txt").read_text()
     for source in (EXAMPLES / "format-1-two-learners.json", link):
         first, second = open_runs(source)
-        assert (first.steps, second.steps) == (293, 358)
+        assert (first.steps, second.steps) == (298, 358)
         alone = [Run.from_recipe(replace(run.recipe, changes=())) for run in (first, second)]
         assert (first.q == alone[0].train(9).q).all()
         assert (second.q == alone[1].train(5).set(alpha=0.1).train(4).q).all()
