@@ -24,7 +24,7 @@ def explain(memory: Training, move: Transition) -> Detail:
     return Detail(
         f"the network trains {learns}",
         sources=[best],
-        next_label="" if copied == OFF else "the copy's best next",
+        next_label="" if copied == OFF else "the copy's best",
         asides={"batch loss": loss, "last copied": "off" if copied == OFF else f"step {copied}"},
     )
 

@@ -20,6 +20,11 @@ def model_of(world: World) -> KnownModel:
     return KnownModel(world.mdp)
 
 
+@lru_cache(maxsize=16)
+def _ending_at_falls(world: World) -> KnownModel:
+    return KnownModel(world.mdp._replace(done=world.mdp.done | world.mdp.falls))
+
+
 @contextmanager
 def refusing_if_too_hard() -> Iterator[None]:
     try:
@@ -56,9 +61,14 @@ def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
 
 
 @refusing_if_too_hard()
-def expected_total(world: World, policy: Floats, rewards: Floats, gamma: float) -> Floats:
-    """The expected discounted sum of `rewards` (one per state), following any policy."""
-    model = model_of(world)
+def expected_total(
+    world: World, policy: Floats, rewards: Floats, gamma: float, falls_end: bool = False
+) -> Floats:
+    """The expected discounted sum of `rewards` (one per state), following any policy.
+
+    With `falls_end`, nothing counts after a fall from a cliff.
+    """
+    model = _ending_at_falls(world) if falls_end else model_of(world)
     chain = model.chain(policy)
     # Solve only for the states that the policy can reach, which are often few.
     led_to = chain.reached_from(np.resize(model.start > 0, chain.states))

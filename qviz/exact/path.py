@@ -48,7 +48,7 @@ def _path(world: World, packed: bytes) -> Path:
     path = _followed(world, q, likeliest_moves(mdp, q))
     if is_one_walk(world) or len(q) > MOST_CELLS_FOR_CHANCE:
         return path
-    chance = goal_chance(world, q)
+    chance = goal_chance(world, q, falls_end=True)
     if path.end != "goal" and chance >= USUAL_ENOUGH and not moves_are_certain(world):
         route = likeliest_route(mdp, q, _undecided(world, q), goal_outcomes(world))
         path = Path(path.start, tuple(route), "goal") if route else path
@@ -114,7 +114,7 @@ def walk(world: World, q: Floats, max_steps: int, rng: np.random.Generator) -> P
             return Path(start, tuple(moves), "loop")
         action = int(q[state].argmax())
         moves.append(move := Move(state, action, draw(mdp.probability[state, action], rng)))
-        if end := _end_of(world, move):
+        if (mdp.done[move] or mdp.falls[move]) and (end := _end_of(world, move)):
             return Path(start, tuple(moves), end)
         state = int(mdp.next_state[move])
     return Path(start, tuple(moves), "time")

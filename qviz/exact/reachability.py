@@ -50,12 +50,13 @@ def moves_are_certain(world: World) -> bool:
     return not np.any((mdp.probability > 0) & (mdp.next_state != mdp.next_state[..., :1]))
 
 
-def goal_chance(world: World, q: Floats) -> float:
+def goal_chance(world: World, q: Floats, falls_end: bool = False) -> float:
     """The chance that the greedy policy reaches a goal. It stops where all actions tie."""
     model, arrives = model_of(world), arrivals(world)
     has_no_arrow = np.all(greedy_actions(q), axis=1) & ~np.isclose(arrives, 1).all(axis=1)
     policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]
-    return float(expected_total(world, policy, (policy * arrives).sum(axis=1), ALMOST_ONE))
+    arriving = (policy * arrives).sum(axis=1)
+    return float(expected_total(world, policy, arriving, ALMOST_ONE, falls_end))
 
 
 def fewest_steps(world: World) -> float:

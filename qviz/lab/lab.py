@@ -10,6 +10,7 @@ from dataclasses import asdict
 from time import monotonic
 from typing import Any, assert_never
 
+from qviz.algorithms import find_algorithm
 from qviz.diagnosis import Permitted, Verdict, diagnosing
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
@@ -22,10 +23,10 @@ from qviz.lab.commands import Request
 from qviz.lab.exports import export
 from qviz.lab.frame_budget import IDLE, ServerLoad
 from qviz.lab.playback import SECONDS_PER_ANSWER, EarlierRun, Playback
-from qviz.lab.recipes import afresh, contrasting, enough_episodes, is_for
+from qviz.lab.recipes import afresh, contrasting, enough_episodes, is_for, one_changed
 from qviz.lab.trouble import is_in_trouble
 from qviz.lessons.challenge import read_need
-from qviz.run import Run
+from qviz.run import Recipe, Run
 from qviz.saved import Bookmark
 from qviz.saved.file import read_run_file
 from qviz.saved.link import Link, read_query
@@ -136,19 +137,29 @@ class Lab:
         }
 
     def _set_learners(self, two: bool, request: Request) -> Json:
-        """The first learner stays as it is. A second comes to the same episode's end, or step."""
         first = self.playback.at(request.step)[0]
         recipes = [first.recipe, contrasting(first.recipe)] if two else [first.recipe]
+        return self._catch_up(recipes, first.steps, request)
+
+    def _catch_up(self, recipes: list[Recipe], steps: int, request: Request) -> Json:
+        """One learner stays as it is, and any other is trained for as many steps."""
+        for algorithm in (find_algorithm(recipe.algorithm) for recipe in recipes):
+            if steps > algorithm.step_limit:
+                raise InputError(
+                    f"{algorithm.title} stops at step {algorithm.step_limit:,}, so it cannot "
+                    "catch up with the other learner. Go back or reset, and choose it again."
+                )
         self._begin(Bookmark.of(recipes))
-        if first.last and (first.last.done or first.last.timed_out):
-            return self.playback.jump(commands.Jump(first.finished_episodes), request)
-        return self.playback.jump(commands.Jump(until=first.steps), request)
+        return self.playback.jump(commands.Jump(until=steps), request)
 
     def _set(self, choices: commands.Set, request: Request) -> Json:
         runs = self.playback.at(request.step)
         each = _usable(choices, runs)
         settings = each[0] | each[-1]
         if choices.world or choices.algorithm or any(SETTINGS[n].restarts for n in settings):
+            if len(runs) > 1 and choices.learner is not None and not choices.world:
+                steps = runs[1 - choices.learner].steps
+                return self._catch_up(one_changed(runs, choices), steps, request)
             self._begin(afresh(runs, choices))
             return self.playback.show(request)
         self.playback.set(request.step, each)

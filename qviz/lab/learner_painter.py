@@ -90,6 +90,7 @@ class LearnerPainter:
             "captions": _captions(run, values, shown not in (TABLE, WORLD), is_large(plan.world)),
             "views": {"offered": _offered(run, view, is_alone), "chosen": shown},
             "hasMoreNumbers": shown not in (TABLE, WORLD) and bool(plan.values.wedge_digits),
+            "hasColours": shown != WORLD or not is_large(plan.world),
             "table": table.describe(),
             "inspected": self._inspected,
         }

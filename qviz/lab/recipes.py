@@ -37,6 +37,17 @@ def afresh(runs: Sequence[Run], choices: Choices) -> Bookmark:
     return Bookmark.of(recipes)
 
 
+def one_changed(runs: Sequence[Run], choices: Choices) -> list[Recipe]:
+    """Two learners' recipes, with another algorithm or first settings for the one that is named."""
+    recipes = [run.recipe for run in runs]
+    own = recipes[learner := choices.learner or 0]
+    if choices.algorithm:
+        own = replace(own, algorithm=choices.algorithm, agent=None)
+    settings = choose_settings(own.settings._asdict(), choices.settings)
+    recipes[learner] = replace(own, settings=settings)
+    return recipes
+
+
 def is_for(choices: Choices, learner: int, runs: Sequence[Run]) -> bool:
     return choices.learner in (None, learner) or len(runs) == 1
 

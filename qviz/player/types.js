@@ -27,6 +27,7 @@
  * @property {{title: string, actions: string[], places: Record<string, string>}} table
  * @property {{offered: Record<string, string>, chosen: string}} views
  * @property {boolean} hasMoreNumbers Whether "all numbers" would show any more.
+ * @property {boolean} hasColours Whether it needs a legend.
  * @property {number | null} inspected
  */
 

@@ -18,7 +18,8 @@ def test_a_second_learner_is_added_tuned_presented_and_kept_by_a_refresh(open_la
     expect(first_path).to_have_text("Test: 13 steps to the goal, return −13", timeout=20_000)
 
     lab.choose("Second learner", "Expected SARSA")
-    expect(lab.counter).to_have_text("0")
+    expect(page.get_by_role("heading", name="Expected SARSA")).to_be_visible()
+    lab.press("Reset")
     lab.press("Present")
     runs = [
         Run("cliff", name, gamma=lab.drag("γ", to=0.5)) for name in ("q-learning", "expected-sarsa")

@@ -246,10 +246,12 @@ def test_the_heatmap_writes_each_best_value_and_all_four_in_the_cells_of_the_upd
             assert written == (has_all | (run.q[state] == run.q[state].max())).tolist()
 
 
-def test_a_cell_with_no_room_for_four_numbers_has_its_best_in_the_middle():
+def test_a_cell_with_no_room_for_four_numbers_has_its_best_or_its_outlined_one():
     run = qviz.Run("windy").train(100)
     (numbers,) = drawn(first_frame(run), "values/numbers", 30)
     assert numbers["text"] == [brief(run.q[30].max())]
+    (numbers,) = drawn(first_frame(steered(run, "left")), "values/numbers", 30)
+    assert numbers["text"] == [brief(run.q[30, 3])] != [brief(run.q[30].max())]
 
 
 def ink_points(mark):

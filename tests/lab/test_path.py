@@ -49,8 +49,8 @@ EXITS = (
         ("S.G", "↑← →", "No path yet"),  # A tie is not "up".
         ("S.G", "→↓ →", "2 steps to the goal, the best possible"),
         ("SG", "→", "1 step to the goal, the best possible"),
-        ("S.G", "→ ←", "Loops for ever in row 1, column 1"),
-        ("S.G", "→ ↑", "Stays put for ever in row 1, column 2"),
+        ("S.G", "→ ←", "Its arrows loop in row 1, column 1"),
+        ("S.G", "→ ↑", "Its arrows get stuck in row 1, column 2"),
         ("SG\n..", "↓ . → ↑", "3 steps to the goal; the best takes 1"),
         ("HSG", ". ←", "Falls into the hole in row 1, column 1"),
         (CLIFF, "→ ↓ . ↑", "Falls off the cliff in row 2, column 2"),
@@ -69,7 +69,7 @@ EXITS = (
             ". . →",
             "1 step to the goal with luck; 67% of walks arrive",
         ),
-        ('map = "HS.G"\nslip = 0.5', ". ← →", "Its arrows never reach the goal"),
+        ('map = "HS.G"\nslip = 0.5', ". ← →", "Its walks never reach the goal"),
     ],
 )
 def test_the_summary_of_arrows_drawn_by_hand(text, arrows, words):
@@ -109,11 +109,20 @@ def test_a_path_is_called_the_best_only_if_it_earns_the_best(world, episodes):
         assert "the best takes" in words or is_best == ("the best possible" in words)
 
 
-@pytest.mark.parametrize(("world", "episodes"), [("frozen-lake", 2000), ("four-by-three", 40)])
+@pytest.mark.parametrize(
+    ("world", "episodes"),
+    [
+        ("frozen-lake", 2000),
+        ("four-by-three", 40),
+        (parse_world("slip = 0.5\n" + CLIFF), 1),
+        (parse_world("slip = 0.5\n" + CLIFF.replace("-9", "0")), 1),
+    ],
+)
 def test_the_share_of_walks_that_arrive_is_what_test_walks_show(world, episodes):
     run, rng = Run(world).train(episodes), np.random.default_rng(0)
-    said = int(re.search(r"(\d+)% of walks", summary(run.world, run.q))[1]) / 100
-    ends = [walk(run.world, run.q, 1000, rng).end for _ in range(1000)]
+    q = run.q if isinstance(world, str) else table(world, "→ → ↓ ↑")
+    said = int(re.search(r"(\d+)% of walks", summary(run.world, q))[1]) / 100
+    ends = [walk(run.world, q, 1000, rng).end for _ in range(1000)]
     assert ends.count("goal") / len(ends) == pytest.approx(said, abs=0.04)
 
 

@@ -101,6 +101,7 @@ def test_the_cliff_shows_its_contrast():
         ({"versus.alpha": 0.1}, ["Q-learning, α 0.5", "Q-learning, α 0.1"], ["α"]),
         ({"versus.gamma": 0.5}, ["Q-learning, γ 0.9", "Q-learning, γ 0.5"], ["γ"]),
         ({"versus.epsilon": 1}, ["Q-learning, ε 0.3", "Q-learning, ε 1"], []),
+        ({"versus": "dqn"}, ["Q-learning", "Deep Q-Network"], ["best next value"]),
         ({"versus": "dyna-q"}, ["Q-learning", "Dyna-Q"], []),
         ({"versus": "q-learning"}, ["Q-learning (first)", "Q-learning (second)"], []),
     ],
@@ -128,15 +129,38 @@ def test_both_rows_of_the_short_equation_add_up_as_written(algorithm):
             assert float(result) == pytest.approx(eval(working), abs=0.002)
 
 
-@pytest.mark.parametrize("place", [{"episodes": 20}, {"step": 333}])
-def test_adding_and_removing_a_second_learner_leaves_the_first_as_it_was(place):
-    viewer = Viewer(step=50).slide("alpha", 0.2)
-    viewer.ask("jump", episode=place.get("episodes", 0), until=place.get("step", 0)).finish_jump()
-    first, second = (Run(algorithm=n).seek(50).set(alpha=0.2) for n in ("q-learning", "sarsa"))
-    for run in (first, second):
-        run.advance(place.get("step", 10**6), place.get("episodes", 10**6))
-    assert_same(shown(viewer.ask("learners", two=True).finish_jump()), [first, second])
-    assert_same(shown(viewer.ask("learners", two=False).finish_jump()), [first])
+def test_a_learner_that_is_added_or_changed_catches_up_and_the_other_stays_as_it_was():
+    viewer = Viewer(step=50).slide("alpha", 0.2).go_to(333)
+
+    def alone(algorithm, **first):
+        return Run(algorithm=algorithm, **first).seek(50).set(alpha=0.2).seek(333)
+
+    for command, fields, others in [
+        ("learners", {"two": True}, [alone("sarsa")]),
+        ("set", {"algorithm": "dyna-q", "learner": 1}, [alone("dyna-q")]),
+        ("set", {"settings": {"seed": 4}, "learner": 1}, [alone("dyna-q", seed=4)]),
+        ("learners", {"two": False}, []),
+    ]:
+        runs = shown(viewer.ask(command, **fields).finish_jump())
+        assert_same(runs, [alone("q-learning"), *others])
+
+
+def test_a_network_that_could_not_catch_up_is_refused_and_nothing_is_lost():
+    viewer = Viewer(versus="sarsa", step=40_001)
+    link = viewer.link
+    assert "cannot catch up" in viewer.ask("set", algorithm="dqn", learner=1).answer["problem"]
+    assert viewer.link == link
+
+
+def test_at_an_ending_each_still_names_its_own_term_and_monte_carlo_says_which_move_it_shows():
+    viewer = Viewer(world="cliff", versus="sarsa", episodes=3)
+    labels = [each[6] for each in of_each(viewer, "story/form", "step", "labels")]
+    assert labels == ["best next value", "next move's value"]
+    viewer = Viewer(versus="monte-carlo", episodes=1)
+    assert of_each(viewer, "story/told", "step", "sentence")[1].endswith("its *first move*.")
+    second = shown(viewer)[1]
+    first_move = second.recent(second.steps)[0]
+    assert second.detail.entry == (first_move.state, first_move.action)
 
 
 @pytest.mark.parametrize(

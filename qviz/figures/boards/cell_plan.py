@@ -61,7 +61,7 @@ def wedge_outline(geometry: Geometry, action: int) -> list[Shape]:
     lines: list[Shape] = []
     for start, end in pairwise(corners):
         pixels = np.linspace(start, end, ceil(dist(start, end)) + 1)
-        near = (abs(pixels[:, None] - labels) < np.array(size) / 2 + 1).all(axis=2).any(axis=1)
+        near = (abs(pixels[:, None] - labels) < np.array(size) / 2 + (2, 1)).all(axis=2).any(axis=1)
         for is_near, run in groupby(
             zip(near, map(tuple, pixels.tolist()), strict=True), lambda p: p[0]
         ):

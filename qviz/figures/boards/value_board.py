@@ -46,7 +46,8 @@ class ValueBoard(Board):
             for state in self.cells
         }
         self._levels: dict[tuple[int, int], int] = {}
-        self._in_update: set[int] = set()  # The cells that show all four numbers for this step.
+        # The cells of this step's update, each with the action that is outlined, if just one is.
+        self._in_update: dict[int, int | None] = {}
 
     @property
     def wedge_scale(self) -> ValueScale | CountScale:
@@ -78,6 +79,8 @@ class ValueBoard(Board):
         summary = self.view.summarised(entries)
         shades = [self.wedge_scale.shade(value) for value in entries.values]
         if geometry.has_middle:
+            if (outlined := self._in_update.get(state)) is not None:
+                summary = entries.values[outlined]
             shades.append(self.wedge_scale.shade(summary))
         marks = dict(self._shaded_wedges(state, *shades))
         if self.view.against_truth and (wrong := moment.wrong(state)):
@@ -112,9 +115,14 @@ class ValueBoard(Board):
         marks = self._outlines(updated, step.next_state, *sources) if step else {}
         canvas.draw(self.panel, "step", marks)
 
-        cells = {(moment.updated or (step.state,))[0], step.next_state} if step else set()
-        before, self._in_update = self._in_update, cells & self._label_points.keys()
-        for state in before ^ self._in_update:
+        cells: dict[int, int | None] = {}
+        if step:
+            cells[step.next_state] = sources[0] if len(sources) == 1 else None
+            cells[(moment.updated or (step.state,))[0]] = updated[1] if updated else None
+        before, self._in_update = self._in_update, cells
+        for state in {
+            state for state, _ in before.items() ^ cells.items()
+        } & self._label_points.keys():
             self.paint_cell(canvas, moment, state)
 
     def _outline(

@@ -58,9 +58,11 @@ class WorldBoard(Board):
         return [self.cell_borders(self.palette.background, 2), *self._gusts(), *self._outlines()]
 
     def _outlines(self) -> list[Json]:
-        """Where cells have no room for a label, starts and reward tiles are ringed instead."""
-        special = [s for s in self.cells if self.grid.tiles[s].kind not in self._plain]
-        rings = [self.geometry.box(state, 1) for state in special if not self._labels[state]]
+        """Exits are ringed, as are starts and reward tiles that have no room for a label."""
+        kinds = {state: self.grid.tiles[state].kind for state in self.cells}
+        special = (s for s, kind in kinds.items() if kind not in self._plain)
+        ringed = (s for s in special if kinds[s] == "exit" or not self._labels[s])
+        rings = [self.geometry.box(state, 1.5) for state in ringed]
         return [lines("special", self.palette.text, 2, **joined(rings))] if rings else []
 
     def live_traces(self) -> list[Json]:
@@ -192,7 +194,11 @@ class WorldBoard(Board):
         wordings = {"start": ("start", "S"), "exit": (f"exit {reward}", reward)}
         for text in wordings.get(tile.kind, (reward,)):
             across = text_width(len(text), geometry.font) * (0.76 if len(text) > 4 else 1)
-            if corner_fits(geometry, self.plan.reach, across):
+            # With no clear corner, the shortest wording is written over the agent and the path.
+            is_last = text in (reward, "S") and across + EDGE <= geometry.cell_width
+            if corner_fits(geometry, self.plan.reach, across) or (
+                is_last and geometry.cell_height >= 2 * geometry.font
+            ):
                 return {geometry.within(state, (EDGE + across / 2, geometry.font / 2 + 3)): text}
         return {}
 

@@ -12,7 +12,6 @@ TERMS = {
     **dict.fromkeys(("alpha", "alpha_power"), "alpha"),
     **dict.fromkeys(("epsilon", "epsilon_decay", "epsilon_min"), "choice"),
     "gamma": "gamma",
-    "target_network": "next_value",
 }
 
 
@@ -40,6 +39,11 @@ def learner_names(runs: Sequence[Run]) -> list[str]:
 
 def differing_terms(runs: Sequence[Run]) -> frozenset[str]:
     terms = {TERMS[name] for name in differing_settings(runs) if name in TERMS}
-    if len({run.algorithm.captions.next_symbol for run in runs}) > 1:
+    if len(set(map(_source_of_next_value, runs))) > 1:
         terms.add("next_value")
     return frozenset(terms)
+
+
+def _source_of_next_value(run: Run) -> tuple[str, bool]:
+    is_from_a_copy = run.algorithm.uses("target_network") and bool(run.settings.target_network)
+    return run.algorithm.captions.next_symbol, is_from_a_copy

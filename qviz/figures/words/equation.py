@@ -107,6 +107,8 @@ def equation_in_rows(moment: Moment, marked: Collection[str] = ()) -> list[list[
 
     *before, last = _target(moment, text)
     if before:
+        if "next_value" in marked and step and step.done:  # Not "nothing follows" for both.
+            last = last._replace(label=algorithm.captions.next_label)
         before[2] = mark("gamma", before[2]._replace(label="γ" if step else ""))
     else:
         last = last._replace(label="what followed")

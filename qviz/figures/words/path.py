@@ -20,7 +20,7 @@ def path_summary(world: World, path: Path, solution: Solution | None) -> str:
         return _how_it_ends(world, path) + quality
     if path.chance < NEGLIGIBLE and path.end != "goal":
         rarely = "rarely" if path.chance > 0 else "never"
-        return "*No path yet*" if path.end == "tie" else f"Its arrows *{rarely} reach* the goal"
+        return "*No path yet*" if path.end == "tie" else f"Its walks *{rarely} reach* the goal"
     share = (
         "under 1%"
         if path.chance < NEGLIGIBLE
@@ -59,7 +59,7 @@ def _how_it_ends(world: World, path: Path) -> str:
             return f"*Starts again* by the portal in {place}"
         case "loop", _:
             is_stuck = path.moves[-1].state == cell
-            return f"*{'Stays put' if is_stuck else 'Loops'}* for ever in {place}"
+            return f"Its arrows *{'get stuck' if is_stuck else 'loop'}* in {place}"
         case "tie", _:
             return f"*No path yet*: moves tie in {place}" if count else "*No path yet*"
     return f"*No ending* in {steps}"

@@ -122,6 +122,10 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     if not (step := moment.last):
         return WAITING
     did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
+    if moment.detail.entry:  # The equation is not that of the move just made.
+        did = "updating its *first move*"
+    elif step.done and not is_waiting:
+        did = did.partition(",")[0] + ", and finished"
     when = f"Episode {step.episode:,}, step {step.number:,}"
     return f"{when}: {did.format(action=ACTIONS[step.action])}."
 

@@ -143,7 +143,8 @@ export function listen(context) {
       if (!options || options === followed) return;
       followed = options;
       const { show, view: views, chart, all_numbers } = options;
-      if (options.present) present(true);
+      // A phone has no presenter mode, and so no button for it.
+      if (options.present && find(root, '[data-do="present"]').checkVisibility()) present(true);
       choose({ show, views, chart, all_numbers });
     },
     /** Brings the controls into line with the player. */

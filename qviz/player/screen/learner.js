@@ -101,7 +101,7 @@ export class Learner {
   }
 
   /** @param {LearnerScene} scene */
-  #drawScene({ geometry, figures, inspected, views, captions, hasMoreNumbers }) {
+  #drawScene({ geometry, figures, inspected, views, captions, hasMoreNumbers, hasColours }) {
     const { box } = this;
     this.#table.hidden = "values" in figures || !geometry.values;
     for (const name of BOARDS) {
@@ -122,6 +122,7 @@ export class Learner {
     Object.assign(menu, { value: views.chosen, hidden: offered.length < 2 });
     menu.dataset.offered = String(offered);
     find(box, ".switch").hidden = !hasMoreNumbers;
+    part(box, "legend").hidden = !hasColours;
     for (const [name, text] of [
       ["values-caption", captions.values],
       ["also", captions.also],

@@ -41,7 +41,7 @@ def likeliest_route(mdp: MDP, q: Floats, stops: Bools, goals: Bools) -> list[Mov
     """The likeliest way that greedy moves lead from the start to one of the `goals` outcomes.
 
     It is Dijkstra's shortest path, where a move's length is −log(its chance). It passes through
-    none of the states in `stops`, and is empty if there is no way.
+    no fall and none of the states in `stops`, and is empty if there is no way.
     """
     came_by: dict[int, Move | None] = {}
     frontier: list[tuple[float, int, Move | None]] = [(0.0, int(mdp.start.argmax()), None)]
@@ -52,7 +52,7 @@ def likeliest_route(mdp: MDP, q: Floats, stops: Bools, goals: Bools) -> list[Mov
             while earlier := came_by[route[-1].state]:
                 route.append(earlier)
             return route[::-1]
-        if state in came_by or stops[state] or (last and mdp.done[last]):
+        if state in came_by or stops[state] or (last and (mdp.done[last] or mdp.falls[last])):
             continue
         came_by[state], action = last, int(q[state].argmax())
         for outcome, chance in enumerate(mdp.probability[state, action].tolist()):

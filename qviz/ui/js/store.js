@@ -1,7 +1,7 @@
 /** Keeps a student's progress in their own browser, where all of their tabs share it. */
 
 import { same } from "../player/dom.js";
-import "./scrolling.js";
+import { scrollToWhatIsNew } from "./scrolling.js";
 
 /**
  * @typedef {{prediction?: string, answers?: string[], passed?: boolean}} Given
@@ -38,6 +38,7 @@ export function render({ parentElement, setStateValue, data: { text, timesForgot
     if (same(stored.answers, ours.answers)) lastSent = {};
     else if (!document.hidden) send(JSON.stringify({ ...ours, answers: stored.answers }));
   };
+  requestAnimationFrame(scrollToWhatIsNew);
   if (text) return catchUp();
   known = { progress: parsed(read()), timesForgotten };
   send(read());
