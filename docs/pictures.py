@@ -28,7 +28,7 @@ SCRIPT = (("s", 4, 700), ("s", 22, 130), ("e", 22, 260))
 DRAG = (*range(88, 8, -4), *range(8, 92, 6))  # Then γ's slider, in hundredths of its length.
 POINTER = """() => {
   const dot = document.body.appendChild(document.createElement('div'));
-  dot.style = `position: fixed; z-index: 9999999; width: 34px; height: 34px; margin: -17px;
+  dot.style = `position: fixed; z-index: 9999999; width: 26px; height: 26px; margin: -13px;
     border: 4px solid #1f2733; border-radius: 50%; pointer-events: none; left: -99px`;
   const follow = ({ x, y }) => Object.assign(dot.style, { left: `${x}px`, top: `${y}px` });
   addEventListener('pointermove', follow, true);

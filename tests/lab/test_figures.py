@@ -10,6 +10,8 @@ import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.exact import try_to_solve
 from qviz.exact.path import greedy_path
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.solved import solved_figure
 from qviz.figures.boards.views import views_for
 from qviz.figures.colours import DARK, LIGHT, SHADES, contrast, fill, ink, value_scale
 from qviz.figures.moment import Moment
@@ -314,3 +316,15 @@ def test_a_run_gives_a_plotly_figure_with_its_values(world):
     figure = run.figure()
     assert isinstance(figure, go.Figure)
     assert fixed(run.q[run.state, 0]) in "".join(figure.data[-2].hovertext)
+
+
+@pytest.mark.parametrize(
+    ("world", "text"), [("starter", ".34"), ("cliff", "−13"), ("windy", "−15")]
+)
+def test_the_editor_writes_every_exact_value(world, text):
+    world = qviz.load_world(world)
+    geometry = Geometry.fit(world.grid, 640, 420)
+    traces = solved_figure(world, world.suggested["gamma"], geometry, LIGHT)["data"]
+    words = [w for trace in traces if trace["name"].startswith("numbers") for w in trace["text"]]
+    assert text in words
+    assert len(words) == world.standable.sum() + 1  # And the start's label.

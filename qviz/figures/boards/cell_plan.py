@@ -24,6 +24,7 @@ class CellPlan(NamedTuple):
     reach: float
     number: Point | None  # Measured from the cell's top left corner.
     digits: int
+    lift: float = 0  # Of the arrows above the middle.
 
 
 def plan_cell(geometry: Geometry) -> CellPlan:
@@ -35,6 +36,17 @@ def plan_cell(geometry: Geometry) -> CellPlan:
             corner = width - across / 2 - EDGE, height - font * DIGIT_HEIGHT / 2 - EDGE - 1
             return CellPlan(reach, corner, digits)
     return CellPlan(min(width, height) * 0.42, None, 0)
+
+
+def plan_still_cell(geometry: Geometry) -> CellPlan:
+    """With no agent and no path, a number that fits in no corner can go below the arrows."""
+    plan, font = plan_cell(geometry), geometry.font
+    width, height = geometry.cell_width, geometry.cell_height
+    if plan.number or height < font + 26 or width < text_width(4, font) + EDGE:
+        return plan
+    above = (height - font - 2) / 2
+    number = width / 2, height - font / 2 - 3
+    return CellPlan(min(above, width / 2) * 0.88, number, 2, lift=font / 2)
 
 
 def half_an_arrowhead(reach: float) -> float:

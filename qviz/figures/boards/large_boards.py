@@ -6,7 +6,7 @@ from qviz.figures.boards.cell_plan import CellPlan
 from qviz.figures.boards.geometry import Geometry, joined, toward
 from qviz.figures.boards.value_board import ValueBoard
 from qviz.figures.boards.views import ValueView
-from qviz.figures.boards.world_board import WorldBoard
+from qviz.figures.boards.world_board import StillWorldBoard, WorldBoard
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import SHADES, Palette, ValueScale, fill
 from qviz.figures.moment import Moment
@@ -106,6 +106,10 @@ def world_board(
     if is_large(geometry):
         return LargeWorldBoard(geometry, palette, scale, path_colour=path_colour)
     return WorldBoard(geometry, palette, scale, mark_wrong, path_colour)
+
+
+def still_world_board(geometry: Geometry, palette: Palette, scale: ValueScale) -> WorldBoard:
+    return (LargeWorldBoard if is_large(geometry) else StillWorldBoard)(geometry, palette, scale)
 
 
 def value_board(

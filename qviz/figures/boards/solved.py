@@ -5,7 +5,7 @@ import numpy as np
 from qviz.exact import Solution, try_to_solve
 from qviz.experiment.paths import Path, greedy_walk
 from qviz.figures.boards.geometry import Geometry
-from qviz.figures.boards.large_boards import LargeValueBoard, is_large, world_board
+from qviz.figures.boards.large_boards import LargeValueBoard, is_large, still_world_board
 from qviz.figures.boards.views import Q_VALUES
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, value_scale
@@ -20,7 +20,7 @@ def solved_figure(world: GridWorld, gamma: float, geometry: Geometry, palette: P
     """The map with its optimal policy and values, or only the map if values are unbounded."""
     solution, canvas = try_to_solve(world, gamma)[0], Canvas()
     scale = value_scale(world.grid, solution)
-    board = world_board(geometry, palette, scale)
+    board = still_world_board(geometry, palette, scale)
     traces = board.with_values(*((solution.values, solution.policy) if solution else (None, None)))
 
     if solution and is_large(geometry):

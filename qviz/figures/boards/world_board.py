@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from itertools import islice
 
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.cell_plan import AGENT_RADIUS, EDGE, CellPlan, corner_fits, plan_cell
+from qviz.figures.boards.cell_plan import (
+    AGENT_RADIUS,
+    EDGE,
+    CellPlan,
+    corner_fits,
+    plan_cell,
+    plan_still_cell,
+)
 from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, text_width, toward
 from qviz.figures.boards.memo import memoised
 from qviz.figures.boards.path_line import PathLine, stroke
@@ -39,7 +46,9 @@ class WorldBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.mark_wrong, self.plan = mark_wrong, self.cell_plan()
-        self.anchors = [geometry.centre(state) for state in range(len(self.grid.tiles))]
+        self.anchors = [
+            toward(geometry.centre(s), UP, self.plan.lift) for s in range(len(self.grid.tiles))
+        ]
         self.path = PathLine(geometry, self.plan.reach, palette, path_colour or palette.text)
         self._shapes = memoised(self._make_shapes, self.cache_key)
         self.agent = memoised(self._draw_agent, self.cache_key)
@@ -212,3 +221,10 @@ class WorldBoard(Board):
                 chevrons.append([toward(tip, UP, -size, -size), tip, toward(tip, UP, -size, size)])
         gusts = lines("gusts", self.palette.text, 1.5, opacity=0.55, **joined(chevrons))
         return [gusts] if chevrons else []
+
+
+class StillWorldBoard(WorldBoard):
+    """For `with_values`."""
+
+    def cell_plan(self) -> CellPlan:
+        return plan_still_cell(self.geometry)
