@@ -69,7 +69,7 @@ def _followed(world: World, q: Floats, moves: list[Move]) -> Path:
             moves, end = moves[: taken + (stop != "tie")], stop
             break
     for taken, move in enumerate(moves if end != "goal" else ()):
-        if q[move.state].sum() > 1 and world.grid.tiles[move.state].kind != "exit":
+        if np.count_nonzero(q[move.state]) > 1 and world.grid.tiles[move.state].kind != "exit":
             return Path(start, tuple(moves[:taken]), "tie")
     return Path(start, tuple(moves), end)
 

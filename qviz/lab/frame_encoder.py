@@ -110,18 +110,22 @@ def _position(runs: Sequence[Run]) -> Marks:
     For two learners at once, a setting is the first's, unless only the second uses it.
     """
     first, last = runs[0], runs[-1]
-    episodes = [run.last.episode if run.last else 0 for run in runs]
+    episodes = [run.last.episode if run.last else 0 for run in (first, last)]
     position = {
         "episode": max(episodes),
-        "episodeText": " and ".join(dict.fromkeys(str(max(episode, 1)) for episode in episodes)),
-        "finished": max(run.finished_episodes for run in runs),
+        "episodeText": _one_or_both(str(episodes[0] or 1), str(episodes[1] or 1)),
+        "finished": max(first.finished_episodes, last.finished_episodes),
         "epsilon": first.epsilon,
-        "epsilonText": " and ".join(dict.fromkeys(fixed(run.epsilon) for run in runs)),
+        "epsilonText": _one_or_both(fixed(first.epsilon), fixed(last.epsilon)),
     }
     settings = first.settings._asdict()
     if first.algorithm is not last.algorithm:
         settings |= {n: getattr(last.settings, n) for n in settings if not first.algorithm.uses(n)}
     return {"position": position, "settings": settings}
+
+
+def _one_or_both(first: str, second: str) -> str:
+    return first if first == second else f"{first} and {second}"
 
 
 def _scene_of(runs: Sequence[Run]) -> object:

@@ -21,7 +21,7 @@ from qviz.figures.progress import MeasuredRun
 from qviz.figures.words import story
 from qviz.figures.words.equation import equation, equation_in_rows
 from qviz.figures.words.inspector import Inspector
-from qviz.figures.words.path import walk_summary
+from qviz.figures.words.path import path_summary, walk_summary
 from qviz.figures.words.table import TableRows
 from qviz.lab.commands import View
 from qviz.run import Run
@@ -67,6 +67,7 @@ class LearnerPainter:
         self.canvas, self._prefix = Canvas(PREFIXES[learner]), PREFIXES[learner]
         self._view, self._is_alone, self._palette = view, is_alone, palette
         self._drawn: tuple[Solution | None, list[np.ndarray]] | None = None
+        self._summarised: tuple[Path, Solution | None] | None = None
         shown = view_shown(run, view, learner, is_alone)
         self._values = values = chosen_view(run.algorithm, shown)[1]
         names = [WORLD, "values"] if is_alone else [WORLD if shown == WORLD else "values"]
@@ -136,6 +137,10 @@ class LearnerPainter:
             painter.paint_step(self.canvas, moment)
         if self._inspector:
             self._inspector.paint_step(self.canvas, moment)
+        if self._summarised != (moment.path, moment.solution):
+            self._summarised = moment.path, moment.solution
+            words = path_summary(moment.run.world, moment.path, moment.solution)
+            self.canvas.draw("story", "path", {"path": {"words": words}})
 
     def tell_in_full(self, moment: Moment) -> None:
         invitation = story.INVITATION + story.TO_LESSONS * ("controls" in self._view.show)
@@ -163,7 +168,7 @@ class LearnerPainter:
             }
             is_over = taken == len(walk.moves)
             words = walk_summary(world, walk) if is_over else f"Testing: step *{taken}*"
-            channels["story/path"] = {"step": {"words": words}}
+            channels["story/path"] = {"path": {"words": words}}
             steps.append({self._prefix + name: channel for name, channel in channels.items()})
         return steps
 

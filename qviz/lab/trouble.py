@@ -2,6 +2,7 @@
 
 from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.errors import InputError
+from qviz.exact import try_to_solve
 from qviz.exact.path import greedy_path, is_one_walk
 from qviz.lab.recipes import enough_episodes
 from qviz.run import Run
@@ -20,7 +21,16 @@ def is_in_trouble(run: Run) -> bool:
         return False
     if states > MOST_STATES_ASSESSED:
         return is_one_walk(run.world) and greedy_path(run.world, run.q).end != "goal"
+    if _has_the_best_path(run):  # Most runs have, and it is far quicker to tell than a grade.
+        return False
     try:
         return Assessment.of(run).grade == Grade.FAILING
     except InputError:  # The world is too hard to solve.
         return False
+
+
+def _has_the_best_path(run: Run) -> bool:
+    path, (solution, _) = greedy_path(run.world, run.q), try_to_solve(run.world, run.settings.gamma)
+    if not solution or path.end != "goal" or not is_one_walk(run.world):
+        return False
+    return all(solution.optimal[move.state, move.action] for move in path.moves)

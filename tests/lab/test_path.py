@@ -89,7 +89,7 @@ def test_a_detour_is_not_called_the_best_though_it_is_worth_as_much(gamma):
 @pytest.mark.parametrize(("world", "steps"), [("starter", 7), ("cliff", 13), ("windy", 15)])
 def test_a_trained_path_has_its_known_length(world, steps):
     viewer = Viewer(world=world, episodes=600)
-    words = viewer.channels["story/path"]["step"]["words"]
+    words = viewer.channels["story/path"]["path"]["words"]
     assert words == f"*{steps} steps* to the goal, the best possible"
     assert len(viewer.channels["world/path"]["path"]["x"]) == steps + 2  # It ends with a gap.
 
@@ -131,7 +131,7 @@ def test_a_test_walks_the_path_and_leaves_the_run_alone():
     screen, link = viewer.screen, viewer.link
     (steps,) = viewer.ask("test").answer["walks"]
     assert len(steps) == 8
-    assert steps[-1]["story/path"]["step"]["words"] == "Test: *7 steps* to the goal, return 0.76"
+    assert steps[-1]["story/path"]["path"]["words"] == "Test: *7 steps* to the goal, return 0.76"
     assert (viewer.screen, viewer.link) == (screen, link)
     assert (viewer.ask("jump", episode=110).finish_jump().run.q == Run().train(110).q).all()
 

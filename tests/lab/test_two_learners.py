@@ -80,7 +80,7 @@ def test_the_cliff_shows_its_contrast():
     viewer = Viewer(world="cliff", versus="sarsa", episodes=500)
     assert_same(shown(viewer), [Run("cliff", name).train(500) for name in ("q-learning", "sarsa")])
     assert of_each(viewer, "story/about", "learner", "name") == ["Q-learning", "SARSA"]
-    assert of_each(viewer, "story/path", "step", "words") == [
+    assert of_each(viewer, "story/path", "path", "words") == [
         "*13 steps* to the goal, the best possible",
         "*17 steps* to the goal; the best takes 13",
     ]

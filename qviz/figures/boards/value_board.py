@@ -1,6 +1,7 @@
 """The heatmap with four wedges a cell, one for each action."""
 
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from qviz.figures.boards.board import Board
 from qviz.figures.boards.cell_plan import wedge_outline
 from qviz.figures.boards.geometry import Geometry, Shape, joined
 from qviz.figures.boards.memo import memoised
-from qviz.figures.boards.views import ValueView
+from qviz.figures.boards.views import Entries, ValueView
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import CountScale, Palette, ValueScale
 from qviz.figures.moment import Moment
@@ -23,6 +24,13 @@ EVERY_ACTION = range(len(ACTIONS))
 FINEST = 4
 LEVELS = range(1, FINEST + 1)  # Outline strengths, for entries updated by traces or planning.
 FAINTEST = 0.005
+
+
+class Cell(NamedTuple):
+    entries: Entries
+    summary: float
+    shades: list[int]
+    marks: dict[str, Json]  # All but its numbers.
 
 
 class ValueBoard(Board):
@@ -45,6 +53,8 @@ class ValueBoard(Board):
             state: [geometry.wedge_label(state, action) for action in EVERY_ACTION]
             for state in self.cells
         }
+        self._cells: dict[int, Cell] = {}
+        self._unfinished: set[int] = set()
         self._levels: dict[tuple[int, int], int] = {}
         # The cells of this step's update, each with the action that is outlined, if just one is.
         self._in_update: dict[int, int | None] = {}
@@ -75,35 +85,49 @@ class ValueBoard(Board):
         return [*wrong, *outlines, *self.number_traces()]
 
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        entries, geometry = self.view.entries(moment, state), self.geometry
-        summary = self.view.summarised(entries)
+        """Its numbers depend on the step too, so `paint_step` finishes it."""
+        entries = self.view.entries(moment, state)
         shades = [self.wedge_scale.shade(value) for value in entries.values]
-        if geometry.has_middle:
-            if (outlined := self._in_update.get(state)) is not None:
-                summary = entries.values[outlined]
-            shades.append(self.wedge_scale.shade(summary))
         marks = dict(self._shaded_wedges(state, *shades))
         if self.view.against_truth and (wrong := moment.wrong(state)):
             marks["wrong"] = joined(line for a in wrong for line in self._round_wedge(state, a))
+        self._cells[state] = Cell(entries, self.view.summarised(entries), shades, marks)
+        self._unfinished.add(state)
 
-        # The entries that the summary is. A sum of visits is none of them, so all are written.
-        featured = [a for a in EVERY_ACTION if entries.values[a] == summary] or EVERY_ACTION
+    def _finish(self, canvas: Canvas, state: int) -> None:
+        cell, geometry = self._cells[state], self.geometry
+        (values, known, best), summary, shades, marks = cell
         write, digits = brief_count if self.view.counts else brief, geometry.wedge_digits
         if geometry.has_middle:
-            is_known = any(entries.known[action] for action in featured)
-            word = write(summary) if is_known else UNTRIED
-            numbers = self.numbers([geometry.centre(state)], [word], shades[-1:], bold=[0])
-        else:
-            shown = EVERY_ACTION if self.all_numbers or state in self._in_update else featured
-            words = [
-                UNTRIED if not known else write(value, digits) if digits and a in shown else BLANK
-                for a, value, known in zip(EVERY_ACTION, entries.values, entries.known, strict=True)
-            ]
-            bold = [action for action in entries.best if entries.known[action]]
+            canvas.draw(self.panel, state, self._with_middle(state, cell))
+            return
+        # A sum of visits is none of the entries, so all are written.
+        has_all = self.all_numbers or state in self._in_update or summary not in values
+        words = [
+            UNTRIED
+            if not is_known
+            else write(value, digits)
+            if digits and (has_all or value == summary)
+            else BLANK
+            for value, is_known in zip(values, known, strict=True)
+        ]
+        if digits or UNTRIED in words:
+            bold = [action for action in best if known[action]]
             numbers = self.numbers(self._label_points[state], words, shades, bold)
-        if digits or numbers["text"] != [BLANK] * len(ACTIONS):
-            marks[self.number_trace[state]] = numbers
+            marks = marks | {self.number_trace[state]: numbers}
         canvas.draw(self.panel, state, marks)
+
+    def _with_middle(self, state: int, cell: Cell) -> dict[str, Json]:
+        """The one number that a small cell has room for: the outlined value, or else its best."""
+        (values, known, _), outlined = cell.entries, self._in_update.get(state)
+        number = cell.summary if outlined is None else values[outlined]
+        shade = self.wedge_scale.shade(number)
+        sources = [action for action in EVERY_ACTION if values[action] == number] or EVERY_ACTION
+        write = brief_count if self.view.counts else brief
+        word = write(number) if any(known[action] for action in sources) else UNTRIED
+        numbers = self.numbers([self.geometry.centre(state)], [word], [shade], bold=[0])
+        shaded = self._shaded_wedges(state, *cell.shades, shade)
+        return cell.marks | shaded | {self.number_trace[state]: numbers}
 
     def _shade_wedges(self, state: int, *shades: int) -> dict[str, Json]:
         shapes = [self.geometry.wedge(state, action) for action in EVERY_ACTION]
@@ -120,10 +144,12 @@ class ValueBoard(Board):
             cells[step.next_state] = sources[0] if len(sources) == 1 else None
             cells[(moment.updated or (step.state,))[0]] = updated[1] if updated else None
         before, self._in_update = self._in_update, cells
-        for state in {
-            state for state, _ in before.items() ^ cells.items()
-        } & self._label_points.keys():
-            self.paint_cell(canvas, moment, state)
+        changed = before.keys() ^ cells.keys()
+        if self.geometry.has_middle:
+            changed = before.keys() | cells.keys()
+        for state in self._unfinished | (changed & self._cells.keys()):
+            self._finish(canvas, state)
+        self._unfinished.clear()
 
     def _outline(
         self, entry: tuple[int, int] | None, next_state: int, *actions: int

@@ -1,13 +1,13 @@
 """A step in words, and all the text that goes with it."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import ceil, nan
 
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed, plain, read_back, without_rounding_error
 from qviz.figures.words.equation import Term, source_name, step_decimals
-from qviz.figures.words.path import path_summary
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run import Run, Step
 from qviz.worlds.dynamics import travel
@@ -107,10 +107,9 @@ def _surprise(step: Step, moves: str) -> str:
 
 
 def paint_story(canvas: Canvas, moment: Moment, words: str, rows: Sequence[list[Term]]) -> None:
-    """The path's summary, a sentence about the step, and its equation in one row or more."""
-    texts, labels, roles = zip(*(term for row in rows for term in row), strict=True)
+    """A sentence about the step, and its equation in one row or more."""
+    texts, labels, roles = zip(*chain(*rows), strict=True)
     marks: dict[str, Json] = {
-        "path": {"words": path_summary(moment.run.world, moment.path, moment.solution)},
         "told": {"sentence": words, "terms": texts, "asking": moment.hidden},
         "form": {"labels": labels, "roles": roles, "rows": tuple(map(len, rows))},
     }

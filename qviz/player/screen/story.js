@@ -44,7 +44,7 @@ export function storyDrawer(box) {
 
   return (channel) => {
     const [told, about] = [channel("story/told").step, channel("story/about")?.learner];
-    drawPath(channel("story/path").step.words);
+    drawPath(channel("story/path").path.words);
     drawSentence(told.sentence);
     drawForm(channel("story/form").step);
     if (about) drawAbout(about);
