@@ -69,7 +69,7 @@ def _followed(world: World, q: Floats, moves: list[Move]) -> Path:
             moves, end = moves[: taken + (stop != "tie")], stop
             break
     for taken, move in enumerate(moves if end != "goal" else ()):
-        if np.count_nonzero(q[move.state]) > 1 and world.grid.tiles[move.state].kind != "exit":
+        if np.count_nonzero(q[move.state]) > 1 and not _exits(world)[move.state]:
             return Path(start, tuple(moves[:taken]), "tie")
     return Path(start, tuple(moves), end)
 
@@ -118,6 +118,10 @@ def walk(world: World, q: Floats, max_steps: int, rng: np.random.Generator) -> P
             return Path(start, tuple(moves), end)
         state = int(mdp.next_state[move])
     return Path(start, tuple(moves), "time")
+
+
+def is_optimal(path: Path, solution: Solution) -> bool:
+    return all(solution.optimal[move.state, move.action] for move in path.moves)
 
 
 @lru_cache(maxsize=64)

@@ -3,7 +3,7 @@
 from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.errors import InputError
 from qviz.exact import try_to_solve
-from qviz.exact.path import greedy_path, is_one_walk
+from qviz.exact.path import greedy_path, is_one_walk, is_optimal
 from qviz.lab.recipes import enough_episodes
 from qviz.run import Run
 
@@ -33,4 +33,4 @@ def _has_the_best_path(run: Run) -> bool:
     path, (solution, _) = greedy_path(run.world, run.q), try_to_solve(run.world, run.settings.gamma)
     if not solution or path.end != "goal" or not is_one_walk(run.world):
         return False
-    return all(solution.optimal[move.state, move.action] for move in path.moves)
+    return is_optimal(path, solution)

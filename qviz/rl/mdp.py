@@ -18,7 +18,7 @@ class MDP(NamedTuple):
     next_state: Ints
     reward: Floats
     done: Bools
-    falls: Bools  # Into a pit, say. They are only counted, and play no part in learning.
+    falls: Bools  # Into a pit, say. They play no part in learning.
     start: Floats  # The chance that an episode begins in each state.
 
 

@@ -19,9 +19,8 @@ class PathLine:
         self._geometry, self._reach = geometry, reach
         self._colour, self._halo = colour, palette.background
         self._moves: tuple[Move, ...] = ()
-        self.arrows: set[tuple[int, int]] = (
-            set()
-        )  # The states and actions that the line stands for.
+        # The states and actions that the line stands for.
+        self.arrows: set[tuple[int, int]] = set()
 
     def traces(self) -> list[Json]:
         width = min(max(self._reach * 0.26, 3), 9)

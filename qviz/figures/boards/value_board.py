@@ -47,6 +47,7 @@ class ValueBoard(Board):
     ) -> None:
         super().__init__(geometry, palette, scale)
         self.view, self.all_numbers = view, all_numbers
+        self._write = brief_count if view.counts else brief
         self._shaded_wedges = memoised(self._shade_wedges, self.cache_key)
         self._outlines = memoised(self._outline, self.cache_key)
         self._label_points = {
@@ -95,22 +96,18 @@ class ValueBoard(Board):
         self._unfinished.add(state)
 
     def _finish(self, canvas: Canvas, state: int) -> None:
-        cell, geometry = self._cells[state], self.geometry
-        (values, known, best), summary, shades, marks = cell
-        write, digits = brief_count if self.view.counts else brief, geometry.wedge_digits
-        if geometry.has_middle:
+        cell, digits = self._cells[state], self.geometry.wedge_digits
+        if self.geometry.has_middle:
             canvas.draw(self.panel, state, self._with_middle(state, cell))
             return
+        (values, known, best), summary, shades, marks = cell
         # A sum of visits is none of the entries, so all are written.
         has_all = self.all_numbers or state in self._in_update or summary not in values
-        words = [
-            UNTRIED
-            if not is_known
-            else write(value, digits)
-            if digits and (has_all or value == summary)
-            else BLANK
-            for value, is_known in zip(values, known, strict=True)
-        ]
+
+        def word(value: float) -> str:
+            return self._write(value, digits) if digits and (has_all or value == summary) else BLANK
+
+        words = [word(values[action]) if known[action] else UNTRIED for action in EVERY_ACTION]
         if digits or UNTRIED in words:
             bold = [action for action in best if known[action]]
             numbers = self.numbers(self._label_points[state], words, shades, bold)
@@ -123,8 +120,7 @@ class ValueBoard(Board):
         number = cell.summary if outlined is None else values[outlined]
         shade = self.wedge_scale.shade(number)
         sources = [action for action in EVERY_ACTION if values[action] == number] or EVERY_ACTION
-        write = brief_count if self.view.counts else brief
-        word = write(number) if any(known[action] for action in sources) else UNTRIED
+        word = self._write(number) if any(known[action] for action in sources) else UNTRIED
         numbers = self.numbers([self.geometry.centre(state)], [word], [shade], bold=[0])
         shaded = self._shaded_wedges(state, *cell.shades, shade)
         return cell.marks | shaded | {self.number_trace[state]: numbers}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from qviz.exact import Solution
-from qviz.exact.path import Path, fewest_optimal_steps, is_one_walk, last_cell
+from qviz.exact.path import Path, fewest_optimal_steps, is_one_walk, is_optimal, last_cell
 from qviz.exact.reachability import goal_outcomes, moves_are_certain
 from qviz.figures.numbers import percent, plain
 from qviz.worlds import World
@@ -70,5 +70,4 @@ def _quality(path: Path, solution: Solution) -> str:
     fewest = fewest_optimal_steps(solution)
     if fewest < len(path.moves):
         return f"; the best takes {fewest:,.0f}"
-    is_optimal = all(solution.optimal[move.state, move.action] for move in path.moves)
-    return ", the best possible" if is_optimal else ", but it could earn more"
+    return ", the best possible" if is_optimal(path, solution) else ", but it could earn more"
