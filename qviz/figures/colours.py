@@ -111,6 +111,11 @@ class ValueScale:
         return sign * bisect_left(self._thresholds[sign], abs(value))
 
     @cached_property
+    def for_errors(self) -> "ValueScale":
+        """An error has either sign, and is not a value of the best path."""
+        return ValueScale(self.limit)
+
+    @cached_property
     def _thresholds(self) -> dict[int, list[float]]:
         """For each sign, the size at which each shade begins."""
         depths = np.arange(SHADES) + FAINTEST

@@ -65,7 +65,7 @@ class LearnerPainter:
     ) -> None:
         """Call `restart` before painting."""
         self.canvas, self._prefix = Canvas(PREFIXES[learner]), PREFIXES[learner]
-        self._view, self._is_alone, self._palette = view, is_alone, palette
+        self._view, self._palette = view, palette
         self._drawn: tuple[Solution | None, list[np.ndarray]] | None = None
         self._summarised: tuple[Path, Solution | None] | None = None
         shown = view_shown(run, view, learner, is_alone)
@@ -104,12 +104,10 @@ class LearnerPainter:
         self._measured, run = measured, measured.run
         self._step, self._recent = run.steps, deque(run.recent(RECENT_STEPS), RECENT_STEPS)
         self.scale = _scale_for(run)
-        # An error has either sign, and is not a value of the best path.
-        shown = ValueScale(self.scale.limit) if self._values.is_difference else self.scale
         for painter in self._painters:
-            if painter.scale != (scale := self.scale if painter is self._world else shown):
-                painter.scale, self._drawn = scale, None
-        legend = (self._values.scale or shown).legend(self._palette)
+            if painter.scale != self.scale:
+                painter.scale, self._drawn = self.scale, None
+        legend = self._values.shading(self.scale).legend(self._palette)
         self.canvas.draw("values", "scale", {"legend": legend})
         cell, with_exact = self._inspected, self._view.with_exact
         self._inspector = None if cell is None else Inspector(run, cell, with_exact)

@@ -221,3 +221,13 @@ def test_a_sealed_cell_is_shown_as_having_no_value(view, height):
     assert "none" not in viewer.channels["table/rows"]["0"]["texts"]
     assert viewer.channels["inspector/columns"]["0"]["exact"] == "Q* none"
     assert "nan" not in str([viewer.screen, viewer.ask("export", kind="svg").answer]).lower()
+
+
+def test_a_picture_of_the_errors_has_the_screens_colours_and_its_wrong_arrows():
+    viewer = Viewer({"views": ["error"]}, world="cliff", step=1)
+    traces = viewer.ask("export", kind="svg").answer["export"]["figure"]["data"]
+    on_screen = {name.partition("/")[2] for name in viewer.screen if "/shade" in name}
+    assert {trace["name"] for trace in traces if trace["name"].startswith("shade")} == on_screen
+    assert "from −30 (orange) to +30 (blue)" in traces[-1]["text"][0]
+    assert "world/wrong" in viewer.screen
+    assert any(trace["name"] == "wrong" and trace["mode"] == "markers" for trace in traces)

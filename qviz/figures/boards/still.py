@@ -40,11 +40,15 @@ def still_figure(
     plan, names = arrange(runs[0].world.grid, *room), learner_names(runs)
     is_column, is_alone = plan.layout == "column", len(runs) == 1
     space = (room[0], room[1] // 2) if is_column else (room[0] // 2, room[1])
+    marks_wrong = False
     if is_alone:
-        runs, views = [runs[0]] * 2, [WORLD, chosen_view(runs[0].algorithm, views[0])[0]]
+        name, values = chosen_view(runs[0].algorithm, views[0])
+        runs, views, marks_wrong = [runs[0]] * 2, [WORLD, name], values.against_truth
     geometries = plan.world, plan.values if is_alone else plan.world
     pictures = [
-        _picture(run, view, geometry, space, all_numbers, LIGHT.learners[n * (not is_alone)])
+        _picture(
+            run, view, geometry, space, all_numbers, marks_wrong, LIGHT.learners[n * (not is_alone)]
+        )
         for n, (run, view, geometry) in enumerate(zip(runs, views, geometries, strict=True))
     ]
     # A wide figure has room for the path's sentence in its headings.
@@ -71,19 +75,20 @@ def _picture(
     geometry: Geometry,
     space: tuple[int, int],
     all_numbers: bool,
+    marks_wrong: bool,
     colour: str,
 ) -> Picture:
     moment = Moment(run, run.recent(RECENT_STEPS))
     scale, size = value_scale(geometry.grid, moment.solution), (geometry.width, geometry.height)
     if wanted == WORLD:
-        board = world_board(geometry, LIGHT, scale, path_colour=colour)
+        board = world_board(geometry, LIGHT, scale, marks_wrong, colour)
         traces = _traces(board, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
         summary = path_summary(run.world, moment.path, moment.solution)
         return Picture(traces, *size, summary.replace("*", ""))
 
     chosen, view = chosen_view(run.algorithm, wanted)
     table, q_label = TableRows(run.world, LIGHT, scale, view), run.algorithm.captions.q_label
-    legend = (view.scale or scale).legend(LIGHT)
+    legend = view.shading(scale).legend(LIGHT)
     low, high = legend["low"], legend["high"]
     title = f"<b>{view.title}</b>" + (f", {q_label}," if view.caption == q_label else "")
     heading = f"{title} from {low}{' (orange)' * (low != '0')} to {high}{' (blue)' * (high != '0')}"

@@ -62,7 +62,7 @@ class ValueBoard(Board):
 
     @property
     def wedge_scale(self) -> ValueScale | CountScale:
-        return self.view.scale or self.scale
+        return self.view.shading(self.scale)
 
     def grid_lines(self) -> list[Json]:
         wedges = (self.geometry.wedge(state, a) for state in self.cells for a in EVERY_ACTION)

@@ -64,6 +64,10 @@ class ValueView:
     outlines: Callable[[Moment], Outlines] = _update
     outlines_also: bool = True  # Whether the other entries that shared in a step are outlined.
 
+    def shading(self, of_values: ValueScale) -> ValueScale | CountScale:
+        """The scale that it is coloured on, given that of the world's values."""
+        return self.scale or (of_values.for_errors if self.is_difference else of_values)
+
     def summarised(self, entries: Entries) -> float:
         values = list(filterfalse(isnan, entries.values))
         return self.summary(values) if values else nan

@@ -34,7 +34,7 @@ class TableRows:
 
     def row(self, moment: Moment, state: int) -> Json:
         entries = self.view.entries(moment, state)
-        shades = [(self.view.scale or self.scale).shade(value) for value in entries.values]
+        shades = [self.view.shading(self.scale).shade(value) for value in entries.values]
         return {
             "texts": [
                 (f"{value:,}" if self.view.counts else fixed(value)) if known else UNTRIED
