@@ -9,15 +9,20 @@ from qviz.ui.server.lifespan import lifespan
 
 def main() -> None:
     set_up_page()
+    lab = st.Page("pages/lab.py", title="Lab", default=True)
+    lessons = st.Page("pages/lessons.py", title="Lessons")
     pages = [
-        st.Page("pages/lab.py", title="Lab", default=True),
-        st.Page("pages/lessons.py", title="Lessons"),
+        lab,
+        lessons,
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/worlds.py", title="Worlds"),
         st.Page("pages/table_or_network.py", title="Table or network"),
         st.Page("pages/guide.py", title="Guide"),
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    if page.title == lab.title and (lesson := st.query_params.get("lesson")):
+        st.switch_page(lessons, query_params={"lesson": lesson})  # As a published site writes it.
+    page.run()
 
 
 app = st.App(main, lifespan=lifespan, routes=server.routes(), middleware=server.middleware())

@@ -1,37 +1,29 @@
-"""Lessons: a short course, each part beside the live board."""
+"""Lessons: a short course, each part beside the live board.
+
+The browser fills the page's parts from qviz/lessons/panel.py. The controls are Streamlit's own.
+"""
 
 import streamlit as st
 
 from qviz.ui import sidebar
-from qviz.ui.lessons import board, text
-from qviz.ui.lessons.state import lessons_state
-from qviz.ui.page import show_problem
+from qviz.ui.components import LAB, LESSONS, mount
+from qviz.ui.lab_view import page_view
+from qviz.ui.server.paths import lessons_path
 
-state = lessons_state()
-page = st.container()
-if progress := state.progress:
-    lesson = state.lesson(progress)
-    view = state.view(progress, lesson)
-    view.read_report()
 
-    left, right = page.columns([3, 8])
-    with left:
-        top = st.container()  # Filled last, so that it counts a lesson that has just been passed.
-        with st.container(
-            key=f"lesson-text-{list(state.library.lessons).index(lesson.key)}",
-            height=600,
-            border=False,
-        ):
-            for problem in state.library.problems:
-                show_problem("Left out of the lessons:", problem)
-            if state.link_problem:
-                show_problem("This link could not be used:", state.link_problem)
-            controls = text.show(state, progress, lesson, view)
-        with controls or st.container():
-            offered = (lesson.algorithms, lesson.controls) if controls else ((), ())
-            sidebar.show_only(view, *offered)
-    with top:
-        text.menu(state, progress)
-    with right:
-        board.show(lesson, view, may_try=controls is not None)
-state.store()
+def show_part(part: str, key: str = "", **data: object) -> None:
+    mount(LESSONS, {"part": part, "path": lessons_path(), **data}, key or f"lesson-{part}")
+
+
+view = page_view("lessons")
+view.read_report()
+left, right = st.columns([3, 8])
+with left:
+    show_part("menu")
+    with st.container(key="lesson-text", height=600, border=False):
+        show_part("before")
+        with st.container():
+            sidebar.show_only(view)
+        show_part("after")
+with right:
+    show_part("board", LAB, **view.for_player)

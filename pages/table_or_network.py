@@ -24,7 +24,7 @@ ARITHMETIC = (
     "still far too many to list."
 )
 LOOK = "show=world,values,chart&chart=arrows&speed=200"
-BUTTONS = ["play", "back", "step", "reset", "more"]
+BUTTONS = ["play", "back", "step", "reset", "more", "save", "present"]
 
 address_bar = read_address_bar("network", form.follow_link)
 with st.sidebar:

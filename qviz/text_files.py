@@ -3,8 +3,9 @@
 import errno
 import json
 import os
+import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
@@ -20,6 +21,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
             return file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(str(path), 200)}: {error.strerror}.") from None
+
+
+def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """In order of name, with 2 before 10. Hidden files, such as macOS adds, are left out."""
+    files = (file for file in folder.iterdir() if not file.name.startswith("."))
+    return sorted(
+        (file for file in files if file.suffix.lower() in suffixes),
+        key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower()),
+    )
 
 
 def check_size(content: str | bytes, limit: int, what: str) -> None:

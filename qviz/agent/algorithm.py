@@ -126,7 +126,7 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
     return Algorithm(
         name=AGENT,
         title="Your code",
-        summary="The update_q that qviz was started with.",
+        summary="The update_q that you wrote.",
         order=0,
         rule=Rule(
             update=partial(_update, update_q, tally or Tally()),

@@ -6,13 +6,14 @@ from qviz.agent.binding import CHOOSE_ACTION, UPDATE_Q
 from qviz.agent.check_choices import check_choices
 from qviz.agent.check_updates import check_updates
 from qviz.agent.code import AgentLike, StudentCode, load_code
-from qviz.agent.errors import AgentError
+from qviz.agent.errors import AgentError, WrongResultError
 from qviz.agent.stubs import is_stub
 
 
 class Report(NamedTuple):
     passed: bool
     text: str
+    has_run: bool = True  # False if it is a stub, is missing, or raised an exception.
 
 
 def check(agent: AgentLike) -> bool:
@@ -20,7 +21,7 @@ def check(agent: AgentLike) -> bool:
     try:
         reports = check_functions(load_code(agent))
     except AgentError as error:
-        reports = [Report(False, str(error))]
+        reports = [Report(False, str(error), has_run=False)]
     print("\n\n".join(report.text for report in reports))
     return all(report.passed for report in reports)
 
@@ -32,7 +33,7 @@ def check_functions(code: StudentCode) -> list[Report]:
         try:
             reports.append(Report(True, _try_function(code, name)))
         except AgentError as failure:
-            reports.append(Report(False, str(failure)))
+            reports.append(Report(False, str(failure), isinstance(failure, WrongResultError)))
     return reports
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.agent.errors import AgentError
+from qviz.agent.errors import AgentError, WrongResultError
 from qviz.agent.functions import ChooseAction
 from qviz.rl.mdp import Floats
 
@@ -46,11 +46,11 @@ def check_choices(choose: ChooseAction) -> str:
     shares = {case: _shares(choose, case) for case in CASES}
     for case, actual in shares.items():
         if not _fits(case, actual, _right(case)):
-            raise AgentError(_failure(case, actual) + _likely_mistake(shares))
+            raise WrongResultError(_failure(case, actual) + _likely_mistake(shares))
 
     tied = _shares(choose, TIED)
     if tied[1] or tied[3]:
-        raise AgentError(f"choose_action fails with {TIED}: it must give 0 or 2.")
+        raise WrongResultError(f"choose_action fails with {TIED}: it must give 0 or 2.")
     lines = ["choose_action is ε-greedy."]
     if tied.max() == 1:
         lines.append(
@@ -69,7 +69,7 @@ def check_choices(choose: ChooseAction) -> str:
 def _check_six_actions(choose: ChooseAction) -> None:
     actual = _shares(choose, SIX_ACTIONS)
     if not _fits(SIX_ACTIONS, actual, _right(SIX_ACTIONS)):
-        raise AgentError(
+        raise WrongResultError(
             f"{_failure(SIX_ACTIONS, actual)}\n"
             "It is right for four actions, but must choose among all n_actions."
         )

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qviz.agent.errors import AgentError
+from qviz.agent.errors import AgentError, WrongResultError
 from qviz.agent.functions import UpdateArguments, UpdateQ
 from qviz.mistakes import UNKNOWN, WRONG_NEXT, Working, mistakes
 from qviz.rl.mdp import Floats
@@ -67,7 +67,7 @@ def check_updates(update_q: UpdateQ) -> str:
     for attempt in attempts:
         if attempt.others_changed or not attempt.gave(attempt.right.new):
             case = _describe(update_q, attempt.about, attempt.move)
-            raise AgentError(f"{case}\n{_working(attempt)}\n{_advice(attempt, attempts)}")
+            raise WrongResultError(f"{case}\n{_working(attempt)}\n{_advice(attempt, attempts)}")
     return f"update_q is right in all {len(CASES)} cases."
 
 

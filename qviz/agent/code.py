@@ -72,7 +72,7 @@ class StudentCode:
         return f" If {' or '.join(alike)} is meant for that, rename it." if alike else ""
 
 
-def load_code(agent: AgentLike) -> StudentCode:
+def load_code(agent: AgentLike, seconds: float | None = None) -> StudentCode:
     """A lone function is taken for update_q, unless it is called choose_action."""
     if callable(agent):
         title = getattr(agent, "__name__", UPDATE_Q.name)
@@ -83,27 +83,28 @@ def load_code(agent: AgentLike) -> StudentCode:
     if not os.path.isfile(agent):  # noqa: PTH113 - Path.is_file raises for too long a name.
         raise InputError(f"There is no file {quoted(os.fspath(agent), 200)}.")
     path = Path(agent)
-    functions = {name: each for name, each in _run_file(path).items() if callable(each)}
+    defined = _run_file(path, seconds or SECONDS_TO_LOAD)
+    functions = {name: each for name, each in defined.items() if callable(each)}
     return StudentCode(path.name, functions, is_file=True)
 
 
-def _run_file(path: Path) -> dict[str, Any]:
+def _run_file(path: Path, seconds: float) -> dict[str, Any]:
     sys.path.append(folder := str(path.resolve().parent))  # It may import a file beside it.
     run = partial(runpy.run_path, str(path), run_name=MODULE_NAME)
     try:
-        return run_isolated(run, 0, SECONDS_TO_LOAD)
+        return run_isolated(run, 0, seconds)
     except (Exception, SystemExit, OutOfTime) as error:
         where = locate(error, str(path), path.name)
-        raise AgentError(f"{where}: {_why_it_did_not_load(error, path)}") from None
+        raise AgentError(f"{where}: {_why_it_did_not_load(error, path, seconds)}") from None
     finally:
         if folder in sys.path:
             del sys.path[-1 - sys.path[::-1].index(folder)]
 
 
-def _why_it_did_not_load(error: BaseException, path: Path) -> str:
+def _why_it_did_not_load(error: BaseException, path: Path, seconds: float) -> str:
     if isinstance(error, OutOfTime):
         return (
-            f"the file was stopped, because it took over {SECONDS_TO_LOAD:g} seconds to load. Is "
+            f"the file was stopped, because it took over {seconds:g} seconds to load. Is "
             "there a loop that never ends? Put any training of your own under "
             '`if __name__ == "__main__":`.'
         )

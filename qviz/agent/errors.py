@@ -10,6 +10,10 @@ class AgentError(InputError):
     """The student's code raised an exception, or gave something unusable."""
 
 
+class WrongResultError(AgentError):
+    """The student's code ran, but did not do what Q-learning does."""
+
+
 def locate(error: BaseException, filename: str, title: str) -> str:
     """Such as "mine.py, line 6": the innermost of the student's own lines."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]

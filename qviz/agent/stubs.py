@@ -8,6 +8,12 @@ STARTER = files("qviz.agent") / "starter.py.txt"
 PLACEHOLDERS = ("pass", "return", "return None", "raise NotImplementedError")
 
 
+def starter_update() -> str:
+    """The starter file's update_q, without the rest of the file."""
+    parts = STARTER.read_text("utf-8").split("\n\n\n")
+    return next(part for part in parts if part.startswith("def update_q")) + "\n"
+
+
 def is_stub(source: str) -> bool:
     """True if the function holds only placeholders, or only what the starter file gave it."""
     try:

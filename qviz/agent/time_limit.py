@@ -1,7 +1,8 @@
 """Stops code that does not finish.
 
 A watching thread raises an exception in the thread that is stuck. A signal would be simpler, but
-reaches only the main thread, and Windows has no alarm.
+reaches only the main thread, and Windows has no alarm. A browser has no threads, so there the clock
+is read at every line of the code, which is slower.
 """
 
 import ctypes
@@ -11,9 +12,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock, Thread, get_ident
 from traceback import walk_stack
-from typing import TypeVar
+from typing import Any, TypeVar
 
 SECONDS_PER_TICK = 0.1
+HAS_THREADS = sys.platform != "emscripten"
 DEBUGGERS = ("bdb", "pydevd")
 
 Result = TypeVar("Result")
@@ -37,6 +39,8 @@ _watcher: Thread | None = None
 def within(seconds: float, work: Callable[[], Result]) -> Result:
     """Return work()'s result, or raise OutOfTime. Calls may nest, but only in one thread."""
     global _current, _watcher
+    if not HAS_THREADS:
+        return _traced(seconds, work)
     if not _watcher or not _watcher.is_alive():
         _watcher = Thread(target=_watch, daemon=True)
         _watcher.start()
@@ -48,6 +52,21 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
         _current = outer
         with _interrupting:  # Wait for any interruption in progress, so it is raised here.
             pass
+
+
+def _traced(seconds: float, work: Callable[[], Result]) -> Result:
+    deadline, outer = time.monotonic() + seconds, sys.gettrace()
+
+    def check_the_clock(*_: object) -> Any:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        return check_the_clock
+
+    sys.settrace(check_the_clock)
+    try:
+        return work()
+    finally:
+        sys.settrace(outer)
 
 
 def _watch() -> None:

@@ -8,6 +8,10 @@ from qviz.errors import InputError, unknown
 
 DEFAULT_ALGORITHM = "q-learning"
 AGENT = "agent"  # A student's code, if the command line has loaded any.
+OWN_CODE_STAYS = (
+    "This run uses a student's own code, which links and saved runs never hold. It can be "
+    "saved, linked or opened only in a Lab that was started with qviz --agent FILE."
+)
 
 _modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
 _found = [module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")]
@@ -24,10 +28,7 @@ def usual_algorithm() -> str:
 
 def find_algorithm(name: str) -> Algorithm:
     if name == AGENT and name not in ALGORITHMS:
-        raise InputError(
-            "This run uses a student's own code, which links and saved runs never hold. It can be "
-            "saved, linked or opened only in a Lab that was started with qviz --agent FILE."
-        )
+        raise InputError(OWN_CODE_STAYS)
     if name not in ALGORITHMS:
         raise unknown("algorithm", name, ALGORITHMS)
     return ALGORITHMS[name]

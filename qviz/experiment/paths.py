@@ -10,6 +10,8 @@ from qviz.rl.policy import greedy
 
 LONGEST_WALK = 500
 
+TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
+
 
 class Path(NamedTuple):
     moves: tuple[Move, ...]

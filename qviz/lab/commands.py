@@ -166,6 +166,7 @@ class View:
     predict: bool = False  # Hide each step's update, for the student to work out.
     revealed: StepNumber = 0  # The one step whose update Predict does not hide.
     in_lesson: bool = False
+    has_lessons: bool = True  # Whether the host has a Lessons page to point to.
 
 
 @dataclass(frozen=True)

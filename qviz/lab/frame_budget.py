@@ -20,6 +20,7 @@ class ServerLoad(NamedTuple):
 
     players: int = 1
     delay: float = 0.0  # Seconds that requests have lately waited for their turn.
+    share: float = ONE_SHARE
 
     @property
     def slack(self) -> float:
@@ -45,7 +46,7 @@ class FrameBudget:
         self._seconds_per_frame = (self._seconds_per_frame + seconds) / 2
 
     def batch(self, speed: float, load: ServerLoad) -> Batch:
-        share = min(ONE_SHARE, ALL_SHARES * load.slack / load.players)
+        share = min(load.share, ALL_SHARES * load.slack / load.players)
         most = SMOOTH_RATE if speed <= RUSHED_SPEED else RUSHED_RATE
         rate = max(min(most, share / self._seconds_per_frame), LOWEST_RATE)
         stride = min(max(speed / rate, 1), LONGEST_STRIDE)

@@ -5,12 +5,11 @@ does long work in short pieces that the player asks for one after another.
 """
 
 from base64 import b64decode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from time import monotonic
 from typing import Any, assert_never
 
-from qviz.algorithms import find_algorithm
 from qviz.diagnosis import Permitted, Verdict, diagnosing
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
@@ -36,7 +35,9 @@ MOST_PROBLEMS_TOLD = 3
 
 
 class Lab:
-    def __init__(self) -> None:
+    def __init__(self, given: Callable[[], Bookmark] | None = None) -> None:
+        """`given` makes the runs to open in place of a link's, such as one of a student's code."""
+        self._given = given
         self._playback: Playback | None = None
         self._diagnosis: tuple[Request, int, Iterator[Verdict | None]] | None = None
 
@@ -48,6 +49,9 @@ class Lab:
     @property
     def runs(self) -> Sequence[Run]:
         return self._playback.runs if self._playback else ()
+
+    def forget(self) -> None:
+        self._playback = self._diagnosis = None
 
     def answer(self, request: Request, load: ServerLoad = IDLE) -> Json:
         """The fields of an answer are listed in qviz/player/types.js."""
@@ -123,6 +127,8 @@ class Lab:
             link, opened = Link(read_run_file(_from_base64(command.file))), {}
         else:
             link = read_query(command.link)
+            if self._given:
+                link = Link(self._given(), options=link.options)
             opened = {"options": asdict(link.options)}
         if command.whole and link.errors:
             raise InputError(link.errors[0])
@@ -143,7 +149,7 @@ class Lab:
 
     def _catch_up(self, recipes: list[Recipe], steps: int, request: Request) -> Json:
         """One learner stays as it is, and any other is trained for as many steps."""
-        for algorithm in (find_algorithm(recipe.algorithm) for recipe in recipes):
+        for algorithm in (recipe.find_algorithm() for recipe in recipes):
             if steps > algorithm.step_limit:
                 raise InputError(
                     f"{algorithm.title} stops at step {algorithm.step_limit:,}, so it cannot "
@@ -225,4 +231,4 @@ def _from_base64(text: str) -> bytes:
     try:
         return b64decode(text)
     except ValueError:
-        raise InputError("The file was damaged on its way to the server.") from None
+        raise InputError("The file was damaged on its way to the Lab.") from None

@@ -141,7 +141,8 @@ class LearnerPainter:
             self.canvas.draw("story", "path", {"path": {"words": words}})
 
     def tell_in_full(self, moment: Moment) -> None:
-        invitation = story.INVITATION + story.TO_LESSONS * ("controls" in self._view.show)
+        has_lessons = self._view.has_lessons and "controls" in self._view.show
+        invitation = story.INVITATION + story.TO_LESSONS * has_lessons
         words = story.sentence(moment, story.WAITING if self._view.in_lesson else invitation)
         rows = equation_in_rows(moment) if self._view.width < ONE_ROW_WIDTH else [equation(moment)]
         story.paint_story(self.canvas, moment, words, rows)

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from qviz.algorithms import find_algorithm
 from qviz.errors import InputError
 from qviz.exact.path import walk
 from qviz.figures.canvas import Json
 from qviz.figures.charts.episode_chart import GreyCurve
 from qviz.figures.numbers import describe_settings
 from qviz.lab.commands import Jump, Request
+from qviz.lab.controls import describe_world
 from qviz.lab.frame_budget import FrameBudget, ServerLoad
 from qviz.lab.frame_encoder import FrameEncoder
 from qviz.lab.runs import Runs
@@ -51,7 +51,7 @@ class EarlierRun:
         settings = was.settings_unlike(now).items()
         changed = [describe_settings({name: value}) for name, value in settings]
         if was.algorithm != now.algorithm:
-            changed.append(find_algorithm(was.algorithm).title)
+            changed.append(was.find_algorithm().title)
         is_one_thing = len(changed) == 1 and not was.changes and not now.changes
         return f"before: {changed[0]}" if is_one_thing else "before"
 
@@ -87,11 +87,12 @@ class Playback:
 
     def describe(self, load: ServerLoad) -> Json:
         """What every answer says about the runs."""
-        runs, news = self.runs, {}
+        runs, news = self.runs, Json()
         if (described := [runs.clock, *(run.recipe for run in runs)]) != self._described:
             bookmark, earlier = runs.bookmark(), self.earlier.bookmark if self.earlier else None
             self._address = address_for(write_query(bookmark, earlier))
             self._described, news = described, {"furthest": bookmark.furthest}
+            news["world"] = describe_world(bookmark.recipe.world)
             changes = ((n, change) for n, run in enumerate(runs) for change in run.recipe.changes)
             self._changes = sorted(
                 {runs.clock.time_of(n, c.step) for n, c in changes if c.settings}

@@ -5,7 +5,7 @@ A validation library would do this, but the good ones are compiled, and a Lab ne
 
 from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from qviz.errors import InputError, quoted, unknown
 from qviz.lab.commands import Command, Request
@@ -13,10 +13,17 @@ from qviz.settings import LARGEST_WHOLE, Range
 
 COMMANDS = {command.__name__.lower(): command for command in get_args(Command)}
 
+Read = TypeVar("Read")
+
 
 def read_request(sent: object) -> Request:
-    request: Request = _read(Request, sent, "A request")
-    return request
+    return read_as(Request, sent)
+
+
+def read_as(kind: type[Read], sent: object) -> Read:
+    """A dataclass, from the JSON object that has its fields."""
+    read: Read = _read(kind, sent, "A request")
+    return read
 
 
 def _read(kind: Any, sent: Any, name: str) -> Any:

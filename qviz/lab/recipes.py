@@ -1,14 +1,16 @@
-"""The recipes of new runs, from the runs on screen and what the user has chosen."""
+"""The recipes of new runs, from those on screen and the user's choices, or from an experiment."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from math import log
 
 from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.experiment import Experiment, Trials
 from qviz.figures.numbers import round_up
 from qviz.lab.commands import Choices
 from qviz.rl.settings import Settings
 from qviz.run import Recipe, Run
+from qviz.run.clock import Clock
 from qviz.saved import Bookmark
 from qviz.saved.link import unpack_world
 from qviz.settings import choose_settings
@@ -63,3 +65,16 @@ def enough_episodes(settings: Settings) -> int:
     decay = settings.epsilon_decay
     halving = round_up(log(0.5) / log(decay)) if 0 < decay < 1 else 0
     return int(min(max(halving, FEWEST_ENOUGH), MOST_ENOUGH))
+
+
+def bookmark_of(experiment: Experiment, chosen: list[Trials], index: int) -> tuple[Bookmark, bool]:
+    """One seed's run of each contender, after its last episode if the Lab can go that far."""
+    contenders, seed = [trials.contender for trials in chosen], experiment.seeds[index]
+    recipes = [
+        Recipe(experiment.world, each.algorithm.name, each.settings._replace(seed=seed))
+        for each in contenders
+    ]
+    limit = min(each.algorithm.step_limit for each in contenders)
+    steps = [int(trials.measured("steps")[1][index].sum()) for trials in chosen]
+    clock, time = Clock(len(chosen)).going_on(0, tuple(min(each, limit) for each in steps))
+    return Bookmark.of(recipes, time, clock), max(steps) <= limit

@@ -18,7 +18,7 @@ from qviz.worlds.reader import built_in
 
 FORMAT = 1
 BUTTONS = ("reset", "back", "step", "episode", "play", "jump", "steer", "predict", "diagnose")
-EXTRAS = ("", "sweeps", "sizes", "starter file")
+EXTRAS = ("", "sweeps", "sizes", "starter file", "code")
 _LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*\n(.*)", re.DOTALL)
 _HEADING = re.compile(r"^##[ \t]*(?:try it|why)[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _NAMES = {str: "text", list: "a list", dict: "a table", bool: "true or false"}
@@ -120,7 +120,7 @@ def parse_lesson(text: str, key: str) -> Lesson:
     )
     algorithms = fields.some_of("algorithms", ALGORITHMS, []) or (DEFAULT_ALGORITHM,)
     extra = fields.one_of("extra", EXTRAS, "")
-    if extra == "starter file" and AGENT in ALGORITHMS:  # The student's code was loaded.
+    if extra in ("starter file", "code") and AGENT in ALGORITHMS:  # The student's code was loaded.
         algorithms = tuple(dict.fromkeys((AGENT, *algorithms)))
     settings = choose_settings(world.suggested, fields.take("settings", dict, {}))
     if ("check" in table) == ("challenge" in table):

@@ -1,12 +1,14 @@
 """Loads the built-in lessons, then a teacher's. A faulty file or folder is reported and skipped."""
 
-import re
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from qviz.algorithms import AGENT, ALGORITHMS
 from qviz.errors import InputError
 from qviz.lessons.lesson import Lesson, parse_lesson
-from qviz.text_files import decode, read_bytes
+from qviz.text_files import decode, files_in, read_bytes
 
 BUILT_IN = Path(__file__).parent / "builtin"
 LARGEST_LESSON = 1_000_000
@@ -19,25 +21,30 @@ class Library(NamedTuple):
     problems: list[str]
 
 
-def read_library() -> Library:
+def read_library(folders: Sequence[Path] = teachers_folders) -> Library:
     library = Library({}, [])
-    for folder in (BUILT_IN, *teachers_folders):
+    for folder in (BUILT_IN, *folders):
         try:
-            files = [file for file in folder.iterdir() if file.suffix.lower() == ".md"]
+            files = lesson_files(folder)
         except OSError as error:
             library.problems.append(f"{folder.name}: Cannot read this folder: {error.strerror}.")
             continue
-        for file in sorted(files, key=_in_natural_order):
+        for file in files:
             # A built-in key omits the file's number, so reordering lessons keeps saved progress.
             key = file.stem.partition("-")[2] if folder == BUILT_IN else f"teacher/{file.stem}"
             try:
                 text = decode(read_bytes(file, LARGEST_LESSON), LARGEST_LESSON, "A lesson")
-                library.lessons[key] = parse_lesson(text, key)
+                library.lessons[key] = _parsed(text, key, ALGORITHMS.get(AGENT))
             except InputError as error:
                 library.problems.append(f"{file.name}: {error}")
     return library
 
 
-def _in_natural_order(file: Path) -> str:
-    """A sort key that orders numbers by value, so that 2 comes before 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower())
+def lesson_files(folder: Path) -> list[Path]:
+    return files_in(folder, (".md",))
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str, key: str, agent: object) -> Lesson:
+    """Every click in a lesson reads the library. What a file means also depends on any agent."""
+    return parse_lesson(text, key)

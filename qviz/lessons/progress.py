@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from textwrap import indent
 from typing import Any
 
 from qviz.lessons.lesson import Lesson, Question
@@ -14,12 +15,16 @@ FORMAT = 1
 @dataclass
 class Progress:
     current: str = ""
-    # By lesson: "prediction", whether it was "explained", the "answers" tried, and "passed".
+    # By lesson: "prediction", whether it was "explained", the "answers" tried, "passed", and
+    # any "code" that passed it.
     # Lessons that this server does not have are kept as they are.
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def of(self, lesson: Lesson) -> dict[str, Any]:
         return self.answers.setdefault(lesson.key, {})
+
+    def has_passed(self, lesson: Lesson) -> bool:
+        return bool(self.of(lesson).get("passed"))
 
     def to_text(self) -> str:
         answers = {key: given for key, given in self.answers.items() if given}
@@ -35,7 +40,9 @@ class Progress:
             ]
             if "prediction" in given:
                 lines += _answered(lesson.predict, [given["prediction"]])
-            if isinstance(ending, Question):
+            if code := given.get("code"):
+                lines += ["   The code that passed:", indent(str(code).rstrip(), " " * 5)]
+            elif isinstance(ending, Question):
                 lines += _answered(ending, given.get("answers", []))
             elif given.get("passed"):
                 lines.append(f"   Challenge met: {ending.task}")
@@ -46,9 +53,12 @@ def read_progress(text: str) -> Progress:
     """Whatever cannot be read counts as no progress."""
     with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
         stored = json.loads(text)
-        answers = {key: dict(given) for key, given in stored["answers"].items()}
-        if all(isinstance(given.get("answers", []), list) for given in answers.values()):
-            return Progress(str(stored["current"]), answers)
+        answers = {
+            key: given
+            for key, given in stored["answers"].items()
+            if isinstance(given, dict) and isinstance(given.get("answers", []), list)
+        }
+        return Progress(str(stored.get("current", "")), answers)
     return Progress()
 
 

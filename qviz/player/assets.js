@@ -1,17 +1,21 @@
-/** Fetches markup, styles and Plotly, all from this server. */
+/** Fetches markup, styles and Plotly, all from the player's own host. */
 
 import { element } from "./dom.js";
-
-/** @param {string} path Relative to the player's folder. */
-const address = (path) => new URL(path, import.meta.url).href;
+import { addressOf } from "./file_address.js";
 
 export const PLOTLY = "../plotly/plotly.min.js";
 
 /** @param {string} path */
 export async function fetchText(path) {
-  const response = await fetch(address(path));
+  const response = await fetch(addressOf(path));
   if (!response.ok) throw new Error(`Could not fetch ${path}. Refresh the page and try again.`);
   return response.text();
+}
+
+/** All that player.css imports, as one sheet. */
+export async function fetchStyles() {
+  const paths = [...(await fetchText("player.css")).matchAll(/"(.+)"/g)].map(([, path]) => path);
+  return (await Promise.all(paths.map(fetchText))).join("\n");
 }
 
 /** @type {Promise<unknown> | undefined} */
@@ -19,13 +23,12 @@ let included;
 
 /** Puts the styles and Plotly in the page, once. */
 export function includeAssets() {
-  const include = (/** @type {string} */ tag, /** @type {object} */ attributes) =>
-    new Promise((onload, onerror) => {
-      document.head.append(Object.assign(element(tag), attributes, { onload, onerror }));
-    });
   included ??= Promise.all([
-    include("link", { rel: "stylesheet", href: address("player.css") }),
-    include("script", { src: address(PLOTLY) }),
+    fetchStyles().then((styles) => document.head.append(element("style", "", styles))),
+    new Promise((onload, onerror) => {
+      const src = addressOf(PLOTLY);
+      document.head.append(Object.assign(element("script"), { src, onload, onerror }));
+    }),
   ]);
   return included;
 }

@@ -92,3 +92,21 @@ export function isDark(node) {
   const [red, green, blue] = (getComputedStyle(node).color.match(/[\d.]+/g) ?? []).map(Number);
   return red + green + blue > 384;
 }
+
+/**
+ * A setting's value, cut to three digits if it is long, as a decayed ε is.
+ * @param {number} value
+ */
+export function shortNumber(value) {
+  return String(Number(value.toPrecision(String(value).length > 8 ? 3 : undefined)));
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(element("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -76,6 +76,7 @@ export function mount(element, transport, host) {
 
   const resizes = new ResizeObserver(updateView);
   for (const name of ["learners", "charts"]) resizes.observe(part(root, name));
+  player.learner = host.preset?.learner ?? null;
   input.offer();
 
   return {
@@ -84,6 +85,7 @@ export function mount(element, transport, host) {
     /** To be called when the host has changed what it offers, its theme, or the player's place. */
     refresh() {
       input.offer();
+      player.setNeeds(host.preset?.needs ?? []);
       updateView();
       requestPaint();
     },

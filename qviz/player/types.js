@@ -61,6 +61,7 @@
  * @property {boolean} [lost] The Lab has no run, and did nothing.
  * @property {string} [problem]
  * @property {string} [address] The run's, at step 0.
+ * @property {{key: string, name: string, description: string}} [world] With each new recipe.
  * @property {number} [limit] The last step that the run may reach.
  * @property {string} [atLimit] What to say there.
  * @property {number[]} [changes] The steps at which a setting changed.
@@ -102,6 +103,7 @@
  * @property {EventTarget} [keys] Where to listen for shortcuts, if not only in the player.
  * @property {{site: string, note: string}} [sharing] What a link starts with, and any warning.
  * @property {Preset | null} [preset] For a page that sets up the run itself, as a lesson does.
+ * @property {string[]} [without] What it cannot offer: "share", "present" or "lessons".
  * @property {() => void} [painted] Called each time that the player has drawn itself.
  */
 
@@ -110,7 +112,8 @@
  * @property {string} link
  * @property {string[]} buttons Those to offer.
  * @property {string} [lesson] Its name.
- * @property {string[]} [settings] The only ones that advice may change.
+ * @property {string[]} [algorithms] Those to choose from.
+ * @property {string[]} [settings] The only ones that have a control, and that advice may change.
  * @property {number | null} [learner] The one that its sliders act on, if not both.
  * @property {boolean} [withExact] Whether Q* may be shown.
  * @property {object[]} [needs] Of its challenge.

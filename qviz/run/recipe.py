@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import Algorithm
 from qviz.rl.settings import Settings
 from qviz.worlds import World
@@ -27,6 +28,9 @@ class Recipe:
     settings: Settings
     changes: tuple[Change, ...] = ()
     agent: Algorithm | None = None  # A student's code passed to Run, which has no registered name.
+
+    def find_algorithm(self) -> Algorithm:
+        return self.agent or find_algorithm(self.algorithm)
 
     def settings_unlike(self, other: "Recipe") -> dict[str, float]:
         """Those of its first settings that differ from the other's, in order of name."""

@@ -9,7 +9,6 @@ from typing import Self
 
 import numpy as np
 
-from qviz.algorithms import find_algorithm
 from qviz.rl.loop import EPISODE_COLUMNS
 from qviz.run.checkpoints import Checkpoints
 from qviz.run.learner import Learner
@@ -27,7 +26,7 @@ class Timeline:
             recipe, settings=choose_settings({}, recipe.settings._asdict())
         )
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
-        algorithm = recipe.agent or find_algorithm(recipe.algorithm)
+        algorithm = recipe.find_algorithm()
         self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))
 
     def without_checkpoints(self) -> Self:

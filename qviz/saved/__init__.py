@@ -27,6 +27,7 @@ def link_to(run: Run, site: str = "http://localhost:8501") -> str:
 
 def address_of(bookmark: Bookmark) -> str:
     """The part of a link after the site's address, starting with ? or #."""
+    bookmark.check_shareable()
     return address_for(write_query(bookmark))
 
 

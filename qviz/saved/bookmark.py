@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from qviz.algorithms import find_algorithm
+from qviz.algorithms import OWN_CODE_STAYS, find_algorithm
 from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.errors import InputError, quoted, unknown
 from qviz.run import Change, Recipe, Run
@@ -34,7 +34,7 @@ class Bookmark:
     sync_points: tuple[Steps, ...] = ()
 
     def __post_init__(self) -> None:
-        for algorithm in (find_algorithm(recipe.algorithm) for recipe in self.recipes):
+        for algorithm in (recipe.find_algorithm() for recipe in self.recipes):
             if self.furthest > algorithm.step_limit:
                 raise InputError(
                     f"With {algorithm.title}, a link or a saved run can reach step "
@@ -60,6 +60,10 @@ class Bookmark:
         clock = self.clock
         changed = (clock.time_of(n, recipe.last_change) for n, recipe in enumerate(self.recipes))
         return max(self.step, clock.last_sync, *changed)
+
+    def check_shareable(self) -> None:
+        if any(recipe.agent for recipe in self.recipes):
+            raise InputError(OWN_CODE_STAYS)
 
     def open(self) -> list[Run]:
         steps = zip(self.recipes, self.clock.steps_at(self.step), strict=True)

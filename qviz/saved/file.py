@@ -27,6 +27,7 @@ VERSUS_KEYS = ("algorithm", "settings", "changes", "sync")
 
 
 def write_run_file(bookmark: Bookmark) -> str:
+    bookmark.check_shareable()
     recipe = bookmark.recipe
     fields = {
         "format": FORMAT,

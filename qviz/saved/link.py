@@ -44,6 +44,7 @@ from qviz.worlds import (
     parse_world,
     world_text,
 )
+from qviz.worlds.named import named_world
 from qviz.worlds.reader import LARGEST_FILE
 
 CLASS_SITE = "QVIZ_CLASS_SITE"  # Environment variable: the address Share uses for localhost.
@@ -128,7 +129,7 @@ def query_to_type(bookmark: Bookmark) -> str | None:
 
 
 def _are_tables(bookmark: Bookmark) -> bool:
-    return all(find_algorithm(recipe.algorithm).tabular for recipe in bookmark.recipes)
+    return all(recipe.find_algorithm().tabular for recipe in bookmark.recipes)
 
 
 def world_query(world: GridWorld) -> str:
@@ -211,7 +212,7 @@ def _typed(given: dict[str, str]) -> Link:
             values[name] = _read(name, text)
         except InputError as error:
             errors.append(str(error))
-    world, settings = load_world(values.get("world", DEFAULT_WORLD)), _settings(values)
+    world, settings = values.get("world") or load_world(DEFAULT_WORLD), _settings(values)
     algorithm = values.get("algorithm", usual_algorithm())
     recipes = [Recipe(world, algorithm, choose_settings(world.suggested, settings))]
     if (differing := _settings(values, f"{VERSUS}.")) or VERSUS in values:
@@ -220,7 +221,7 @@ def _typed(given: dict[str, str]) -> Link:
     link = _link(Bookmark.of(recipes, values.get("step", 0)), values)
     link.errors, link.is_typed = errors, True
     link.doubts = doubts(world.suggested, settings, _are_tables(link.bookmark))
-    link.doubts += doubts(world.suggested, differing, find_algorithm(recipes[-1].algorithm).tabular)
+    link.doubts += doubts(world.suggested, differing, recipes[-1].find_algorithm().tabular)
     return link
 
 
@@ -228,9 +229,7 @@ def _read(name: str, text: str) -> Any:
     if name in ("algorithm", VERSUS):
         return find_algorithm(text.lower()).name
     if name == "world":
-        if text.lower() not in BUILT_IN:  # A link must not open a file or import a module.
-            raise unknown("world", text, BUILT_IN)
-        return text.lower()
+        return named_world(text)
     if name in OPTIONS:
         return OPTIONS[name](text)
     if name in _POSITIONS:

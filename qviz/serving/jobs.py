@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, ExperimentSpec
+from qviz.experiment.paths import TABLES_KEPT
 from qviz.experiment.plan import Experiment
 from qviz.experiment.results import Results
 from qviz.experiment.runner import piece_by_piece
@@ -18,7 +19,6 @@ UNCOMPILED_EPISODE = 200
 MOST_SEEDS = 1000
 MOST_CONTENDERS = 150
 MOST_SECONDS = 60  # Episode lengths are not known in advance, so time is limited too.
-TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
 
 _classics: dict[str, "Job"] = {}
 _classics_lock = Lock()

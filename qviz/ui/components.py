@@ -9,12 +9,14 @@ from streamlit.components.v2.types import ComponentRenderer
 from qviz.ui.server.paths import asset_path
 
 # Modules in ui/js.
-LAB, EDITOR, STORE, ADDRESS_BAR, PRESSES = "lab", "editor", "store", "address_bar", "presses"
+LAB, LESSONS, EDITOR, ADDRESS_BAR, PRESSES = "lab", "lessons", "editor", "address_bar", "presses"
 
 # Streamlit resends a component's code with every rerun, so this stub only imports the module.
+# It does so once, since Safari lets a second import through before the module has finished loading.
 _LOADER = """
 export default async function (component) {
-  const { render } = await import(location.origin + component.data.module);
+  const url = location.origin + component.data.module;
+  const { render } = await ((globalThis.qvizModules ??= {})[url] ??= import(url));
   return render(component);
 }
 """
@@ -26,9 +28,10 @@ def _component() -> ComponentRenderer:
     return st.components.v2.component("qviz", js=_LOADER, isolate_styles=False)
 
 
-def mount(module: str, data: dict[str, Any]) -> None:
+def mount(module: str, data: dict[str, Any], key: str = "") -> None:
+    """Its messages are read under `key`, or else under the module's name."""
     data = {"module": f"{asset_path()}/js/{module}.js", **data}
-    _component()(key=module, data=data, on_message_change=lambda: None)
+    _component()(key=key or module, data=data, on_message_change=lambda: None)
 
 
 def mount_unseen(module: str, data: dict[str, Any]) -> None:

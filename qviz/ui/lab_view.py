@@ -5,7 +5,7 @@ a menu, a switch or a field. Sliders go to the player directly, through js/slide
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from time import time_ns
 from typing import Any, NamedTuple
@@ -62,14 +62,19 @@ class LabView:
         versus = values["versus"] and find_algorithm(values["versus"])
         return values | {"world": world, "algorithm": algorithm, "versus": versus}
 
-    @property
-    def needs_met(self) -> list[bool] | None:
-        """Which needs of a lesson's challenge were met when the player last paused."""
-        return self._report.get("met") if self._report else None
+    def offered(self, kind: str, known: Collection[str]) -> list[str]:
+        """The "Algorithms" or the "Settings" that the player's preset lets the user change."""
+        named = self._report.get(f"offered{kind}") or [] if self._report else []
+        return [name for name in named if name in known]
 
     def mount_player(self, preset: Mapping[str, Any] | None = None) -> None:
         """A page that sets up the run itself gives a Preset, as in qviz/player/types.js."""
-        data = {
+        mount(LAB, self.for_player | {"preset": preset})
+
+    @property
+    def for_player(self) -> dict[str, Any]:
+        """The Data of js/hosted_player.js."""
+        return {
             "page": self.page,
             "name": self.name,
             "socket": player_socket_path(),
@@ -78,9 +83,7 @@ class LabView:
             "sliders": self.sliders,
             "fields": self.fields,
             "entries": [entry._asdict() for entry in self._entries],
-            "preset": preset,
         }
-        mount(LAB, data)
 
 
 def page_view(page: str, name: str = "") -> LabView:

@@ -11,8 +11,8 @@ from qviz.figures.colours import DARK, LIGHT, Palette
 NO_TOOLS = {"displayModeBar": False}
 _FOLDER = Path(__file__).parent
 _ICON = (_FOLDER / "icon.svg").read_text("utf-8")
-_SHEETS = "".join(sheet.read_text("utf-8") for sheet in sorted(_FOLDER.glob("*.css")))
-_STYLE = f"<style>{_SHEETS}</style>"
+_SHEETS = [*sorted(_FOLDER.glob("*.css")), _FOLDER.parent / "player" / "styles" / "scores.css"]
+_STYLE = f"<style>{''.join(sheet.read_text('utf-8') for sheet in _SHEETS)}</style>"
 
 
 def set_up_page() -> None:

@@ -1,14 +1,14 @@
 """A Lab's controls: the world, the learners and the settings. They only show and pass on."""
 
-import inspect
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
 from qviz.algorithms.algorithm import Algorithm
+from qviz.lab.controls import RELEARN_HELP, UP_FRONT, WORLD_HELP, field_label, help_for, source_of
 from qviz.settings import SETTINGS, Setting
 from qviz.ui.fields import bind_widget
 from qviz.ui.lab_view import LabView
@@ -17,16 +17,8 @@ from qviz.ui.visitor import visitor_worlds
 from qviz.ui.widgets import number_field, setting_widget, slider, world_menu
 
 Values = dict[str, Any]
-UP_FRONT = (
-    *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
-    *("trace_decay", "planning_steps", "replay", "target_network"),
-)
 TITLE = '<h1 class="qviz-title">qviz <span>watch Q-learning run</span></h1>'
 LEARNERS = {"First": 0, "Both": None, "Second": 1}
-RELEARN_HELP = (
-    "What if it had been like this all along? Each change learns the run again from its start, to "
-    "the same episode. The run as it was stays on the chart in grey."
-)
 
 
 def show(view: LabView) -> None:
@@ -41,7 +33,7 @@ def show(view: LabView) -> None:
     world_menu(
         menu.keys,
         key,
-        help="Starts a new run, with the settings that suit that world.",
+        help=WORLD_HELP,
         **bind_widget("lab world", key, lambda chosen: view.enter("world", menu.take(chosen))),
     )
     with st.container():
@@ -64,14 +56,18 @@ def show(view: LabView) -> None:
     with st.popover("Show the code", width="stretch"):
         for each in dict.fromkeys(filter(None, (values["algorithm"], values["versus"]))):
             st.markdown(f"**{each.title}.** {each.summary} This is the rule that is running.")
-            st.code(_source(each))
+            st.code(source_of(each))
     show_note(world.name, world.description)
 
 
-def show_only(view: LabView, algorithms: Sequence[str], settings: Sequence[str]) -> None:
-    """A lesson's few controls."""
+def show_only(view: LabView) -> None:
+    """A lesson's few controls, which its player reports."""
     if not (values := view.values):
         return
+    algorithms, settings = (
+        view.offered("Algorithms", ALGORITHMS),
+        view.offered("Settings", SETTINGS),
+    )
     if len(algorithms) > 1:
         _algorithm_menu(view, values, "algorithm", "Algorithm", algorithms)
     with st.container(key="sliders"), st.container(key="settings"):
@@ -136,9 +132,8 @@ def _control(view: LabView, setting: Setting, value: float) -> None:
         view.sliders[setting.name] = {"key": key, "stops": setting.stops}
         slider(setting, value, help=setting.help, key=key, on_change="ignore")
     else:
-        help = setting.help + (" Changing it starts a new run." if setting.restarts else "")
         view.fields[setting.label] = setting.name
-        setting_widget(setting, value, help=help, **_bind(view, setting.name, value))
+        setting_widget(setting, value, help=help_for(setting), **_bind(view, setting.name, value))
 
 
 def _exact_fields(view: LabView, values: Values, settings: Sequence[Setting]) -> None:
@@ -146,12 +141,6 @@ def _exact_fields(view: LabView, values: Values, settings: Sequence[Setting]) ->
     st.caption("Type exact values")
     with st.container(key="exact-values", horizontal=True, gap="xsmall"):
         for setting in settings:
-            # ε's slider follows its decay, but a field cannot change while it is typed in.
-            label = "ε, as last set" if setting.name == "epsilon" else setting.symbol
+            label = field_label(setting)
             value, view.fields[label] = values[setting.name], setting.name
             number_field(setting, value, label, **_bind(view, setting.name, value))
-
-
-@cache
-def _source(algorithm: Algorithm) -> str:
-    return algorithm.captions.source or inspect.getsource(algorithm.rule.update)

@@ -11,8 +11,8 @@ from qviz.experiment import plan, run_experiment
 from qviz.experiment.plan import read_sweep, write_sweep
 from qviz.experiment.statistics import default_measure, mean_and_margin
 from qviz.figures.comparison.table import with_margin
+from qviz.lab.recipes import bookmark_of
 from qviz.saved import address_of
-from qviz.ui.compare.report import bookmark_of
 
 
 def test_each_seed_of_each_algorithm_is_exactly_that_single_run():

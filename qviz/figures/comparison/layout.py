@@ -10,6 +10,13 @@ TYPE_SIZE = 15
 # 0.0008 and 20,000, where Plotly would write 800µ and 20k. Only longer numbers get an exponent.
 PLAIN_TICKS = {"exponentformat": "e", "minexponent": 8, "separatethousands": True}
 
+# The camera in a chart's corner saves a picture; nothing else is needed there.
+CHART_TOOLS = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "autoScale2d"]],
+    "toImageButtonOptions": {"filename": "qviz", "scale": 3},
+}
+
 
 def axis(title: str, palette: Palette, **options: Any) -> Json:
     look = {"gridcolor": palette.rule, "zeroline": False, "automargin": True}

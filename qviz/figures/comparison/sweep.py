@@ -28,6 +28,10 @@ MOST_NUMBERED = 11  # Beyond this many cells to a side, numbers would overlap.
 LETTERS_ACROSS = 56  # What fits in a row of a heatmap, at the usual type size.
 
 
+def is_best_seen_as_sweep(results: Results) -> bool:
+    return bool(results.experiment.sweeps) and len(results.trials) > 4
+
+
 def _title(results: Results, measure: str) -> str:
     return f"{MEASURES[measure].title}, {next(iter(scores(results.trials[0], measure))).lower()}"
 

@@ -7,12 +7,22 @@ from urllib.parse import quote
 
 import numpy as np
 
-from qviz.experiment import Experiment, Trials
-from qviz.experiment.statistics import mean_and_margin, score, scores
+from qviz.experiment import Experiment, Results, Trials
+from qviz.experiment.statistics import mean_and_margin, mean_goodness, score, scores
 from qviz.figures.colours import Palette
-from qviz.figures.comparison.labels import Style, contender_name, styles
+from qviz.figures.comparison.labels import MOST_LINES, Style, contender_name, styles
 from qviz.figures.numbers import NO_VALUE, exactly, fixed
 from qviz.rl.mdp import Floats
+
+
+def first_shown(results: Results, measure: str) -> list[Trials]:
+    """Every contender or, if they are too many to draw, each algorithm's best."""
+    if len(results.trials) <= MOST_LINES:
+        return list(results.trials)
+    world = results.experiment.world
+    rising = sorted(results.trials, key=lambda trials: mean_goodness(world, trials, measure))
+    best = {trials.contender.algorithm: trials for trials in rising}
+    return [trials for trials in results.trials if trials in best.values()]
 
 
 def score_table(

@@ -1,16 +1,18 @@
 /** Packs some frames, with the very code that draws the Lab, into one page that needs no server. */
 
-import { fetchText, PLOTLY } from "../assets.js";
+import { fetchStyles, fetchText, PLOTLY } from "../assets.js";
 
 const ENTRY = "offline.js";
 const IMPORT = /from "(\.[\w./]+)"/g;
 
 /** @param {{title: string, chart: string, recording: object}} animation */
 export async function animationPage({ title, chart, recording }) {
-  const sheets = [...(await fetchText("player.css")).matchAll(/"(.+)"/g)].map(([, path]) => path);
-  const [plotly, markup, ...styles] = await Promise.all(
-    [PLOTLY, "player.html", ...sheets, "styles/offline.css"].map(fetchText),
-  );
+  const [plotly, markup, ...styles] = await Promise.all([
+    fetchText(PLOTLY),
+    fetchText("player.html"),
+    fetchStyles(),
+    fetchText("styles/offline.css"),
+  ]);
   const imports = await modulesFrom(ENTRY, {});
   return `<!doctype html>
 <html lang="en">

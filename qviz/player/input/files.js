@@ -1,6 +1,6 @@
 /** The More menu, with its files and exports. */
 
-import { element, part } from "../dom.js";
+import { download, part } from "../dom.js";
 import { pictureOf } from "../screen/plot.js";
 import { animationPage } from "./animation.js";
 import { listenToShare } from "./share.js";
@@ -23,9 +23,7 @@ export function listenToFiles(context) {
     const file = (await player.consult(command)).export;
     if (!file) return;
     const made = file.figure ? pictureOf(file.figure, kind) : file.recording && animationPage(file);
-    const href = URL.createObjectURL(new Blob([(await made) ?? file.text]));
-    Object.assign(element("a"), { href, download: file.name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(file.name, (await made) ?? file.text);
   }
 
   const report = (/** @type {Error} */ error) => player.notice.say(error.message);

@@ -133,7 +133,9 @@ export function listen(context) {
     /** Shows only the controls that the host offers. */
     offer() {
       for (const control of root.querySelectorAll("[data-offer]")) {
-        control.hidden = host.preset?.buttons.includes(control.dataset.offer) === false;
+        const { offer } = control.dataset;
+        const isLeftOut = host.preset?.buttons.includes(offer) === false;
+        control.hidden = isLeftOut || Boolean(host.without?.includes(offer));
       }
       if (host.preset?.lesson) showSteering(host.preset.buttons.includes("steer"));
     },
@@ -144,7 +146,8 @@ export function listen(context) {
       followed = options;
       const { show, view: views, chart, all_numbers } = options;
       // A phone has no presenter mode, and so no button for it.
-      if (options.present && find(root, '[data-do="present"]').checkVisibility()) present(true);
+      const button = find(root, '[data-do="present"]');
+      if (options.present && button.getClientRects().length) present(true);
       choose({ show, views, chart, all_numbers });
     },
     /** Brings the controls into line with the player. */

@@ -39,7 +39,13 @@ export class Look {
   get view() {
     const { enlarged, presenterCharts, ...choice } = this.choice;
     const { lesson, withExact = true } = this.#host.preset ?? {};
-    return { ...choice, show: this.#shown, in_lesson: Boolean(lesson), with_exact: withExact };
+    return {
+      ...choice,
+      show: this.#shown,
+      in_lesson: Boolean(lesson),
+      has_lessons: !this.#host.without?.includes("lessons"),
+      with_exact: withExact,
+    };
   }
 
   /** For a link: only what is not as usual. */

@@ -32,6 +32,8 @@ export class Player {
   isInTrouble = false;
   /** @type {Options | null} Those of the link that was last opened. */
   options = null;
+  /** @type {Answer["world"]} */
+  world;
   /** More for the address, such as "&view=table". */
   look = "";
   /** Whether the run has been changed since it was opened. */
@@ -183,6 +185,12 @@ export class Player {
     [this.playing, this.#hasFailed] = [true, false];
     this.#playhead = this.step + 0.999; // The first step comes at once, however slow the speed.
     this.#changed();
+  }
+
+  /** Plays once every command so far has been carried out, unless the user pauses first. */
+  playWhenReady() {
+    const pauses = this.#pauses;
+    this.#queue.add({ run: async () => pauses === this.#pauses && this.frame && this.toggle() });
   }
 
   pause() {
@@ -437,6 +445,7 @@ export class Player {
     this.#address = answer.address ?? "";
     this.notice.atLimit = answer.atLimit ?? "";
     this.changes = answer.changes ?? [];
+    this.world = answer.world ?? this.world;
     // The Lab sends the furthest step only with a new or changed recipe.
     if (answer.furthest !== undefined)
       [this.furthest, this.isEdited] = [answer.furthest, !answer.opened];

@@ -15,6 +15,23 @@ export function drawFigure(node, data, layout) {
   Plotly.react(node, data, layout, { ...CONFIG, staticPlot: !layout.hovermode });
 }
 
+/**
+ * Draws a finished figure, which follows the width of its box. A board keeps its proportions.
+ * @param {HTMLElement} node
+ * @param {import("../types.js").Figure} figure
+ * @param {object} [config]
+ */
+export function drawScalable(node, { data, layout: { width, height, ...layout } }, config) {
+  const { Plotly } = /** @type {any} */ (globalThis);
+  if (width) node.style.aspectRatio = `${width} / ${height}`;
+  Plotly.react(
+    node,
+    data,
+    { ...layout, autosize: true },
+    { ...(config ?? CONFIG), responsive: true },
+  );
+}
+
 /** @param {HTMLElement} node */
 export function removeFigure(node) {
   /** @type {any} */ (globalThis).Plotly.purge(node);

@@ -6,21 +6,22 @@ import plotly.io
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.experiment import Experiment, Results, Trials
+from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.statistics import MEASURES, default_measure, mean_goodness
+from qviz.experiment.paths import TABLES_KEPT
+from qviz.experiment.statistics import MEASURES, default_measure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.labels import MOST_LINES, contender_name, describe
+from qviz.figures.comparison.layout import CHART_TOOLS
 from qviz.figures.comparison.path_map import path_map
-from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
-from qviz.figures.comparison.table import score_table
+from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_heatmap, sweep_lines
+from qviz.figures.comparison.table import first_shown, score_table
 from qviz.figures.comparison.words import caveats, seed_menu
-from qviz.run import Recipe
-from qviz.run.clock import Clock
-from qviz.saved import Bookmark, address_of
-from qviz.serving.jobs import TABLES_KEPT, Job
+from qviz.lab.recipes import bookmark_of
+from qviz.saved import address_of
+from qviz.serving.jobs import Job
 from qviz.ui.page import page_palette, show_scalable, show_text
 from qviz.ui.server.downloads import download_button
 from qviz.worlds import GridWorld
@@ -31,12 +32,6 @@ PATH_HELP = (
     f"Each of the first {TABLES_KEPT} seeds walks along its final arrows, and the walk most like "
     "the others is drawn, with its loops cut out."
 )
-# The camera in a chart's corner saves a picture; nothing else is needed there.
-CHART_TOOLS = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage", "autoScale2d"]],
-    "toImageButtonOptions": {"filename": "qviz", "scale": 3},
-}
 
 
 def show(job: Job) -> None:
@@ -60,7 +55,7 @@ def show(job: Job) -> None:
         ) or opening  # fmt: skip
         view = CURVES
         if results.experiment.sweeps:
-            first = OVERVIEW if len(results.trials) > 4 else CURVES
+            first = OVERVIEW if is_best_seen_as_sweep(results) else CURVES
             view = st.segmented_control(
                 "Chart", (OVERVIEW, CURVES), default=first, **bare, **field("chart")
             ) or first  # fmt: skip
@@ -94,10 +89,7 @@ def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trial
     everyone = {contender_name(trials.contender): trials for trials in results.trials}
     if len(everyone) <= MOST_LINES:
         return list(results.trials)
-    world = results.experiment.world
-    rising = sorted(results.trials, key=lambda trials: mean_goodness(world, trials, measure))
-    best = {trials.contender.algorithm: trials for trials in rising}
-    first = [name for name, trials in everyone.items() if trials in best.values()]
+    first = [contender_name(trials.contender) for trials in first_shown(results, measure)]
     names = st.multiselect(
         "Contenders shown", everyone, first, max_selections=MOST_LINES, select_all=False,
         label_visibility="collapsed", placeholder="Each algorithm's best", wrap=True, **field,
@@ -145,19 +137,6 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     address = address_of(bookmark)
     label = "Open in the Lab" if is_whole else f"Open the first {bookmark.step:,} steps"
     st.link_button(label, f"./{address}", icon=":material/open_in_new:")
-
-
-def bookmark_of(experiment: Experiment, chosen: list[Trials], index: int) -> tuple[Bookmark, bool]:
-    """One seed's run of each contender, after its last episode if the Lab can go that far."""
-    contenders, seed = [trials.contender for trials in chosen], experiment.seeds[index]
-    recipes = [
-        Recipe(experiment.world, each.algorithm.name, each.settings._replace(seed=seed))
-        for each in contenders
-    ]
-    limit = min(each.algorithm.step_limit for each in contenders)
-    steps = [int(trials.measured("steps")[1][index].sum()) for trials in chosen]
-    clock, time = Clock(len(chosen)).going_on(0, tuple(min(each, limit) for each in steps))
-    return Bookmark.of(recipes, time, clock), max(steps) <= limit
 
 
 def _downloads(results: Results, figure: Json) -> None:

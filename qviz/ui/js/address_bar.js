@@ -1,6 +1,6 @@
 /** Writes a page's address for Python, and tells it to a server that has not seen this visitor. */
 
-import { currentQuery, keepAddress } from "./address.js";
+import { currentQuery, keepAddress } from "../player/address.js";
 import { sendRerunsThrough } from "./reruns.js";
 
 /**

@@ -1,10 +1,10 @@
 /** The Worlds page's board. It gathers edits; Python makes them and sends a new picture. */
 
+import { currentQuery, keepAddress } from "../player/address.js";
 import { includeAssets } from "../player/assets.js";
 import { element, isDark, onChange, same } from "../player/dom.js";
 import { ARROW_KEYS, cellAt, cover, neighbour } from "../player/screen/geometry.js";
 import { drawFigure } from "../player/screen/plot.js";
-import { currentQuery, keepAddress } from "./address.js";
 import { followText, unsentText } from "./editor_text.js";
 import { sendRerunsThrough } from "./reruns.js";
 

@@ -3,6 +3,8 @@
  * moved here, through their native range inputs. ui/lab.css styles the same markup.
  */
 
+import { shortNumber } from "../player/dom.js";
+
 /**
  * @import { Player } from "../player/play/player.js"
  * @typedef {Record<string, {key: string, stops: number[]}>} Sliders By setting. A slider with stops
@@ -10,7 +12,6 @@
  * @typedef {number | undefined} Holder A pointer's id, or undefined for the keyboard.
  */
 
-const DIGITS_SHOWN = 3;
 const setNativeValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set;
 
 class FollowEvent extends Event {}
@@ -159,6 +160,5 @@ function label(input, value) {
   const slider = input.closest('[data-testid="stSlider"]');
   const text = slider?.querySelector('[data-testid="stSliderThumbValue"]');
   if (value === null) return text?.removeAttribute("data-exact");
-  const digits = String(value).length > 8 ? DIGITS_SHOWN : undefined;
-  text?.setAttribute("data-exact", String(Number(value.toPrecision(digits))));
+  text?.setAttribute("data-exact", shortNumber(value));
 }

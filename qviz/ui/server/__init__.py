@@ -8,7 +8,8 @@ from starlette.staticfiles import StaticFiles
 
 from qviz.ui.server.compressed import CompressedOnce
 from qviz.ui.server.downloads import serve_download
-from qviz.ui.server.paths import ASSETS, asset_path, our_path, player_socket_path
+from qviz.ui.server.lessons import serve_lessons
+from qviz.ui.server.paths import ASSETS, asset_path, lessons_path, our_path, player_socket_path
 from qviz.ui.server.player_socket import serve_player
 from qviz.ui.server.same_origin import SameOriginOnly
 
@@ -17,6 +18,7 @@ def routes() -> list[BaseRoute]:
     plotly = StaticFiles(directory=str(files("plotly") / "package_data"))
     return [
         WebSocketRoute(player_socket_path(), serve_player),
+        Route(lessons_path(), serve_lessons, methods=["POST"]),
         Route(f"{our_path()}/download/{{key}}", serve_download),
         Mount(f"{asset_path()}/plotly", plotly),
         *(Mount(f"{asset_path()}/{n}", StaticFiles(directory=path)) for n, path in ASSETS.items()),

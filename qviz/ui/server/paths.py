@@ -20,6 +20,10 @@ def player_socket_path() -> str:
     return f"{our_path()}/player"
 
 
+def lessons_path() -> str:
+    return f"{our_path()}/lessons"
+
+
 @cache
 def asset_path() -> str:
     """The path of the static files. It includes their hash, so cached copies are never stale."""

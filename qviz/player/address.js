@@ -68,7 +68,18 @@ function remembered() {
   }
 }
 
-/** Whether the address is still the one that the browser was given. */
-export function isAsLoaded() {
-  return location.href === loadedAt.href;
+/**
+ * The link that was opened stays, as it was typed, until something happens.
+ * @param {import("./play/player.js").Player} player
+ * @returns {() => string | null} Gives the address to write, if any.
+ */
+export function addressFollower(player) {
+  let openedAt = "";
+  return () => {
+    const { lastingAddress, progress, isChoosing, isEdited } = player;
+    if (isChoosing) return null;
+    if (progress === null) openedAt ||= lastingAddress;
+    const isAsOpened = !isEdited && [lastingAddress, ""].includes(openedAt);
+    return isAsOpened && location.href === loadedAt.href ? null : lastingAddress;
+  };
 }

@@ -1,0 +1,83 @@
+"""What a Lab's controls offer and say, for Streamlit's sidebar and for the plain ones alike."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from functools import cache
+from math import isfinite
+
+from qviz.algorithms.algorithm import Algorithm
+from qviz.figures.canvas import Json
+from qviz.saved.link import pack_world
+from qviz.settings import SETTINGS, Choice, Setting
+from qviz.worlds import World
+from qviz.worlds.named import named_worlds
+
+UP_FRONT = (
+    *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
+    *("trace_decay", "planning_steps", "replay", "target_network"),
+)
+WORLD_HELP = "Starts a new run, with the settings that suit that world."
+RELEARN_HELP = (
+    "What if it had been like this all along? Each change learns the run again from its start, to "
+    "the same episode. The run as it was stays on the chart in grey."
+)
+
+
+def help_for(setting: Setting) -> str:
+    return setting.help + (" Changing it starts a new run." if setting.restarts else "")
+
+
+def field_label(setting: Setting) -> str:
+    """Of a slider's number field. ε's slider follows its decay, but a field must hold still."""
+    return "ε, as last set" if setting.name == "epsilon" else setting.symbol
+
+
+@cache
+def source_of(algorithm: Algorithm) -> str:
+    return algorithm.captions.source or inspect.getsource(algorithm.rule.update)
+
+
+def describe_world(world: World) -> Json:
+    """Its key is its name in a link, if it has one."""
+    key = next((key for key, named in named_worlds().items() if named == world), "")
+    return {"key": key, "name": world.name, "description": world.description}
+
+
+def declare_controls(worlds: Mapping[str, World], algorithms: Iterable[Algorithm]) -> Json:
+    """The Declared of qviz/player/controls/controls.js."""
+    in_order = dict.fromkeys((*UP_FRONT, *SETTINGS))
+    return {
+        "worlds": [
+            {"key": key, "name": world.name, "packed": pack_world(world)}
+            for key, world in worlds.items()
+        ],
+        "algorithms": list(map(_declare_algorithm, algorithms)),
+        "settings": [_declare_setting(SETTINGS[name]) for name in in_order],
+        "help": {"world": WORLD_HELP, "relearn": RELEARN_HELP},
+    }
+
+
+def _declare_algorithm(algorithm: Algorithm) -> Json:
+    return {
+        "name": algorithm.name,
+        "title": algorithm.title,
+        "summary": algorithm.summary,
+        "source": source_of(algorithm),
+        "uses": list(filter(algorithm.uses, SETTINGS)),
+    }
+
+
+def _declare_setting(setting: Setting) -> Json:
+    bounds = {"min": setting.low, "max": setting.high}
+    return {
+        "name": setting.name,
+        "label": setting.label,
+        "fieldLabel": field_label(setting),
+        "help": help_for(setting),
+        "isUpFront": setting.name in UP_FRONT,
+        "bounds": {end: number for end, number in bounds.items() if isfinite(number)},
+        "isWhole": setting.whole,
+        "slider": setting.slider._asdict() if setting.slider else None,
+        "stops": setting.stops,
+        "words": setting.words if isinstance(setting, Choice) else (),
+    }

@@ -1,0 +1,55 @@
+"""What stands beside a lesson's text: the live board, and any extra figure."""
+
+from urllib.parse import urlencode
+
+from qviz.errors import InputError
+from qviz.figures.canvas import Json
+from qviz.figures.colours import DARK, LIGHT
+from qviz.figures.sizes import size_table
+from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
+from qviz.lessons.challenge import Challenge
+from qviz.lessons.lesson import Lesson
+from qviz.run import Recipe
+from qviz.saved import Bookmark
+from qviz.saved.link import write_query
+from qviz.settings import Range, choose_settings
+from qviz.worlds.generate import room_or_maze
+
+SWEEP = Range("sweep", 0, MOST_SWEEPS, whole=True)
+
+
+def preset_for(lesson: Lesson, may_try: bool) -> Json:
+    """A Preset, as in qviz/player/types.js. The board is locked until they have predicted."""
+    needs = lesson.ending.needs if isinstance(lesson.ending, Challenge) else ()
+    look = {"show": ",".join(lesson.show), "view": lesson.view, "chart": lesson.chart}
+    run = write_query(Bookmark(lesson.recipe, versus=lesson.versus))
+    # A slider for the very setting in which two learners differ moves only the first.
+    differing = lesson.versus.settings_unlike(lesson.recipe) if lesson.versus else {}
+    return {
+        "lesson": lesson.key,
+        "link": f"{urlencode({name: text for name, text in look.items() if text})}&{run}",
+        "buttons": [*(lesson.buttons if may_try else ()), "share", "present"],
+        "algorithms": lesson.algorithms if may_try else (),
+        "settings": lesson.controls if may_try else (),
+        "learner": 0 if differing.keys() & lesson.controls else None,
+        "withExact": "chart" in lesson.show or lesson.view in ("exact", "error"),
+        "needs": [need.as_json() for need in needs],
+    }
+
+
+def tabs_for(lesson: Lesson) -> list[Json]:
+    """The first is shown at the start. One with only a title shows the live board."""
+    if lesson.extra == "sweeps":
+        return [{"title": "Value iteration", "sweeps": MOST_SWEEPS}, {"title": "Q-learning"}]
+    if lesson.extra == "sizes":
+        room = Recipe(room_or_maze(15, False, 1), "dqn", choose_settings({}, {}))
+        return [{"title": "The board"}, {"title": "Sizes", "html": size_table(room)}]
+    return []
+
+
+def extra_figures(lesson: Lesson, sweep: int, dark: bool) -> list[Json]:
+    if lesson.extra != "sweeps":
+        raise InputError("This lesson has no sweeps.")
+    world, gamma = lesson.recipe.world, lesson.recipe.settings.gamma
+    shown = world, gamma, SWEEP.check(sweep), DARK if dark else LIGHT
+    return [sweep_board(*shown), error_chart(*shown)]

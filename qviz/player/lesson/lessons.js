@@ -1,0 +1,167 @@
+/** The Lessons page, in any host. It passes on what a student does: qviz/lessons/panel.py decides the rest. */
+
+import { element, same } from "../dom.js";
+import { forget, recall, store } from "../storage.js";
+import { blocksDrawer } from "./blocks.js";
+import { menuDrawer } from "./menu.js";
+import { tabsDrawer } from "./tabs.js";
+
+/**
+ * @import { Preset } from "../types.js"
+ * @typedef {object} Panel
+ * @property {string} progress To be stored.
+ * @property {string} lesson
+ * @property {{key: string, title: string, passed: boolean}[]} menu
+ * @property {string} report The student's answers, as text.
+ * @property {Record<string, string>} before HTML for above the controls,
+ * @property {Record<string, string>} after and for below them.
+ * @property {string | null} starter Code to begin with, if there is an editor.
+ * @property {Preset} preset
+ * @property {import("./tabs.js").Tab[]} tabs
+ *
+ * @typedef {object} Board A player, as its host holds it.
+ * @property {Preset} preset
+ * @property {ReturnType<import("../mount.js").mount>} mounted
+ * @property {() => void} remove
+ *
+ * @typedef {object} LessonHost
+ * @property {(request: object) => Promise<any>} ask
+ * @property {(element: HTMLElement, preset: Preset, afterPaint: () => void) => Board} openBoard
+ * @property {(panel: Panel) => void} shown
+ */
+
+export class Lessons {
+  /** For the host to place, with its own controls between `before` and `after`. */
+  parts = {
+    menu: element("div", "qviz-lesson lesson-menu"),
+    before: element("div", "qviz-lesson lesson-text"),
+    after: element("div", "qviz-lesson lesson-text"),
+    board: element("div", "qviz-lesson-board"),
+  };
+  /** @type {Board | null} */
+  board = null;
+  /** @type {Panel | null} */
+  #panel = null;
+  /** @type {boolean[]} */
+  #met = [];
+  #turn = Promise.resolve();
+  #boardBox = element("div");
+  #draw;
+  #host;
+
+  /** @param {LessonHost} host */
+  constructor(host) {
+    this.#host = host;
+    const { menu, before, after, board } = this.parts;
+    const askForSweep = (/** @type {object} */ sweep) =>
+      host.ask({ lesson: this.#panel?.lesson, ...sweep });
+    this.#draw = {
+      menu: menuDrawer(
+        menu,
+        (key) => this.open(key),
+        () => this.#forget(),
+      ),
+      before: blocksDrawer(before),
+      after: blocksDrawer(after),
+      tabs: tabsDrawer(board, this.#boardBox, askForSweep),
+    };
+    for (const part of [before, after]) {
+      part.addEventListener("change", (/** @type {any} */ { target }) => {
+        this.act({ [target.name]: target.value });
+      });
+      part.addEventListener("click", (/** @type {any} */ { target }) => {
+        if (target.name === "explain") this.act({ explain: true });
+        else if (target.name === "lesson") this.open(target.value);
+      });
+    }
+    // All of a browser's tabs share the progress. One that is asleep may miss the event.
+    const catchUp = () =>
+      this.#panel && recall("progress") !== this.#panel.progress && this.act({});
+    addEventListener("storage", ({ key }) => (key ?? "progress").endsWith("progress") && catchUp());
+    document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+  }
+
+  /** @param {string} lesson If it is empty, the one that they last opened. */
+  open(lesson) {
+    return this.act({ lesson, opened: true, met: [] });
+  }
+
+  /** @param {object} done Some fields of a PanelRequest. */
+  act(done) {
+    const lesson = this.#panel?.lesson;
+    this.#turn = this.#turn
+      .then(async () => {
+        // It was done in a lesson that they have left since.
+        if (!("lesson" in done) && lesson !== this.#panel?.lesson) return;
+        const answer = await this.#ask({ lesson, met: this.#met, ...done });
+        if (answer.problem) this.parts.after.append(element("p", "feedback wrong", answer.problem));
+        else this.#show(answer, done);
+      })
+      .catch(reportError);
+    return this.#turn;
+  }
+
+  /** Starts the lesson's run again, with a new player. */
+  restartBoard() {
+    if (!this.#panel) return;
+    this.board?.remove();
+    this.#met = [];
+    this.board = this.#host.openBoard(this.#boardBox, this.#panel.preset, () => this.#judge());
+    this.board.mounted.refresh();
+  }
+
+  /** If another tab stores progress meanwhile, it is asked again, so that neither's work is lost. */
+  async #ask(/** @type {object} */ request) {
+    for (;;) {
+      const progress = recall("progress") ?? "";
+      const answer = await this.#host.ask({ ...request, progress });
+      if (progress !== (recall("progress") ?? "")) continue;
+      if (answer.progress && answer.progress !== progress) store("progress", answer.progress);
+      return answer;
+    }
+  }
+
+  /**
+   * @param {Panel} panel
+   * @param {object} done
+   */
+  #show(panel, done) {
+    const isNew = panel.lesson !== this.#panel?.lesson || "forget" in done;
+    this.#panel = panel;
+    this.#draw.menu(panel);
+    this.#host.shown(panel);
+    const changed = [...this.#draw.before(panel.before), ...this.#draw.after(panel.after)];
+    this.#draw.tabs(panel.tabs);
+    if (isNew || !this.board || panel.preset.link !== this.board.preset.link) this.restartBoard();
+    else Object.assign(this.board, { preset: panel.preset }).mounted.refresh();
+
+    if (isNew) this.parts.before.scrollIntoView({ block: "start" });
+    else if (Object.keys(done).length) bringIntoView(changed, done);
+  }
+
+  #judge() {
+    const met = this.board?.mounted.player.judged?.met;
+    if (!met || same(met, this.#met)) return;
+    this.#met = met;
+    this.act({ met });
+  }
+
+  #forget() {
+    forget("code");
+    this.act({ lesson: "", forget: true, opened: true, met: [] });
+  }
+}
+
+/**
+ * Scrolls to what the student has just revealed. Ticking off a need leaves the page still, and
+ * the verdict on their code stays in view.
+ * @param {HTMLElement[]} changed
+ * @param {object} done
+ */
+function bringIntoView(changed, done) {
+  if ("passing_code" in done) return;
+  const revealed = changed.find(({ dataset }) =>
+    ["try", "why", "result"].includes(dataset.block ?? ""),
+  );
+  revealed?.scrollIntoView({ block: "nearest" });
+}
