@@ -15,6 +15,8 @@ const SHORTCUTS = {
   escape: "close",
 };
 const OPEN_POPUP = '[role="dialog"], [role="listbox"], [role="tooltip"]';
+/** A menu whose list is showing. Safari before 26.5 has no `:open`, and `matches` would throw. */
+const OPEN_MENU = CSS.supports("selector(:open)") ? "select:open, option" : "option";
 
 /** Controls that have no use for a key once the mouse has finished with them. */
 const CLICKABLE =
@@ -43,10 +45,11 @@ export function listenToKeys({ root, player, host, signal }, commands, steer) {
     (/** @type {any} */ event) => {
       if (event.key === "Tab") usingMouse = false;
       if (event.key === "Escape" && document.querySelector(OPEN_POPUP)) return;
-      if (!root.checkVisibility() || event.ctrlKey || event.metaKey || event.altKey) return;
+      // Safari before 17.4 has no `checkVisibility`.
+      if (!root.getClientRects().length || event.ctrlKey || event.metaKey || event.altKey) return;
       if (root.querySelector(":popover-open, dialog[open]")) return;
       const target = /** @type {HTMLElement} */ (event.target);
-      const ours = root.contains(target) && !target.matches("input, :open, option");
+      const ours = root.contains(target) && !target.matches(`input, ${OPEN_MENU}`);
       const clicked = usingMouse && (ours || target.matches(CLICKABLE));
       if (!clicked && ownsKey(target, event.key)) return;
 
@@ -76,8 +79,8 @@ function ownsKey(target, key) {
   if (target.matches('input[type="range"], [role="application"], .table'))
     return key.startsWith("Arrow");
   if (target.closest('[role="listbox"], [role="menu"], [role="dialog"]')) return true;
-  if (key === "Escape") return target.matches("select:open, option");
-  if (key.startsWith("Page") && !target.matches('textarea, [aria-expanded="true"], :open, option'))
+  if (key === "Escape") return target.matches(OPEN_MENU);
+  if (key.startsWith("Page") && !target.matches(`textarea, [aria-expanded="true"], ${OPEN_MENU}`))
     return false; // From a clicker.
   if (target.matches("input, textarea, select, option")) return true;
   return key === " " && target.matches("button, summary");

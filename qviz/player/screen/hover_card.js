@@ -2,6 +2,7 @@
 
 import { element, part } from "../dom.js";
 import { fillCells } from "./table.js";
+import { zoomOf } from "./zoom.js";
 
 const OFFSET = 16;
 
@@ -26,7 +27,7 @@ export function hoverCardDrawer(root, learnerAt) {
     fillCells(cells, learner.channel("table/rows")[state]);
     const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
     card.replaceChildren(element("b", "", `${title}: ${places[state]}`), ...pairs);
-    const zoom = card.currentCSSZoom ?? 1;
+    const zoom = zoomOf(card);
     const flipped = pointer.clientX > innerWidth - 200 * zoom;
     card.style.left = `${pointer.clientX / zoom + (flipped ? -OFFSET : OFFSET)}px`;
     card.style.top = `${pointer.clientY / zoom + OFFSET}px`;

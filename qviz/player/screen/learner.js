@@ -5,6 +5,7 @@ import { cellAt, cover, neighbour } from "./geometry.js";
 import { Panel } from "./panel.js";
 import { storyDrawer } from "./story.js";
 import { tableDrawer } from "./table.js";
+import { boxInWindow } from "./zoom.js";
 
 /** @import { Channels, Frame, LearnerScene, Mark } from "../types.js" */
 
@@ -72,7 +73,7 @@ export class Learner {
     if (row) return Number(row.dataset.state);
     const board = this.scene?.geometry[target.dataset.panel ?? ""];
     if (!this.scene || !board) return null;
-    const { left, top, width } = target.getBoundingClientRect();
+    const { left, top, width } = boxInWindow(target);
     const zoom = width / board.width;
     const state = cellAt(board, (event.clientX - left) / zoom, (event.clientY - top) / zoom);
     return state !== null && state in this.scene.table.places ? state : null;

@@ -5,6 +5,7 @@ import { hoverCardDrawer } from "./hover_card.js";
 import { inspectorDrawer } from "./inspector.js";
 import { Learner } from "./learner.js";
 import { Panel } from "./panel.js";
+import { pinUnits } from "./zoom.js";
 
 /** @import { Frame, Mark } from "../types.js" */
 
@@ -36,6 +37,7 @@ export class Screen {
   /** The sizes and theme that the Lab is to draw for. */
   measure() {
     const root = this.#root;
+    pinUnits(root);
     const { clientWidth: width, clientHeight } = part(root, "learners");
     const story = part(root, "story-room").clientHeight;
     const charts = [...root.querySelectorAll(".charts .frame")];

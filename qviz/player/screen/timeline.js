@@ -23,6 +23,7 @@ export function offerSpeeds(menu, chosen) {
   for (const steps of [...new Set([...SPEEDS, chosen])].sort((a, b) => a - b)) {
     const label = `${steps.toLocaleString("en")}/s`;
     menu.add(new Option(label, String(steps), false, steps === chosen));
+    if (steps === chosen) menu.style.setProperty("--length", String(label.length));
   }
 }
 
