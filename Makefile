@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: run test lint
+.PHONY: run test test-hosts lint
 
 run: .venv/installed
 	$(BIN)/qviz $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(ARGS)
+
+# The published site, JupyterLab, Firefox and WebKit. docs/architecture.md lists what they need.
+test-hosts: .venv/installed-test .venv/installed-test-hosts
+	$(BIN)/pytest tests/hosts $(ARGS)
 
 # Also needs Node.js, for Biome.
 lint: .venv/installed-test .venv/installed-lint

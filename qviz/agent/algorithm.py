@@ -1,8 +1,8 @@
 """A student's code as an algorithm like the others."""
 
 import sys
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
@@ -14,7 +14,7 @@ from qviz.agent.binding import UPDATE_Q
 from qviz.agent.code import StudentCode, load_code
 from qviz.agent.errors import AgentError
 from qviz.agent.functions import ChooseAction, UpdateArguments, UpdateQ
-from qviz.algorithms import AGENT, add_algorithm
+from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM, add_algorithm
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Captions, Detail
 from qviz.rl import q_learning
@@ -114,10 +114,14 @@ def _explain(memory: AgentMemory, move: Transition) -> Detail:
     theirs, right, gives_another, changes_others = memory.latest
     if gives_another:
         digits = next(n for n in range(4, 18) if f"{theirs:.{n}g}" != f"{right:.{n}g}")
-        words = f"your code gives {theirs:.{digits}g}, but *Q-learning gives {right:.{digits}g}*"
-        return Detail(words.replace(" -", " −"))
+        ours, true = (f"{value:.{digits}g}" for value in (theirs, right))
+        fault = f"*Q-learning gives {true}*".replace(" -", " −")
+        return Detail(f"your code gives {ours}, but ".replace(" -", " −") + fault, fault=fault)
     if changes_others:
-        return Detail("your code changes another value too, but *Q-learning changes only this one*")
+        return Detail(
+            "your code changes another value too, but *Q-learning changes only this one*",
+            fault="*it changes another value too*",
+        )
     return Detail("your code agrees with Q-learning")
 
 
@@ -139,6 +143,20 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
         compiles=False,
         step_limit=200_000,
     )
+
+
+@cache
+def true_rule() -> Algorithm:
+    """Q-learning with the same luck as a student's update_q, so that a right one matches it."""
+
+    def update(
+        Q: Floats, memory: Any, move: Transition, settings: Settings, rng: Generator
+    ) -> Update:
+        pick(SEEDS, rng)
+        return q_learning.update(Q, memory, move, settings, rng)
+
+    usual = ALGORITHMS[DEFAULT_ALGORITHM]
+    return replace(usual, rule=replace(usual.rule, update=update), compiles=False)
 
 
 def add_agent_from_source(path: Path, source: bytes) -> None:

@@ -14,6 +14,7 @@ class Detail(NamedTuple):
     # The last clause of the step's sentence. {moves} becomes "rises", "falls" or "stays", and
     # {entry} becomes a description of `entry`.
     effect: str = ""
+    fault: str = ""  # In a few words, how a student's code differs from Q-learning.
     table: str = "Q"  # The name of the table in the equation.
     updated_table: str = ""  # The title of the extra table that was updated, if any.
     source_table: str = ""  # The title of the extra table that gave the next value.

@@ -1,5 +1,6 @@
 """Finds a change of settings that makes a run learn, by trying each on a copy of the run."""
 
+import sys
 from collections.abc import Collection, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -21,11 +22,23 @@ CHECKS_TO_HOLD, EPISODES_TO_HOLD = 5, 100
 MOST_EPISODES = 10_000
 # If the unchanged run needs more episodes than this, a change of settings is better advice.
 MOST_EPISODES_TO_WAIT = 3000
-# Work is counted in updates and not in seconds, so that a run always gets the same advice.
-BUDGET = 24_000_000
-ROUNDS = (20_000, 200_000, 3_000_000)  # A trial's total updates by the end of each round.
 SLOWER_UNCOMPILED = 60
 UPDATES_PER_CHECK, UPDATES_PER_STATE_CHECKED = 2000, 40
+
+
+class Effort(NamedTuple):
+    """Work is counted in updates and not in seconds, so that a run always gets the same advice."""
+
+    budget: int
+    rounds: tuple[int, int, int]  # A trial's total updates by the end of each round.
+    unchanged: int  # For the run as it is, before any change is tried.
+    per_check: float = 1.0  # Scales a check's cost, which is fewer updates where they are slow.
+
+
+COMPILED = Effort(24_000_000, (20_000, 200_000, 3_000_000), 3_000_000)
+# Nothing is compiled there, so this is about half a minute.
+IN_A_BROWSER = Effort(1_000_000, (5_000, 30_000, 200_000), 30_000, per_check=0.05)
+EFFORT = IN_A_BROWSER if sys.platform == "emscripten" else COMPILED
 
 
 class Permitted(NamedTuple):
@@ -82,7 +95,7 @@ class Trial:
                 if not passed and run.steps >= algorithm.step_limit:
                     return
                 before = run.steps
-                run.advance(before + max(ROUNDS[0] // per_step, 1), first_episode + episodes)
+                run.advance(before + max(EFFORT.rounds[0] // per_step, 1), first_episode + episodes)
                 yield (run.steps - before) * per_step
             then = Assessment.of(run)
             passes = then.is_well_ahead_of(now) and (passed or run.steps <= algorithm.step_limit)
@@ -90,7 +103,8 @@ class Trial:
             if len(passed) >= CHECKS_TO_HOLD and episodes >= EPISODES_TO_HOLD:
                 self.tested = passed[0]
                 return
-            yield UPDATES_PER_CHECK + UPDATES_PER_STATE_CHECKED * len(then.q)
+            cost = UPDATES_PER_CHECK + UPDATES_PER_STATE_CHECKED * len(then.q)
+            yield round(cost * EFFORT.per_check)
 
 
 class Search:
@@ -99,13 +113,13 @@ class Search:
     def __init__(self, run: Run, now: Assessment, permitted: Permitted) -> None:
         self.tried = 0
         self._run, self._now, self._permitted = run, now, permitted
-        self._work_left = BUDGET
+        self._work_left = EFFORT.budget
 
     def find(self) -> Generator[None, None, TestedRemedy | None]:
         """Return a remedy that works, if any. Yields often, so the caller can do other work."""
         if self._now.grade == Grade.FAILING:
             unchanged = self._trial(Remedy())
-            tested = yield from self._continue(unchanged, ROUNDS[-1])
+            tested = yield from self._continue(unchanged, EFFORT.unchanged)
             if tested and tested.episodes <= MOST_EPISODES_TO_WAIT:
                 return tested
             return (yield from self._find_a_change()) or tested
@@ -119,7 +133,7 @@ class Search:
         # Only a few long trials fit in the budget, so the likeliest go first.
         likeliest = _remedies(run, self._permitted, thorough, resets=(True, False))
         for allowance, remedies in zip(
-            ROUNDS, (everything, everything, likeliest + everything), strict=True
+            EFFORT.rounds, (everything, everything, likeliest + everything), strict=True
         ):
             for trial in (trials[remedy] for remedy in remedies):
                 if tested := (yield from self._continue(trial, allowance)):

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from time import monotonic
 from typing import Any, assert_never
 
+from qviz.algorithms.algorithm import Algorithm
 from qviz.diagnosis import Permitted, Verdict, diagnosing
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
@@ -35,9 +36,11 @@ MOST_PROBLEMS_TOLD = 3
 
 
 class Lab:
-    def __init__(self, given: Callable[[], Bookmark] | None = None) -> None:
-        """`given` makes the runs to open in place of a link's, such as one of a student's code."""
-        self._given = given
+    def __init__(
+        self, given: Callable[[], Bookmark] | None = None, own_code: Algorithm | None = None
+    ) -> None:
+        """`given` makes the runs to open in place of a link's. `own_code` joins the algorithms."""
+        self._given, self._own_code = given, own_code
         self._playback: Playback | None = None
         self._diagnosis: tuple[Request, int, Iterator[Verdict | None]] | None = None
 
@@ -165,8 +168,8 @@ class Lab:
         if choices.world or choices.algorithm or any(SETTINGS[n].restarts for n in settings):
             if len(runs) > 1 and choices.learner is not None and not choices.world:
                 steps = runs[1 - choices.learner].steps
-                return self._catch_up(one_changed(runs, choices), steps, request)
-            self._begin(afresh(runs, choices))
+                return self._catch_up(one_changed(runs, choices, self._own_code), steps, request)
+            self._begin(afresh(runs, choices, self._own_code))
             return self.playback.show(request)
         self.playback.set(request.step, each)
         applies = "applies" if len(settings) == 1 else "apply"
@@ -175,7 +178,7 @@ class Lab:
 
     def _relearn(self, command: commands.Relearn, request: Request) -> Json:
         runs, earlier = self.playback.at(request.step), self.playback.earlier
-        bookmark = afresh(runs, command)
+        bookmark = afresh(runs, command, self._own_code)
         if command.world:
             earlier = None
         elif command.compare and runs[0].finished_episodes and bookmark.recipe != runs[0].recipe:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import log
 
-from qviz.algorithms import DEFAULT_ALGORITHM
+from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
+from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Experiment, Trials
 from qviz.figures.numbers import round_up
 from qviz.lab.commands import Choices
@@ -19,7 +20,7 @@ FEWEST_ENOUGH, MOST_ENOUGH = 100, 1000  # Episodes.
 USUAL_CONTRAST = "sarsa"
 
 
-def afresh(runs: Sequence[Run], choices: Choices) -> Bookmark:
+def afresh(runs: Sequence[Run], choices: Choices, own_code: Algorithm | None = None) -> Bookmark:
     """Each run's present settings, or a new world's, and then the choices that are meant for it.
 
     In a new world, two learners still differ in what they did before.
@@ -34,20 +35,24 @@ def afresh(runs: Sequence[Run], choices: Choices) -> Bookmark:
             settings = {**recipe.world.suggested, **{name: settings[name] for name in kept}}
         own = choices if is_for(choices, learner, runs) else Choices()
         if own.algorithm:
-            recipe = replace(recipe, algorithm=own.algorithm, agent=None)
+            recipe = _with_algorithm(recipe, own.algorithm, own_code)
         recipes.append(replace(recipe, settings=choose_settings(settings, own.settings)))
     return Bookmark.of(recipes)
 
 
-def one_changed(runs: Sequence[Run], choices: Choices) -> list[Recipe]:
+def one_changed(runs: Sequence[Run], choices: Choices, own_code: Algorithm | None) -> list[Recipe]:
     """Two learners' recipes, with another algorithm or first settings for the one that is named."""
     recipes = [run.recipe for run in runs]
     own = recipes[learner := choices.learner or 0]
     if choices.algorithm:
-        own = replace(own, algorithm=choices.algorithm, agent=None)
+        own = _with_algorithm(own, choices.algorithm, own_code)
     settings = choose_settings(own.settings._asdict(), choices.settings)
     recipes[learner] = replace(own, settings=settings)
     return recipes
+
+
+def _with_algorithm(recipe: Recipe, name: str, own_code: Algorithm | None) -> Recipe:
+    return replace(recipe, algorithm=name, agent=own_code if name == AGENT else None)
 
 
 def is_for(choices: Choices, learner: int, runs: Sequence[Run]) -> bool:

@@ -3,19 +3,18 @@
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 from qviz.lab.local import as_json
 from qviz.lessons.guide import guide_parts
 from qviz.lessons.markdown import to_html
-from qviz.publish.browser_python import can_compile, library_files, python_files
+from qviz.page_files import PACKAGE, Files, font, player_files, plotly_script, read_tree, under
+from qviz.publish.browser_python import can_compile, library_files, python_files, qviz_files
 from qviz.publish.classics import finished_classics
-from qviz.publish.files import PACKAGE, Files, digest, read_tree, under, write_tree
+from qviz.publish.files import digest, write_tree
 from qviz.publish.runtime import cache_folder
 
 AT_THE_ROOT = ("index.html", "service-worker.js")
-PAGES = ("player/", "site/page/")
 CREDITS = "This site uses Python, NumPy and Plotly: see their [licences](licences/README.txt)."
 
 
@@ -24,9 +23,10 @@ def app_files(runtime: Files, say: Callable[[str], object]) -> Files:
     before, source, after = guide_parts()
     guide = to_html(f"{before}```\n{source}```\n{after}\n{CREDITS}")
     return {
-        **under("player", read_tree(PACKAGE / "player")),
+        **under("player", player_files()),
         **under("site", {name: data for name, data in page.items() if name not in AT_THE_ROOT}),
-        "plotly/plotly.min.js": (files("plotly") / "package_data/plotly.min.js").read_bytes(),
+        "plotly/plotly.min.js": plotly_script(),
+        "site/source-sans.woff2": font(),
         "guide.html": f"<div>{guide}</div>".encode(),
         **_cached(lambda: _slow_files(runtime, say)),
     }
@@ -40,8 +40,8 @@ def _slow_files(runtime: Files, say: Callable[[str], object]) -> Files:
 
 def _cached(make: Callable[[], Files]) -> Files:
     """The cache's folder is named for what went in and what came out, so damage is noticed."""
-    ours = {name: data for name, data in read_tree(PACKAGE).items() if not name.startswith(PAGES)}
-    key = digest(ours | library_files() | {"compiled": bytes(can_compile())})
+    makers = under("publish", read_tree(PACKAGE / "publish"))
+    key = digest(qviz_files() | library_files() | makers | {"compiled": bytes(can_compile())})
     cache = cache_folder() / "built"
     with suppress(OSError):
         for folder in cache.glob(f"{key}-*"):

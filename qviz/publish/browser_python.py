@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from qviz.errors import InputError
-from qviz.publish.files import PACKAGE, Files, read_tree, under, unzipped, write_tree, zipped
+from qviz.page_files import PACKAGE, Files, read_tree
+from qviz.publish.files import unzipped, write_tree, zipped
 from qviz.publish.runtime import WHEEL
 
 LIBRARIES = ("segno", "markdown-it-py", "mdurl", "mdit-py-plugins", "latex2mathml")  # Pure Python.
@@ -27,8 +28,7 @@ SECONDS_TO_COMPILE = 300
 
 def python_files(runtime: Files) -> Files:
     """Its modules are named .js, since many web spaces give .mjs a type that browsers refuse."""
-    ours = {n: data for n, data in read_tree(PACKAGE).items() if not n.startswith(NOT_IN_A_BROWSER)}
-    packages = _numpy(runtime) | library_files() | under("qviz", ours)
+    packages = _numpy(runtime) | library_files() | qviz_files()
     stdlib = unzipped(runtime["python_stdlib.zip"])
     for name, bytecode in _bytecode(runtime, packages).items():
         if name.startswith("qviz/"):  # Its source is shown, so it stays.
@@ -40,6 +40,11 @@ def python_files(runtime: Files) -> Files:
             files[f"{name}c"] = bytecode
     pyodide = {name.replace(".mjs", ".js"): data for name, data in runtime.items() if name != WHEEL}
     return pyodide | {"python_stdlib.zip": zipped(stdlib), "packages.zip": zipped(packages)}
+
+
+def qviz_files() -> Files:
+    files = read_tree(PACKAGE).items()
+    return {f"qviz/{name}": data for name, data in files if not name.startswith(NOT_IN_A_BROWSER)}
 
 
 def library_files() -> Files:

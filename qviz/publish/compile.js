@@ -3,6 +3,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
+// Node.js would print the whole of Pyodide's one long line.
+process.on("uncaughtException", ({ message }) => {
+  console.error(message);
+  process.exit(1);
+});
+
 const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
 const packages = new Uint8Array(readFileSync("packages.zip"));
 pyodide.unpackArchive(packages, "zip", { extractDir: "/lib/python3.14/site-packages" });

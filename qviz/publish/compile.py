@@ -12,7 +12,7 @@ from qviz.site.host import SiteHost
 # A .pyc's header. These flags say that its source need not be checked.
 HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 FIRST_CALLS: tuple[object, ...] = (
-    {"lab": 1, "request": {"command": {"name": "open", "link": "episodes=2"}}},
+    {"lab": 1, "request": {"command": {"name": "open", "link": "episodes=2"}}, "codeFor": ""},
     {"lessons": {}},
 )
 

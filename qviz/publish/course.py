@@ -7,7 +7,8 @@ from qviz.errors import InputError
 from qviz.lab.controls import declare_controls
 from qviz.lab.local import as_json
 from qviz.lessons.library import lesson_files, read_library
-from qviz.publish.files import Files, zipped
+from qviz.page_files import Files
+from qviz.publish.files import zipped
 from qviz.worlds import world_text
 from qviz.worlds.named import named_worlds, read_worlds
 

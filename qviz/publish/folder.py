@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from qviz.errors import InputError
-from qviz.publish.files import Files, write_tree
+from qviz.page_files import Files
+from qviz.publish.files import write_tree
 from qviz.text_files import explaining_write_errors
 
 MANIFEST = "qviz-site.json"  # It lists the files that publishing may replace or remove.

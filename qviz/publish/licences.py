@@ -3,8 +3,9 @@
 from importlib.metadata import distribution
 from pathlib import Path
 
+from qviz.page_files import Files, read_tree
 from qviz.publish.browser_python import LIBRARIES
-from qviz.publish.files import Files, read_tree, unzipped
+from qviz.publish.files import unzipped
 from qviz.publish.runtime import NUMPY, PYODIDE, WHEEL
 
 

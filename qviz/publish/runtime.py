@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from qviz.errors import InputError
-from qviz.publish.files import Files
+from qviz.page_files import Files
 from qviz.text_files import explaining_write_errors, replace_file
 
 PYODIDE, NUMPY = "314.0.8", "2.6.0"

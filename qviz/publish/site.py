@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from qviz.exact import solve
 from qviz.figures.boards.thumbnail import thumbnail
+from qviz.page_files import PACKAGE, Files, under
 from qviz.publish.app import app_files
 from qviz.publish.browser_python import can_compile
 from qviz.publish.course import course_files
-from qviz.publish.files import PACKAGE, Files, digest, under
+from qviz.publish.files import digest
 from qviz.publish.folder import check_folder, replace_site
 from qviz.publish.licences import licence_files
 from qviz.publish.runtime import cached_runtime, read_runtime

@@ -6,7 +6,7 @@ Both give the same numbers, so the change can come at any step.
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from threading import Lock
+from threading import Lock, Thread
 from time import perf_counter
 from typing import Any
 
@@ -76,3 +76,9 @@ class Engine:
 @cache
 def engine_of(algorithm: Algorithm) -> Engine:
     return Engine(algorithm)
+
+
+def compile_in_background(algorithm: Algorithm) -> None:
+    """Compile the algorithm's loop on a thread. Steps run in Python until it is ready."""
+    if (engine := engine_of(algorithm)).leave_compiling_to_caller():
+        Thread(target=engine.compile, daemon=True).start()

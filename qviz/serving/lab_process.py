@@ -3,7 +3,7 @@
 import gc
 import zlib
 from functools import partial
-from threading import Lock, Thread
+from threading import Lock
 from time import monotonic
 from traceback import print_exc
 from typing import NamedTuple
@@ -11,14 +11,13 @@ from typing import NamedTuple
 import orjson
 
 from qviz.algorithms import find_algorithm, usual_algorithm
-from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.lab import commands
 from qviz.lab.frame_budget import SECONDS_PER_BATCH, ServerLoad
 from qviz.lab.lab import Lab
 from qviz.lab.reading import read_request
-from qviz.run.engine import engine_of
+from qviz.run.engine import compile_in_background
 from qviz.serving.processes import Pipe
 from qviz.serving.scheduler import Priority, Scheduler
 
@@ -103,12 +102,6 @@ def _priority(request: commands.Request, is_unfinished: bool) -> Priority:
         case commands.Open() | commands.Relearn():
             return Priority.LONG
     return Priority.URGENT
-
-
-def compile_in_background(algorithm: Algorithm) -> None:
-    """Compile the algorithm's loop on a thread. Steps run in Python until it is ready."""
-    if (engine := engine_of(algorithm)).leave_compiling_to_caller():
-        Thread(target=engine.compile, daemon=True).start()
 
 
 def serve(pipe: Pipe) -> None:

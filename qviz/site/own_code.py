@@ -7,7 +7,7 @@ from io import StringIO
 from pathlib import Path
 from tempfile import mkdtemp
 
-from qviz.agent.algorithm import as_algorithm
+from qviz.agent.algorithm import as_algorithm, true_rule
 from qviz.agent.check import Report, check_functions
 from qviz.agent.code import load_code
 from qviz.agent.errors import AgentError
@@ -66,4 +66,4 @@ class OwnCode:
         if not self._algorithm:
             raise InputError("Press Run to load your code.")
         own = replace(recipe, algorithm=AGENT, agent=self._algorithm)
-        return Bookmark(own, versus=replace(recipe, algorithm=DEFAULT_ALGORITHM))
+        return Bookmark(own, versus=replace(recipe, algorithm=DEFAULT_ALGORITHM, agent=true_rule()))

@@ -21,7 +21,7 @@ AT_REST = """() => {
 # Each page's title, and something that is there once it has finished loading.
 PAGES = {
     "Lab": ".qviz.ready:has([data-do=present]:visible)",
-    "Lessons": '[data-testid="stRadio"]',
+    "Lessons": ".lesson-text fieldset",
     "Compare": ".st-key-chart .js-plotly-plot",
     "Worlds": ".qviz-editor .js-plotly-plot",
     "Table or network": ".qviz.ready.two:has([data-do=toggle]:visible)",
@@ -45,7 +45,7 @@ class Page:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            self.page.get_by_role("link", name=name).click()
+            self.page.get_by_role("link", name=name).or_(self.button(name)).click()
         return download.value.path()
 
     def choose(self, label, option):

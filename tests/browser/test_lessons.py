@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from qviz import Run
-from qviz.lessons.library import read_library
 from tests.browser.pages import LabPage
 
 # A tab hears of another's changes by this event, which a sleeping one may not get.
@@ -21,20 +20,20 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(page.get_by_text("Three trips")).to_be_in_viewport()
     lesson.press("Next lesson")
 
-    page.get_by_test_id("stRadio").get_by_text("0.5", exact=True).click()
+    page.get_by_role("radio", name="0.5", exact=True).click()
     expect(lesson.slider("α")).to_have_value("0.5")
     lesson.slider("α").press("ArrowRight")
     expect(page.get_by_test_id("stSlider")).to_contain_text("0.51")
     lesson.press("Steer right", 2)
     expect(page.get_by_test_id("equation")).to_contain_text("0.510")
     page.get_by_text("I have tried it").click()
-    page.get_by_test_id("stRadio").get_by_text("0.6", exact=True).click()
+    page.get_by_role("radio", name="0.6", exact=True).click()
     expect(page.get_by_text("That leaves out γ")).to_be_in_viewport()
-    page.get_by_test_id("stRadio").get_by_text("0.55", exact=True).click()
+    page.get_by_role("radio", name="0.55", exact=True).click()
     expect(page.get_by_text("2 of 10")).to_be_visible()
     page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
 
-    other.choose("Lesson", "3. " + list(read_library().lessons.values())[2].title)
+    other.page.get_by_role("combobox", name="Lesson").select_option("bootstrapping")
     page.wait_for_function("JSON.parse(localStorage['qviz progress']).current === 'bootstrapping'")
     page.reload()  # A tab that was opened earlier has not written over the answers.
     page.get_by_text("2 of 10").click()
@@ -50,7 +49,7 @@ def test_two_tabs_share_their_progress_and_forget_it_only_when_that_is_confirmed
     open_page, address
 ):
     def answer(page, text):
-        page.get_by_test_id("stRadio").get_by_text(text, exact=True).click()
+        page.get_by_role("radio", name=text, exact=True).click()
 
     asleep = open_page("_stcore/health")
     asleep.evaluate("localStorage['qviz progress'] = JSON.stringify({answers: {damaged: 1}})")
@@ -95,8 +94,8 @@ def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):
 
 def test_a_lesson_can_be_shared_and_its_advice_comes_into_view_on_a_phone(open_page, address):
     lesson = LabPage(page := open_page("lessons?lesson=explore", size=(390, 800)))
-    expect(page.get_by_role("combobox", name="Lesson")).to_have_value("6. Explore or exploit")
-    page.get_by_test_id("stRadio").locator("label").last.click()
+    expect(page.get_by_role("combobox", name="Lesson")).to_have_value("explore")
+    page.get_by_role("radio").last.click()
     lesson.press("Why isn't it learning?")
     expect(page.get_by_test_id("diagnosis").locator("p").first).to_be_in_viewport(ratio=1)
     page.keyboard.press("Escape")
@@ -106,7 +105,7 @@ def test_a_lesson_can_be_shared_and_its_advice_comes_into_view_on_a_phone(open_p
 
 def test_a_lessons_advice_uses_the_lessons_own_controls_and_can_be_followed(open_page):
     lesson = LabPage(page := open_page("lessons?lesson=explore"))
-    page.get_by_test_id("stRadio").locator("label").last.click()
+    page.get_by_role("radio").last.click()
     lesson.press("Jump")
     lesson.press("Why isn't it learning?")
     expect(page.get_by_test_id("diagnosis")).to_contain_text("At ε 1 it finds the larger prize")
@@ -115,5 +114,5 @@ def test_a_lessons_advice_uses_the_lessons_own_controls_and_can_be_followed(open
 
 
 def test_a_link_to_a_lesson_that_is_not_there_says_so(open_page):
-    page = open_page("lessons?lesson=gama")
+    page = open_page("?lesson=gama")  # As a published site writes it.
     expect(page.get_by_role("alert")).to_contain_text("Unknown lesson 'gama'. Did you mean gamma?")

@@ -124,7 +124,7 @@ def test_key_presses_on_a_slider_are_compared_with_the_run_before_the_first(open
 
 def test_a_clicker_moves_no_slider_in_a_lesson_that_has_no_step_button(open_page):
     lesson = LabPage(page := open_page("lessons?lesson=gamma"))
-    page.get_by_test_id("stRadio").locator("label").last.click()
+    page.get_by_role("radio").last.click()
     gamma = lesson.drag("γ", to=0.7)
     page.keyboard.press("PageDown")
     page.keyboard.press("ArrowRight")

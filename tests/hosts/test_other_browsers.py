@@ -132,8 +132,11 @@ class Lab:
         self.expect(lambda: (self.step, self.texts(TERMS)), (runs[0].steps, terms))
 
 
-@pytest.fixture(scope="module", params=["served"])
-def lab_address(tmp_path_factory):
+@pytest.fixture(scope="module", params=["served", "published"])
+def lab_address(request, tmp_path_factory):
+    if request.param == "published":
+        yield request.getfixturevalue("site")
+        return
     port, log_path = unused_port(), tmp_path_factory.mktemp("server") / "log"
     command = [*QVIZ, "--no-browser", f"--port={port}"]
     with log_path.open("w") as log, serving(command, port, output=log) as address:

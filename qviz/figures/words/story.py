@@ -123,6 +123,8 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
     if moment.detail.entry:  # The equation is not that of the move just made.
         did = "updating its *first move*"
+    elif moment.detail.fault:
+        did = moment.detail.fault
     elif step.done and not is_waiting:
         did = did.partition(",")[0] + ", and finished"
     when = f"Episode {step.episode:,}, step {step.number:,}"

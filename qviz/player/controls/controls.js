@@ -156,10 +156,6 @@ function learnerMenus(player, algorithms, host) {
       }
       const listed = options.filter(([, name]) => offered?.includes(name) ?? true);
       menus[0].replaceChildren(...listed.map(([title, name]) => new Option(title, name)));
-      // A student's code belongs to one run, so it cannot be chosen again.
-      for (const option of menus.flatMap((select) => [...select.options])) {
-        option.disabled = option.hidden = option.value === "agent";
-      }
     },
     /** @param {string[]} names */
     hold(names) {

@@ -1,0 +1,1 @@
+"""`qviz.Lab`: the live Lab in a notebook."""
