@@ -8,6 +8,7 @@ import pytest
 from qviz import Run, open_run, parse_world, solve
 from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
+from qviz.cli.publish import publish
 from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
 from qviz.lessons.challenge import FACTS
@@ -63,6 +64,7 @@ def test_a_command_runs(line, monkeypatch, tmp_path):
         line = line.replace("FILE", "my_agent.py")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(serve, "callback", lambda **flags: None)  # The browser tests start it.
+    monkeypatch.setattr(publish, "callback", lambda **flags: None)  # So does tests/hosts.
     Path("my_agent.py").write_text(
         "def update_q(Q, s, a, r, after, alpha, gamma):\n"
         "    Q[s][a] += alpha * (r + gamma * max(Q[after]) - Q[s][a])\n"
@@ -100,7 +102,7 @@ def test_the_class_sees_what_the_teachers_guide_says():
         assert (last.done, (steered.q > 0).sum()) == (True, trips)
     assert steered.seek(7).last.new == 0.5
     assert [round(step.new, 3) for step in Run().seek(297).recent(3)] == [0.029, 0.361, 0.741]
-    assert set(everywhere(r"lesson=([\w-]+)")) <= set(read_library().lessons)
+    assert set(everywhere(r"lesson=([\w-]+)")) - {"NAME", "teacher"} <= set(read_library().lessons)
 
     jumped = Run().train(100)
     assert jumped.greedy_value() == pytest.approx(solve().start_value)

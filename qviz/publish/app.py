@@ -33,7 +33,7 @@ def app_files(runtime: Files, say: Callable[[str], object]) -> Files:
 
 
 def _slow_files(runtime: Files, say: Callable[[str], object]) -> Files:
-    say("Preparing Python and running Compare's classics. This is done once, in about a minute.")
+    say("Preparing Python and running Compare's classics. This is done once, and is slow.")
     classics = as_json(finished_classics()).encode()
     return under("python", python_files(runtime)) | {"classics.json": classics}
 

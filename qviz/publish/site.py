@@ -41,7 +41,7 @@ def publish(
     course = course_files(lessons, worlds)
     python = read_runtime(runtime) if runtime else cached_runtime(say)
     if not can_compile():
-        say("Node.js is not installed, so the site will take about twice as long to start.")
+        say("Node.js is not installed, so the site will be slower to start.")
     site, version = site_files(app_files(python, say), course)
     site |= under("licences", licence_files(python))
     replace_site(folder, site, version)

@@ -39,6 +39,7 @@ def test_the_page_and_python_follow_each_other_and_two_labs_keep_apart(visit, no
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     first, second = (LabPage(page.locator(".qviz-notebook").nth(n)) for n in (0, 1))
     first.expect_to_show(run := Run("cliff", alpha=0.5).train(500))
+    assert first.page.get_by_role("img", name="The gridworld").bounding_box()["height"] > 100
     expect(first.button("Share")).to_be_hidden()
 
     second.press("Step")

@@ -39,7 +39,7 @@ def score_table(
             cells["Median"] = exactly(float(np.median(score(trials, measure))))
         name = f"{_swatch(look)} {escape(contender_name(trials.contender))}"
         rows.append(f"<tr><th>{name}</th>{''.join(f'<td>{c}</td>' for c in cells.values())}</tr>")
-    head = "".join(f"<th>{heading}</th>" for heading in ("", *cells))
+    head = "<td></td>" + "".join(f"<th>{heading}</th>" for heading in cells)
     return f'<table class="qviz-scores"><thead>{head}</thead><tbody>{"".join(rows)}</tbody></table>'
 
 

@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from qviz.rl.mdp import Bools, Floats, Ints
+from qviz.rl.planning.elimination import solver_for
 
 MOST_STATES_DENSE = 150  # Past this, SciPy's sparse solver is the faster.
 MOST_STATES_WITHOUT_SCIPY = 2500
@@ -71,16 +73,18 @@ class Chain:
 
         The solver does no pivoting, so a value that is exactly 0 gets no rounding error.
         """
-        if self.states > MOST_STATES_DENSE:
-            try:
+        if is_large := self.states > MOST_STATES_DENSE:
+            with suppress(ImportError):
                 return self._sparse_totals(gamma)
-            except ImportError:
-                if self.states > MOST_STATES_WITHOUT_SCIPY:
-                    raise TooHardError(
-                        f"Solving a world of over {MOST_STATES_WITHOUT_SCIPY:,} cells needs SciPy."
-                    ) from None
+        if self.states > MOST_STATES_WITHOUT_SCIPY:
+            raise TooHardError(
+                f"In a browser, exact values for over {MOST_STATES_WITHOUT_SCIPY:,} cells cannot "
+                "always be found. qviz can find them when it is installed."
+            )
         transposed = np.eye(self.states)
         np.subtract.at(transposed, (self.target, self.source), gamma * self.chance)
+        if is_large:
+            return solver_for(transposed.T)
         inverse = np.linalg.inv(transposed)
         return lambda rewards: rewards @ inverse
 
