@@ -73,9 +73,7 @@ def time_a_long_jump(browser: Browser, site: str) -> None:
 
 def measure(browser: Browser, site: str, served: str, seconds: float) -> bool:
     (picture, ready), (_, usual) = (time_the_start(browser, each) for each in (site, served))
-    print(
-        f"A new visitor  a picture in {picture:.2f} s, ready in {ready:.1f} s (served: {usual:.1f} s)"
-    )
+    print(f"New visitor  picture {picture:.2f} s, ready {ready:.1f} s (served: {usual:.1f} s)")
     met = [picture <= SECONDS_TO_PICTURE, ready <= SECONDS_TO_READY]
     for name, query in PLAYS.items():
         ours, usual = (frames_a_second(browser, f"{at}/?{query}", seconds) for at in (site, served))

@@ -1,6 +1,5 @@
 """Loads the built-in lessons, then a teacher's. A faulty file or folder is reported and skipped."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -21,9 +20,10 @@ class Library(NamedTuple):
     problems: list[str]
 
 
-def read_library(folders: Sequence[Path] = teachers_folders) -> Library:
+def read_library(*folders: Path) -> Library:
+    """With the lessons of the command line's folders, and of any that are given."""
     library = Library({}, [])
-    for folder in (BUILT_IN, *folders):
+    for folder in (BUILT_IN, *teachers_folders, *folders):
         try:
             files = lesson_files(folder)
         except OSError as error:

@@ -22,6 +22,7 @@ class PanelRequest:
 
     progress: str = ""  # As it is stored.
     lesson: str = ""  # If it is empty, the one that they last opened.
+    linked: str = ""  # The one that they asked for, which may not exist.
     opened: bool = False
     forget: bool = False
     prediction: str = ""
@@ -38,9 +39,10 @@ def answer_panel(library: Library, request: PanelRequest, has_editor: bool = Fal
     lessons, progress = library.lessons, read_progress(request.progress)
     problems = [("Left out of the lessons:", problem) for problem in library.problems]
     lesson = lessons.get(request.lesson or progress.current)
-    if request.lesson and not lesson:
-        why = str(unknown("lesson", request.lesson, lessons))
+    if missing := [key for key in (request.lesson, request.linked) if key and key not in lessons]:
+        why = str(unknown("lesson", missing[0], lessons))
         problems.append(("This link could not be used:", why))
+    if request.lesson and not lesson:
         request = PanelRequest()  # What they did was meant for another lesson.
     lesson = lesson or lessons.get(progress.current) or next(iter(lessons.values()))
     if request.sweep is not None:

@@ -58,7 +58,8 @@ def read_progress(text: str) -> Progress:
             for key, given in stored["answers"].items()
             if isinstance(given, dict) and isinstance(given.get("answers", []), list)
         }
-        return Progress(str(stored.get("current", "")), answers)
+        current = stored.get("current")
+        return Progress(current if isinstance(current, str) else "", answers)
     return Progress()
 
 

@@ -71,7 +71,7 @@ def _numpy(runtime: Files) -> Files:
 
 
 def _bytecode(runtime: Files, packages: Files) -> Files:
-    """For each module that the site imports, by its source's path. It spares each visitor a second or two.
+    """Each module that the site imports, compiled so that it starts sooner, by its source's path.
 
     Only the same version of Python can make it, so Pyodide is run here, under Node.js.
     """

@@ -17,7 +17,7 @@ def course_files(lessons: Path | None, worlds: Path | None) -> Files:
     """One faulty file refuses them all, since nobody would be there to see a warning."""
     files: Files = {}
     if lessons:
-        if problems := read_library([lessons]).problems:
+        if problems := read_library(lessons).problems:
             raise InputError("\n  ".join(["Mend these lessons first:", *problems]))
         if not (found := lesson_files(lessons)):
             raise InputError(f"{lessons} has no lesson in it: no .md file.")

@@ -57,5 +57,5 @@ class SiteHost:
             return {"problem": str(error)}
 
     def _read(self) -> Library:
-        self._library = self._library or read_library(list(self._course.glob("lessons")))
+        self._library = self._library or read_library(*self._course.glob("lessons"))
         return self._library

@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import qviz
 from qviz.exact import greedy_value
 from qviz.exact.evaluation import horizon
+from qviz.rl.planning import chain
 from qviz.worlds import BUILT_IN
 from qviz.worlds.generate import random_maze
 from tests.strategies import worlds
@@ -183,3 +185,17 @@ def test_measures_count_reachable_states_and_share_ties():
     q[2] = [0.5, 0.5, 0, 0]  # Up and right tie, and only right is optimal.
     assert solution.optimal_arrows(q) == 0.5
     assert solution.error(q) == pytest.approx(0.9)
+
+
+@pytest.mark.parametrize("slip", [0, 0.3])
+def test_a_large_world_has_the_same_values_without_scipy(monkeypatch, slip):
+    rows = "\n".join(["S" + "." * 14, *["..#..C...H....."] * 12, "." * 14 + "G"])
+    world = qviz.parse_world(f'slip = {slip}\nstep_reward = -1\nmap = """\n{rows}\n"""')
+    with_scipy = qviz.solve(world, 1).q
+    monkeypatch.setitem(sys.modules, "scipy.sparse", None)
+    np.testing.assert_allclose(
+        qviz.solve(replace(world, name="Again"), 1).q, with_scipy, rtol=1e-10
+    )
+    monkeypatch.setattr(chain, "MOST_STATES_WITHOUT_SCIPY", 100)
+    with pytest.raises(qviz.InputError, match="In a browser, exact values for over 100 cells"):
+        qviz.solve(replace(world, name="Too large"), 1)

@@ -8,7 +8,7 @@ import pytest
 from qviz import Run, parse_world, solve
 from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
-from qviz.diagnosis import Permitted, diagnose
+from qviz.diagnosis import Permitted, diagnose, remedies
 from qviz.lessons.library import read_library
 from qviz.worlds import BUILT_IN
 from tests.lab.viewer import Viewer
@@ -57,6 +57,16 @@ def check_what_it_says(run, verdict):
 @pytest.mark.parametrize("algorithm", TABULAR)
 @pytest.mark.parametrize("world", BUILT_IN)
 def test_a_verdict_is_true_and_its_advice_works(world, algorithm):
+    check_a_verdict_and_its_advice(world, algorithm)
+
+
+@pytest.mark.parametrize("world", BUILT_IN)
+def test_so_is_one_from_a_browsers_shorter_search(world, monkeypatch):
+    monkeypatch.setattr(remedies, "EFFORT", remedies.IN_A_BROWSER)
+    check_a_verdict_and_its_advice(world, "q-learning")
+
+
+def check_a_verdict_and_its_advice(world, algorithm):
     rng = np.random.default_rng([BUILT_IN.index(world), TABULAR.index(algorithm)])
     one, other = rng.choice(BAD_SETTINGS, 2)
     run = Run(world, algorithm, seed=int(rng.integers(100)), **one | other)

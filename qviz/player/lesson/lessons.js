@@ -44,6 +44,7 @@ export class Lessons {
   #panel = null;
   /** @type {boolean[]} */
   #met = [];
+  #linked = "";
   #turn = Promise.resolve();
   #boardBox = element("div");
   #draw;
@@ -83,6 +84,7 @@ export class Lessons {
 
   /** @param {string} lesson If it is empty, the one that they last opened. */
   open(lesson) {
+    this.#linked = lesson;
     return this.act({ lesson, opened: true, met: [] });
   }
 
@@ -114,7 +116,7 @@ export class Lessons {
   async #ask(/** @type {object} */ request) {
     for (;;) {
       const progress = recall("progress") ?? "";
-      const answer = await this.#host.ask({ ...request, progress });
+      const answer = await this.#host.ask({ ...request, linked: this.#linked, progress });
       if (progress !== (recall("progress") ?? "")) continue;
       if (answer.progress && answer.progress !== progress) store("progress", answer.progress);
       return answer;
