@@ -8,6 +8,7 @@ _USUAL_MISTAKES = {
     r"\xa0": "Replace its no-break spaces with ordinary ones.",
     r"=\s*[“”‘’„]": 'Use straight quotes, as in "text".',
     r"=\s*-?(\.\d+|\d+,\d+|[\d.]+\s*%|\d+\s*/\s*\d+)\s*(#|$)": "Write a number like 0.25.",
+    r'"[^"]*\\': "Write a backslash twice, or put the text in 'single quotes'.",
     r"=\s*[−–]\d": "Use a hyphen for a minus sign.",
     r"=\s*(True|False)\b": "Write true and false in lower case.",
     r"=\s*(?!true|false|inf\b|nan\b)[^\W\d][^\"']*$": "Put text in quotes.",

@@ -24,5 +24,9 @@ def locate(error: BaseException, filename: str, title: str) -> str:
 
 def describe(error: BaseException) -> str:
     what = error.msg if isinstance(error, SyntaxError) else str(error)
+    if isinstance(error, EOFError):
+        what = "input() has nobody to ask. qviz gives your function all that it needs."
+    elif isinstance(error, SystemExit):
+        what = "the code called exit()."
     words = f"{type(error).__name__}: {what}" if what else type(error).__name__
     return f"{words}\n{WHAT_Q_IS}" if is_about_the_table(error) else words

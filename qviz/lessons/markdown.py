@@ -35,7 +35,10 @@ def _parser() -> MarkdownIt:
 
 
 def _link_to_a_new_tab(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> Any:
-    tokens[index].attrSet("target", "_blank")
+    link = tokens[index]
+    link.attrSet("target", "_blank")
+    if (href := link.attrGet("href")).startswith(("/?", "/lessons")):
+        link.attrSet("href", f".{href}")  # qviz may be under a path.
     return renderer.renderToken(tokens, index, options, env)
 
 

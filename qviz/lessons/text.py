@@ -28,7 +28,7 @@ nothing about yours.
 """
 EXPLAIN = '<button type="button" name="explain">I have tried it. Explain.</button>'
 CODE_TASK = "Press **Run** with code that is right in every case."
-CODE_PASSED = "Your code is right in every case that qviz tried."
+CODE_PASSED = "You have written a rule that passes. It is kept with your answers."
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import { element, isDark } from "../player/dom.js";
 import { mount } from "../player/mount.js";
 
 const MS_BETWEEN_REPORTS = 300; // During play.
+const NO_KERNEL = "This Lab's Python has stopped. Run its cell again.";
 
 /**
  * @param {import("./loader.js").Model} model
@@ -15,10 +16,19 @@ export async function showLab(model, box) {
   const view = String(Math.random());
   /** @type {(answer: any) => void} */
   let answered = () => {};
+  /** @param {object} message */
+  function tell(message) {
+    try {
+      model.send({ view, ...message });
+      return true;
+    } catch {
+      return false; // The kernel has been restarted or shut down.
+    }
+  }
   const ask = (/** @type {object} */ message) =>
     new Promise((resolve) => {
       answered = resolve;
-      model.send({ view, ...message });
+      if (!tell(message)) resolve({ problem: NO_KERNEL });
     });
   /** @param {{to: string, answer?: string}} message */
   function receive({ to, answer }) {
@@ -31,8 +41,12 @@ export async function showLab(model, box) {
 
   const [controls, board] = [element("aside"), element("div")];
   const root = element("div", "qviz-plain qviz-notebook", element("div", "", controls, board));
-  root.dataset.lmSuppressShortcuts = "true"; // Or B would add a cell to the notebook.
   root.tabIndex = -1;
+  // JupyterLab would take an arrow key from a slider, and D D would delete the cell.
+  root.addEventListener("keydown", (event) => {
+    const { ctrlKey, metaKey, shiftKey, key } = event;
+    if (!ctrlKey && !metaKey && !(shiftKey && key === "Enter")) event.stopPropagation();
+  });
   box.replaceChildren(root);
 
   const host = { keys: root, without: ["share", "present", "lessons"], painted };
@@ -54,7 +68,7 @@ export async function showLab(model, box) {
     if (address === reported.address || (player.playing && at - reported.at < MS_BETWEEN_REPORTS))
       return;
     reported = { address, at };
-    model.send({ view, shows: step });
+    tell({ shows: step });
   }
 
   function followTheme() {
@@ -72,6 +86,6 @@ export async function showLab(model, box) {
     for (const observer of [resizes, themes]) observer.disconnect();
     model.off("msg:custom", receive);
     remove();
-    model.send({ view, goodbye: true });
+    tell({ goodbye: true });
   };
 }

@@ -16,7 +16,15 @@ from qviz.text_files import explaining_write_errors
 
 MANIFEST = "qviz-site.json"  # It lists the files that publishing may replace or remove.
 SCRATCH = ".qviz-publishing-"
-LEFT_ALONE = (".git", ".DS_Store", "Thumbs.db", "desktop.ini", ".nojekyll")
+LEFT_ALONE = (
+    ".git",
+    ".gitattributes",
+    ".nojekyll",
+    "CNAME",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+)
 SWITCHES = ("index.html", "service-worker.js")  # Visitors reach every other file through these.
 MOST_NAMED = 3
 

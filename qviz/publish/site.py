@@ -64,11 +64,11 @@ def site_files(app: Files, course: Files) -> tuple[Files, str]:
     kept = under(folders["app"], app) | under(folders["course"], course)
     # A page that is fetched by its usual name might be from a later publishing than the rest.
     kept[offline_page := f"{folders['course']}/offline-page.htm"] = page.encode()
-    kept["lessons/index.html"] = TO_LESSONS
     site = json.dumps({"files": sorted(kept), "page": offline_page})
     at_the_root = {
         "service-worker.js": f"self.site = {site};\n".encode() + worker.read_bytes(),
         "index.html": page.encode(),
+        "lessons/index.html": TO_LESSONS,
     }
     return kept | at_the_root, version
 

@@ -15,10 +15,13 @@ from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
-from qviz.run import Recipe
+from qviz.run import Recipe, Run
 from qviz.saved import Bookmark
+from qviz.settings import choose_settings
+from qviz.worlds import DEFAULT_WORLD, load_world
 
 FILE_NAME = "Your code"  # Messages begin with it.
+STEPS_TRIED = 300
 SECONDS_TO_LOAD = 3.0
 LONGEST_CODE, MOST_PRINTED = 50_000, 2_000  # Characters.
 
@@ -58,8 +61,12 @@ class OwnCode:
         (file := Path(self._folder, FILE_NAME)).write_text(source, "utf-8", errors="replace")
         linecache.clearcache()  # Or an edit of the same length could be taken for the old text.
         reports = check_functions(code := load_code(file, SECONDS_TO_LOAD))
+        if not code.may_have_misnamed_chooser:  # The lesson asks only for update_q.
+            reports = [report for report in reports if report.text != code.no_chooser_note]
         if all(report.has_run for report in reports):
             self._algorithm = as_algorithm(code)
+        if self._algorithm and all(report.passed for report in reports):
+            reports += _faults_in_learning(self._algorithm)
         return reports
 
     def beside_the_true_rule(self, recipe: Recipe) -> Bookmark:
@@ -67,3 +74,18 @@ class OwnCode:
             raise InputError("Press Run to load your code.")
         own = replace(recipe, algorithm=AGENT, agent=self._algorithm)
         return Bookmark(own, versus=replace(recipe, algorithm=DEFAULT_ALGORITHM, agent=true_rule()))
+
+
+def _faults_in_learning(algorithm: Algorithm) -> list[Report]:
+    """The cases use five states and one move each. Some faults show only in a real run."""
+    settings = choose_settings({}, {"alpha": 0.3, "epsilon": 1, "epsilon_decay": 1})
+    run = Run.from_recipe(Recipe(load_world(DEFAULT_WORLD), AGENT, settings, agent=algorithm))
+    for number in range(1, STEPS_TRIED + 1):
+        try:
+            run.step()
+            fault = run.detail.fault and f"{run.detail.effect.replace('*', '')}."
+        except AgentError as error:
+            fault = f"it failed.\n{error}"
+        if fault:
+            return [Report(False, f"But at step {number} of a real run, {fault}")]
+    return []

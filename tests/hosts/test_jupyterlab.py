@@ -49,6 +49,9 @@ def test_the_page_and_python_follow_each_other_and_two_labs_keep_apart(visit, no
     expect(second.page.get_by_test_id("sentence")).to_contain_text("your code agrees")
     expect(page.locator(".jp-Cell")).to_have_count(8)
 
+    first.slider("α").click()
+    page.keyboard.press("ArrowLeft")
+    expect(first.slider("α")).to_have_value("0.49")
     first.slider("α").fill("0.25")
     first.press("Step")
     first.expect_to_show(run.set(alpha=0.25).seek(run.steps + 1))
@@ -61,3 +64,10 @@ def test_the_page_and_python_follow_each_other_and_two_labs_keep_apart(visit, no
     expect(cell).to_contain_text(f"Python has {run.steps} 0.25 1")
     expect(second.counter).to_have_text("40")
     expect(first.counter).to_have_text(str(run.steps))
+
+    page.get_by_role("button", name="Restart the kernel", exact=True).click()
+    with page.expect_response("**/restart*"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    first.press("Play")
+    expect(first.page.get_by_text("Python has stopped")).to_be_visible()

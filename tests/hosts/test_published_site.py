@@ -182,7 +182,10 @@ def test_a_student_builds_it_and_loses_nothing_to_an_endless_loop(visit, site):
     expect_no_barriers(page)
 
     # It passes the check, and sticks only once it is learning. Nobody presses Stop.
-    run(late := f"{RIGHT}    if state > 4: sum(iter(int, 1))\n", "Your code was stopped")
+    run(
+        late := f"{RIGHT}    if state > 4 and alpha == 0.5: sum(iter(int, 1))\n",
+        "Your code was stopped",
+    )
     page.reload()
     expect(editor).to_have_value(late)
     expect(page.get_by_test_id("learner")).to_have_count(1)
@@ -210,7 +213,7 @@ def test_it_works_offline_after_one_visit_and_a_new_publishing_arrives(
     with online() as address:
         lab = LabPage(page := visit(f"{address}/"))
         wait_until_kept()
-    page.goto(f"{address}/?lesson=gamma")
+    page.goto(f"{address}/lessons?lesson=gamma")
     expect(page.get_by_role("radio").first).to_be_visible()
 
     (worlds / "new.txt").write_text("S.G\n")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from qviz.ui.lessons import board
 from streamlit.testing.v1 import AppTest
 
 import qviz
@@ -15,7 +16,6 @@ from qviz.figures.sweeps import tables
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.library import read_library
 from qviz.saved.link import read_query
-from qviz.ui.lessons import board
 from tests.lab.viewer import Viewer
 
 LESSONS = read_library().lessons
@@ -121,9 +121,10 @@ def test_every_fade_that_the_lesson_allows_meets_its_challenge_within_the_step_l
 @pytest.mark.parametrize("key", ["convergence", "cost"])
 def test_an_extra_waits_for_the_prediction(key, monkeypatch):
     def page(key, may_try):
+        from qviz.ui.lessons import board
+
         from qviz.lessons.library import read_library
         from qviz.ui.lab_view import LabView
-        from qviz.ui.lessons import board
 
         board.show(read_library().lessons[key], LabView("lessons", key), may_try)
 
@@ -197,7 +198,7 @@ def test_without_exploring_the_first_prize_is_kept_for_good():
 
 def test_random_moves_teach_the_edge_and_sarsa_earns_more():
     for seed in SEEDS:
-        assert path(begin("off-policy", seed=seed).train(100)) == [36, *range(24, 36), 47]
+        assert path(begin("off-policy", seed=seed).train(20)) == [36, *range(24, 36), 47]
     assert second("off-policy").recipe == begin("off-policy", "sarsa").recipe
     rows = qviz.compare("cliff", ["q-learning", "sarsa"], episodes=1000)
     late = rows[rows["episode"] > 500].groupby("algorithm")["return"].mean()

@@ -130,4 +130,5 @@ def test_an_authors_words_never_become_markup(text):
 def test_formulas_lists_and_prices_are_shown_as_their_author_meant():
     assert "<msup><mi>γ</mi><mn>2</mn></msup>" in to_html(r"Wait $\gamma^2$.")
     assert to_html("It costs $5 or $10.") == "<p>It costs $5 or $10.</p>\n"
+    assert 'href="./lessons?lesson=gamma"' in to_html("[γ](/lessons?lesson=gamma)")
     assert to_html("- one", "Try it.").startswith("<p><b>Try it.</b> </p><ul>")

@@ -48,7 +48,11 @@ def test_a_changed_file_gets_a_new_address_and_the_page_names_only_files_that_ar
     }
     kept = json.loads(re.search(rb"= (.*);", NEW[0]["service-worker.js"])[1])
     assert NEW[0][kept["page"]] == NEW[0]["index.html"]
-    assert set(kept["files"]) == NEW[0].keys() - {"index.html", "service-worker.js"}
+    assert set(kept["files"]) == NEW[0].keys() - {
+        "index.html",
+        "lessons/index.html",
+        "service-worker.js",
+    }
 
 
 @pytest.mark.parametrize("operation", ["write_bytes", "replace", "unlink"])

@@ -1,6 +1,7 @@
 """What a published site runs in a browser, run here as it would be there: with no threads."""
 
 import json
+from io import StringIO
 from unittest.mock import patch
 
 import numpy as np
@@ -38,6 +39,7 @@ class Page:
 @pytest.fixture
 def page(monkeypatch, tmp_path):
     monkeypatch.setattr(time_limit, "HAS_THREADS", False)
+    monkeypatch.setattr("sys.stdin", StringIO())
     return Page(tmp_path)
 
 
@@ -46,6 +48,14 @@ def page(monkeypatch, tmp_path):
     [
         (RIGHT, "right in all 10 cases", True, True),
         (RIGHT.replace("gamma * ", ""), "Likely mistake", False, True),
+        (
+            f"{RIGHT}    if s == 8: 1 / 0",
+            "of a real run, it failed.\nYour code, line 3",
+            False,
+            True,
+        ),
+        (f"{RIGHT}    Q[s][a] += s > 5", "of a real run, your code gives", False, True),
+        ("input()", "nobody to ask", False, False),
         (starter_update(), "still a stub", False, False),
         (RIGHT.replace("max", "mux"), "Your code, line 2: NameError", False, False),
         (RIGHT.replace("):", ")"), "Your code, line 1: SyntaxError", False, False),
@@ -53,12 +63,12 @@ def page(monkeypatch, tmp_path):
         ("", "No update_q was found", False, False),
         ("#" * 50_001, "at most 50,000 characters", False, False),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_code_gets_its_verdict_and_learns_only_if_it_runs(page, code, verdict, passed, can_learn):
     page.call(run=RIGHT)
     answer = page.call(run=code)
-    assert verdict in answer["reports"][0]["text"]
+    assert verdict in answer["reports"][-1]["text"]
     assert (answer["passed"], answer["canLearn"]) == (passed, can_learn)
     assert ("problem" not in page.open("", code_for="build")) == can_learn
 

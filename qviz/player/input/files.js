@@ -36,6 +36,7 @@ export function listenToFiles(context) {
     last.value = player.step || USUAL_STRETCH;
     const { bottom } = part(root, "more").getBoundingClientRect();
     menu.style.inset = `${bottom + 4}px ${innerWidth - root.getBoundingClientRect().right}px auto auto`;
+    menu.style.translate = `0 min(0px, 100dvh - ${bottom + 8}px - 100%)`; // It stays in the window.
   });
   menu.addEventListener("click", (/** @type {Event} */ { target }) => {
     const button = /** @type {HTMLElement} */ (target).closest("button");

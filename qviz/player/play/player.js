@@ -437,6 +437,7 @@ export class Player {
     if (answer.isNewRun) this.linkProblems = [];
     if (answer.opened) {
       this.linkProblems = answer.opened.problems;
+      if (!answer.problem) this.notice.say("");
       const { options } = answer.opened;
       if (options)
         Object.assign(this, { options, speed: options.speed, relearning: options.relearn });

@@ -2,7 +2,7 @@
 
 import { element, part } from "../dom.js";
 import { fillCells } from "./table.js";
-import { zoomOf } from "./zoom.js";
+import { boxInWindow, zoomOf } from "./zoom.js";
 
 const OFFSET = 16;
 
@@ -28,9 +28,9 @@ export function hoverCardDrawer(root, learnerAt) {
     const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
     card.replaceChildren(element("b", "", `${title}: ${places[state]}`), ...pairs);
     const zoom = zoomOf(card);
-    const flipped = pointer.clientX > innerWidth - 200 * zoom;
-    card.style.left = `${pointer.clientX / zoom + (flipped ? -OFFSET : OFFSET)}px`;
-    card.style.top = `${pointer.clientY / zoom + OFFSET}px`;
+    const [{ left, top }, flipped] = [boxInWindow(root), pointer.clientX > innerWidth - 200 * zoom];
+    card.style.left = `${(pointer.clientX - left) / zoom + (flipped ? -OFFSET : OFFSET)}px`;
+    card.style.top = `${(pointer.clientY - top) / zoom + OFFSET}px`;
     card.style.translate = flipped ? "-100%" : "";
   }
 

@@ -53,6 +53,12 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const path = request.url.replace(/[?#].*/, "");
   if (request.method !== "GET" || !path.startsWith(scope)) return;
+  if ([`${scope}lessons`, `${scope}lessons/`].includes(path)) {
+    // As lessons/index.html does, for a link from a served Lab.
+    return event.respondWith(
+      Response.redirect(scope + (new URL(request.url).search || "?page=lessons")),
+    );
+  }
   const isPage = request.mode === "navigate" && [scope, `${scope}index.html`].includes(path);
   event.respondWith(isPage ? latestPage(request) : keptFile(request));
 });
