@@ -235,6 +235,7 @@ def test_on_a_projector_the_equation_fits_and_the_pointer_finds_its_cell(lab):
 
     x, y = 470, 200  # Browsers disagree on where a zoomed element is, so this is a fixed place.
     mouse = ActionBuilder(lab.driver, duration=0)
+    mouse.pointer_action.move_to_location(1, 1)  # It may be at that place already.
     mouse.pointer_action.move_to_location(x, y)
     mouse.perform()
     lab.expect(lambda: lab.texts(".card > b"), ["Q-values: row 1, column 3"])

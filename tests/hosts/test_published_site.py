@@ -47,7 +47,7 @@ def test_the_format_1_examples_give_their_tables(visit, site, tmp_path):
             f"document.querySelector('.qviz').dataset.address.includes('={algorithm}&')"
         )
         expect(lab.counter).to_have_text(str(open_run(link).steps))
-        saved = pd.read_csv(lab.export("Q-table"), float_precision="round_trip")
+        saved = pd.read_csv(lab.export("Q-table"))
         right = pd.DataFrame(q_columns(world, np.array(tables[algorithm])))
         np.testing.assert_allclose(saved[list(world.actions)], right[list(world.actions)], 1e-12)
 
