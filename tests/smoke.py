@@ -15,6 +15,9 @@ from benchmarks.harness import CHECKOUT, QVIZ, serving, unused_port
 from benchmarks.tab import Tab, opened_lab
 from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
+from qviz.lessons.library import read_library
+from qviz.lessons.markdown import to_html
+from qviz.lessons.panel import PanelRequest, answer_panel
 from qviz.run.engine import engine_of
 from qviz.worlds import BUILT_IN
 
@@ -69,6 +72,11 @@ async def visit_every_page(site: str) -> None:
             assert tab.bytes_received
 
 
+def lessons() -> None:
+    assert "Predict." in answer_panel(read_library(), PanelRequest())["before"]["predict"]
+    assert "<mi>γ</mi>" in to_html(r"$\gamma$")
+
+
 def the_app() -> None:
     port = unused_port()
     with TemporaryFile("w+") as log:
@@ -85,5 +93,6 @@ if __name__ == "__main__":
         compiled_loops()
         python_api()
         commands()
+        lessons()
     the_app()
     print("The smoke test passed.")
