@@ -13,7 +13,7 @@ import qviz
 from qviz import compiled
 from qviz.algorithms import ALGORITHMS
 from qviz.run import engine, learner
-from qviz.serving.lab_process import compile_in_background
+from qviz.run.engine import compile_in_background
 from tests.lab.viewer import Viewer
 from tests.strategies import changeable_settings, everything, worlds
 
@@ -61,7 +61,7 @@ def test_the_lab_steps_and_jumps_while_the_compiler_is_busy(monkeypatch):
 
     monkeypatch.setattr(compiled, "compile_loop", stall)
     monkeypatch.setattr(engine, "SECONDS_BEFORE_COMPILING", 0)
-    for user in ("qviz.run.learner", "qviz.serving.lab_process"):
+    for user in ("qviz.run.learner", "qviz.run.engine"):
         monkeypatch.setattr(f"{user}.engine_of", lambda algorithm: fresh)
     try:
         viewer = Viewer(algorithm="sarsa")

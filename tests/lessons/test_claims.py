@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from qviz.ui.lessons import board
-from streamlit.testing.v1 import AppTest
 
 import qviz
 from qviz import Run
 from qviz.figures.colours import value_scale
 from qviz.figures.numbers import brief
 from qviz.figures.sweeps import tables
+from qviz.lessons.board import preset_for
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.library import read_library
 from qviz.saved.link import read_query
@@ -118,25 +117,8 @@ def test_every_fade_that_the_lesson_allows_meets_its_challenge_within_the_step_l
             assert run.steps < run.algorithm.step_limit / 2
 
 
-@pytest.mark.parametrize("key", ["convergence", "cost"])
-def test_an_extra_waits_for_the_prediction(key, monkeypatch):
-    def page(key, may_try):
-        from qviz.ui.lessons import board
-
-        from qviz.lessons.library import read_library
-        from qviz.ui.lab_view import LabView
-
-        board.show(read_library().lessons[key], LabView("lessons", key), may_try)
-
-    monkeypatch.setattr("qviz.ui.lab_view.LabView.mount_player", lambda *arguments: None)
-    pages = (AppTest.from_function(page, args=(key, may_try)) for may_try in (False, True))
-    before, after = (shown.run(timeout=60) for shown in pages)
-    assert [len(shown.segmented_control) for shown in (before, after)] == [0, 1]
-    assert [*before.exception, *before.slider] == []
-
-
 def test_the_first_lesson_shows_nothing_that_it_has_not_taught():
-    preset = board._preset(LESSONS["table"], may_try=True)
+    preset = preset_for(LESSONS["table"], may_try=True)
     show = list(read_query(preset["link"]).options.show)
     viewer = Viewer({"show": show, "with_exact": preset["withExact"], "cell": 3})
     viewer.ask("open", link=preset["link"]).ask("steer", action=0)

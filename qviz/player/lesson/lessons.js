@@ -129,6 +129,7 @@ export class Lessons {
    */
   #show(panel, done) {
     const isNew = panel.lesson !== this.#panel?.lesson || "forget" in done;
+    const isFirst = !this.#panel; // Scrolling then would move the page that a frame is in.
     this.#panel = panel;
     this.#draw.menu(panel);
     this.#host.shown(panel);
@@ -137,6 +138,7 @@ export class Lessons {
     if (isNew || !this.board || panel.preset.link !== this.board.preset.link) this.restartBoard();
     else Object.assign(this.board, { preset: panel.preset }).mounted.refresh();
 
+    if (isFirst) return;
     if (isNew) this.parts.before.scrollIntoView({ block: "start" });
     else if (Object.keys(done).length) bringIntoView(changed, done);
   }

@@ -51,7 +51,8 @@ export class HostedPlayer {
    */
   constructor(element, data, preset, afterPaint) {
     [this.data, this.preset, this.#afterPaint] = [data, preset, afterPaint];
-    this.#lastEntry = data.entries.at(-1)?.number ?? 0; // Those were for an earlier player.
+    // Any entries that are still waiting were made in the lesson before.
+    if (preset?.lesson) this.#lastEntry = data.entries.at(-1)?.number ?? 0;
     this.#transport = new SocketTransport(data.socket, (isCutOff) =>
       player.notice.cutOff(isCutOff),
     );
