@@ -10,7 +10,7 @@ from qviz.figures.canvas import Json
 from qviz.saved.link import pack_world
 from qviz.settings import SETTINGS, Choice, Setting
 from qviz.worlds import World
-from qviz.worlds.named import named_worlds
+from qviz.worlds.named import name_of
 
 UP_FRONT = (
     *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
@@ -38,9 +38,7 @@ def source_of(algorithm: Algorithm) -> str:
 
 
 def describe_world(world: World) -> Json:
-    """Its key is its name in a link, if it has one."""
-    key = next((key for key, named in named_worlds().items() if named == world), "")
-    return {"key": key, "name": world.name, "description": world.description}
+    return {"key": name_of(world) or "", "name": world.name, "description": world.description}
 
 
 def declare_controls(worlds: Mapping[str, World], algorithms: Iterable[Algorithm]) -> Json:

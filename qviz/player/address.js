@@ -1,5 +1,8 @@
 /** Keeps the address bar up to date, so that a refresh loses nothing. */
 
+/** Whether a link to this page would open only on this computer. */
+export const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
 /** Safari refuses more than about three changes a second. */
 const SOONEST_MS = 400;
 

@@ -12,9 +12,9 @@ from qviz.page_files import PACKAGE, Files, font, player_files, plotly_script, r
 from qviz.publish.browser_python import can_compile, library_files, python_files, qviz_files
 from qviz.publish.classics import finished_classics
 from qviz.publish.files import digest, write_tree
+from qviz.publish.folder import ENTRY_FILES
 from qviz.publish.runtime import cache_folder
 
-AT_THE_ROOT = ("index.html", "service-worker.js")
 CREDITS = "This site uses Python, NumPy and Plotly: see their [licences](licences/README.txt)."
 
 
@@ -24,7 +24,7 @@ def app_files(runtime: Files, say: Callable[[str], object]) -> Files:
     guide = to_html(f"{before}```\n{source}```\n{after}\n{CREDITS}")
     return {
         **under("player", player_files()),
-        **under("site", {name: data for name, data in page.items() if name not in AT_THE_ROOT}),
+        **under("site", {name: data for name, data in page.items() if name not in ENTRY_FILES}),
         "plotly/plotly.min.js": plotly_script(),
         "site/source-sans.woff2": font(),
         "guide.html": f"<div>{guide}</div>".encode(),

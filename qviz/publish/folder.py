@@ -25,7 +25,7 @@ LEFT_ALONE = (
     "Thumbs.db",
     "desktop.ini",
 )
-SWITCHES = ("index.html", "service-worker.js")  # Visitors reach every other file through these.
+ENTRY_FILES = ("index.html", "service-worker.js")  # Visitors reach every other file through these.
 MOST_NAMED = 3
 
 
@@ -55,7 +55,7 @@ def replace_site(folder: Path, files: Files, version: str) -> None:
             both = _listing(_manifest(folder)["version"], {*old, *files})
             write_tree(new, files | {"both": both, MANIFEST: _listing(version, files)})
             (new / "both").replace(folder / MANIFEST)  # So that an interrupted site is still ours.
-            for name in [*(name for name in files if name not in SWITCHES), *SWITCHES]:
+            for name in [*(name for name in files if name not in ENTRY_FILES), *ENTRY_FILES]:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (new / name).replace(folder / name)
             for name in set(old) - files.keys():

@@ -13,7 +13,7 @@ from qviz.publish.app import app_files
 from qviz.publish.browser_python import can_compile
 from qviz.publish.course import course_files
 from qviz.publish.files import digest
-from qviz.publish.folder import check_folder, replace_site
+from qviz.publish.folder import ENTRY_FILES, check_folder, replace_site
 from qviz.publish.licences import licence_files
 from qviz.publish.runtime import cached_runtime, read_runtime
 from qviz.rl.planning.path import greedy_path
@@ -50,7 +50,7 @@ def publish(
 
 def site_files(app: Files, course: Files) -> tuple[Files, str]:
     """The files and their version. Folders are named for their contents, so no cache goes stale."""
-    template, worker = (PAGE / name for name in ("index.html", "service-worker.js"))
+    template, worker = (PAGE / name for name in ENTRY_FILES)
     version = digest(app | course | {file.name: file.read_bytes() for file in (template, worker)})
     folders = {"app": f"app-{digest(app)}", "course": f"course-{version}"}
     fetched = [data for name, data in app.items() if name.endswith((".zip", ".wasm"))]

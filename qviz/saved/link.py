@@ -36,7 +36,6 @@ from qviz.saved.options import OPTIONS, PageOptions
 from qviz.saved.packing import pack, unpack
 from qviz.settings import OTHER_NAMES, SETTINGS, Range, choose_settings, written
 from qviz.worlds import (
-    BUILT_IN,
     DEFAULT_WORLD,
     GridWorld,
     World,
@@ -44,7 +43,7 @@ from qviz.worlds import (
     parse_world,
     world_text,
 )
-from qviz.worlds.named import named_world
+from qviz.worlds.named import built_in_name, named_world
 from qviz.worlds.reader import LARGEST_FILE
 
 CLASS_SITE = "QVIZ_CLASS_SITE"  # Environment variable: the address Share uses for localhost.
@@ -113,7 +112,7 @@ def _unpack_json(packed: str, what: str) -> object:
 def query_to_type(bookmark: Bookmark) -> str | None:
     """A short query for the run. None unless its world is built in and it has no changes."""
     recipe, versus = bookmark.recipe, bookmark.versus
-    world = next((name for name in BUILT_IN if load_world(name) == recipe.world), None)
+    world = built_in_name(recipe.world)
     if world is None or bookmark.sync_points or any(each.changes for each in bookmark.recipes):
         return None
 

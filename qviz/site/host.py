@@ -21,7 +21,6 @@ class SiteHost:
         self._course = Path(course)
         self._labs: dict[int, Lab] = {}
         self._own_code = OwnCode()
-        self._library: Library | None = None
         if (worlds := self._course / "worlds").is_dir():
             teachers_worlds.update(read_worlds(worlds))
 
@@ -57,5 +56,4 @@ class SiteHost:
             return {"problem": str(error)}
 
     def _read(self) -> Library:
-        self._library = self._library or read_library(*self._course.glob("lessons"))
-        return self._library
+        return read_library(*self._course.glob("lessons"))

@@ -5,6 +5,7 @@ from itertools import chain, count
 
 from qviz.errors import unknown
 from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds.named import built_in_name
 from qviz.worlds.reader import BUILT_IN, built_in, load_world
 from qviz.worlds.world import GridWorld, World
 
@@ -26,9 +27,8 @@ class WorldMenu:
 
     def put(self, world: World) -> str:
         """Return the world's key, adding it to the visitor's own worlds unless it is built in."""
-        for name in BUILT_IN:
-            if world == built_in(name):
-                return name
+        if name := built_in_name(world):
+            return name
         known = (key for key, own in self._own.items() if own == world)
         key = next(known, None) or _OWN + self._new_title(world.name)
         others = [(other, own) for other, own in self._own.items() if other != key]

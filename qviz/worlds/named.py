@@ -16,6 +16,16 @@ def named_worlds() -> dict[str, World]:
     return {name: built_in(name) for name in BUILT_IN} | teachers_worlds
 
 
+def built_in_name(world: World) -> str | None:
+    return next((name for name in BUILT_IN if built_in(name) == world), None)
+
+
+def name_of(world: World) -> str | None:
+    """What a link can call it, if anything."""
+    own = (name for name, each in teachers_worlds.items() if each == world)
+    return built_in_name(world) or next(own, None)
+
+
 def named_world(name: str) -> World:
     """Unlike `load_world`, it never opens a file or imports a module, so a link may choose it."""
     if (key := name.lower()) in BUILT_IN:

@@ -1,11 +1,11 @@
 /** A player with plain controls, whose Lab is in the page's own Python. */
 
+import { IS_LOCAL } from "../player/address.js";
 import { mountControls } from "../player/controls/controls.js";
 import { mount } from "../player/mount.js";
 
 /** @import { Preset } from "../player/types.js" */
 
-const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 const ONLY_HERE = "This link opens on this computer only, until the site is put on the web.";
 
 export class Board {

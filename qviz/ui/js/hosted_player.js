@@ -1,6 +1,6 @@
 /** A player in a Streamlit page, wired to the widgets beside it. See qviz/ui/lab_view.py. */
 
-import { addressFollower, currentQuery, keepAddress } from "../player/address.js";
+import { addressFollower, currentQuery, IS_LOCAL, keepAddress } from "../player/address.js";
 import { same } from "../player/dom.js";
 import { mount } from "../player/mount.js";
 import { askForRerun, sendRerunsThrough } from "./reruns.js";
@@ -24,7 +24,6 @@ import { SocketTransport } from "./socket.js";
 
 const LEARNER_OF = { algorithm: 0, versus: 1 };
 const AWAY_MS = 500;
-const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
 const ONLY_HERE =
   "This link opens on this computer only. For a class, start with: qviz --host 0.0.0.0";
 
@@ -76,9 +75,8 @@ export class HostedPlayer {
   }
 
   get sharing() {
-    const local = THIS_MACHINE.includes(location.hostname);
-    const origin = (local && this.data.classSite) || location.origin;
-    return { site: origin + this.#path, note: local && !this.data.classSite ? ONLY_HERE : "" };
+    const origin = (IS_LOCAL && this.data.classSite) || location.origin;
+    return { site: origin + this.#path, note: IS_LOCAL && !this.data.classSite ? ONLY_HERE : "" };
   }
 
   /** @param {Component} component */
