@@ -12,12 +12,11 @@ from statistics import fmean, median
 from time import perf_counter
 
 import qviz
-from benchmarks.throughput import plain_loop
 from qviz.ui.network.spec import STEPS, USUAL_SIZES
 from qviz.worlds.editing import FLOOR, START
 from qviz.worlds.generate import room_or_maze
 
-ENOUGH_ARROWS, SHARE_OF_PLAIN_SPEED = 0.9, 1 / 30
+ENOUGH_ARROWS = 0.9
 
 # A trial is a kind of world, an algorithm and its settings.
 Trial = tuple[str, str, dict[str, float]]
@@ -50,8 +49,8 @@ def optimal_arrows(trial: Trial, seed: int) -> float:
     return float(qviz.solve(world).optimal_arrows(run.q))
 
 
-def costs() -> float:
-    """Train DQN to its step limit and print speed, rewind time and memory. Returns steps/s."""
+def costs() -> None:
+    """Train DQN to its step limit and print speed, rewind time and memory."""
     run, started = qviz.Run(room_or_maze(USUAL_SIZES[0], maze=False, seed=0), "dqn"), perf_counter()
     limit = run.algorithm.step_limit
     run.seek(limit)
@@ -67,7 +66,6 @@ def costs() -> float:
         f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB. "
         f"Rewinding takes {median(waits):.2f} s, and at most {max(waits):.2f} s."
     )
-    return rate
 
 
 def main() -> int:
@@ -80,11 +78,9 @@ def main() -> int:
             shares = list(pool.map(optimal_arrows, [trial] * len(seeds), seeds))
             means[name] = fmean(shares)
             print(f"{name:22} {means[name]:6.1%} {min(shares):6.1%}", flush=True)
-    plain = median(map(plain_loop, range(5)))
-    share = costs() / plain
-    print(f"That is 1/{1 / share:.0f} of a plain tabular loop's {plain:,.0f} steps a second.")
+    costs()
 
-    met = means["table"] < means["network"] >= ENOUGH_ARROWS and share >= SHARE_OF_PLAIN_SPEED
+    met = means["table"] < means["network"] >= ENOUGH_ARROWS
     print("Targets met." if met else "A target was missed.")
     return 0 if met else 1
 

@@ -1,76 +1,76 @@
-"""How fast `qviz.compare` trains, beside a plain NumPy loop, and how it scales with seeds.
+"""How fast `qviz.compare` trains, beside a plain C loop over the same table.
 
-python -m benchmarks.throughput
+python -m benchmarks.throughput      (it needs a C compiler, `cc`)
 """
 
 import sys
 import tracemalloc
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
 import qviz
+from benchmarks.plain_loop import plain_c
+from benchmarks.worlds import large_world
 from qviz.algorithms import ALGORITHMS
+from qviz.settings import choose_settings
+from qviz.worlds import World
 
-SEEDS, EPISODES, REPEATS = 100, 500, 5
-TIMES_THE_PLAIN_LOOP = 150
-
-
-def plain_loop(seed: int) -> float:
-    """Steps a second of Q-learning on the cliff, written as a tutorial would."""
-    mdp, rng, Q = qviz.load_world("cliff").mdp, np.random.default_rng(seed), np.zeros((48, 4))
-    next_states, rewards, dones = mdp.next_state[..., 0], mdp.reward[..., 0], mdp.done[..., 0]
-    steps, started = 0, perf_counter()
-    for _ in range(EPISODES):
-        state, done = 36, False
-        while not done:
-            if rng.random() < 0.1:
-                action = int(rng.integers(4))
-            else:
-                action = rng.choice(np.flatnonzero(Q[state] == Q[state].max()))
-            next_state, done = next_states[state, action], dones[state, action]
-            target = rewards[state, action] + (0 if done else Q[next_state].max())
-            Q[state, action] += 0.5 * (target - Q[state, action])
-            state, steps = next_state, steps + 1
-    return steps / (perf_counter() - started)
+REPEATS = 7
+SHARE_OF_C, TIMES_Q_LEARNING = 0.5, 2
+ONE_UPDATE_A_STEP = ("sarsa", "expected-sarsa", "double-q", "monte-carlo")
 
 
-def timed(algorithm: str, seeds: int, world: str = "cliff") -> tuple[float, float]:
-    """The median seconds of a warm comparison, DataFrame included, and its steps a second."""
+def rate(world: World, algorithm: str, seeds: int, episodes: int) -> float:
+    """Steps per CPU-second of a warm comparison, DataFrame included."""
     seconds = []
     for _ in range(REPEATS + 1):
-        started = perf_counter()
-        rows = qviz.compare(world, [algorithm], seeds, EPISODES)
-        seconds.append(perf_counter() - started)
-    return median(seconds[1:]), rows["steps"].sum() / median(seconds[1:])
+        started = process_time()
+        rows = qviz.compare(world, algorithm, seeds, episodes)
+        seconds.append(process_time() - started)
+    return float(rows["steps"].sum() / median(seconds[1:]))
 
 
-def megabytes(seeds: int) -> tuple[float, float]:
-    """A comparison's peak memory, and the size of its DataFrame."""
+def share_of_c(world: World, name: str, seeds: int, episodes: int) -> float:
+    settings = choose_settings(world.suggested, {})
+    rates, returns = zip(
+        *(plain_c(world, settings, seeds, episodes) for _ in range(REPEATS)), strict=True
+    )
     tracemalloc.start()
-    rows = qviz.compare("cliff", ["q-learning"], seeds, EPISODES)
+    rows = qviz.compare(world, "q-learning", seeds, episodes)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 1e6, rows.memory_usage(deep=True).sum() / 1e6
+    if not np.array_equal(returns[0].ravel(), rows["return"]):
+        sys.exit(f"C and qviz disagree in {name}.")
+    ours, theirs = rate(world, "q-learning", seeds, episodes), median(rates)
+    print(
+        f"  {name:18} {seeds:5,} × {episodes:6,}  {ours / 1e6:5.1f} against {theirs / 1e6:5.1f}  "
+        f"({ours / theirs:.2f})   peak {peak / 1e6:.0f} MB"
+    )
+    return float(ours / theirs)
 
 
 def main() -> int:
-    plain = median(map(plain_loop, range(REPEATS)))
-    print(f"A plain NumPy loop   {plain:12,.0f} steps/s")
-    rates = []
-    for seeds in (SEEDS, 10 * SEEDS):
-        (seconds, rate), (peak, table) = timed("q-learning", seeds), megabytes(seeds)
-        rates.append(rate)
-        print(
-            f"compare, {seeds:5,} seeds {rate:12,.0f} steps/s   {rate / plain:.0f} times as many   "
-            f"{seconds:.3f} s   peak {peak:.1f} MB for a table of {table:.1f} MB"
-        )
-    print("Each algorithm on the starter world")
+    cliff, maze = qviz.load_world("cliff"), large_world("maze")
+    qviz.compare(cliff)
+    print("Millions of steps per CPU-second: Q-learning against C, for seeds × episodes")
+    shares = [
+        share_of_c(qviz.load_world("starter"), "starter", 100, 500),
+        share_of_c(cliff, "cliff", 100, 500),
+        share_of_c(cliff, "cliff", 1000, 500),
+        share_of_c(cliff, "cliff", 100, 5000),
+        share_of_c(maze, "maze 100 × 100", 4, 200),
+        share_of_c(large_world("slippery room"), "slippery 100 × 100", 4, 1000),
+    ]
+    print("Each algorithm: the cliff (100 × 500), and the maze (4 × 20)")
+    rates = {}
     for name in (name for name, algorithm in ALGORITHMS.items() if algorithm.tabular):
-        print(f"  {name:18} {timed(name, SEEDS, 'starter')[1]:12,.0f} steps/s")
+        rates[name] = rate(cliff, name, 100, 500)
+        print(f"  {name:18} {rates[name] / 1e6:5.1f} {rate(maze, name, 4, 20) / 1e6:5.1f}")
 
-    met = rates[0] >= TIMES_THE_PLAIN_LOOP * plain and rates[1] >= 0.8 * rates[0]
+    slowest = min(rates[name] for name in ONE_UPDATE_A_STEP)
+    met = min(shares) >= SHARE_OF_C and slowest * TIMES_Q_LEARNING >= rates["q-learning"]
     print("Targets met." if met else "A target was missed.")
     return 0 if met else 1
 

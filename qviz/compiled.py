@@ -5,9 +5,10 @@ from contextlib import suppress
 from hashlib import sha256
 from inspect import isfunction
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from numba import njit, typeof
+from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
 from qviz.algorithms.algorithm import Algorithm
@@ -39,12 +40,22 @@ def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[...
     described = [_describe(part) for part in (*used, *map(type, example), chooses_ahead)]
     loop.__qualname__ = f"loop_{sha256(repr(described).encode()).hexdigest()[:16]}"
 
-    compiled = njit(nogil=True)(loop)
+    signature = tuple(map(typeof, example))
+    try:
+        # Counting references would take most of the loop's time. The option that turns it off is
+        # private, so requirements.txt caps numba at the tested version.
+        return _compile(loop, signature, _nrt=False)
+    except NumbaError:  # An added rule makes arrays, which need their references counted.
+        return _compile(loop, signature)
+
+
+def _compile(loop: Callable[..., Any], signature: object, **options: Any) -> Callable[..., Any]:
+    compiled: Any = njit(nogil=True, **options)(loop)
     with suppress(RuntimeError):  # With no folder to write to, it compiles afresh each time.
         compiled.enable_caching()
-    compiled.compile(tuple(map(typeof, example)))
+    compiled.compile(signature)
     compiled.disable_compile()
-    return compiled
+    return cast(Callable[..., Any], compiled)
 
 
 def _all_used_by(function: Any) -> Iterator[object]:

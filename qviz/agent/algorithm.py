@@ -136,7 +136,7 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
             update=partial(_update, update_q, tally or Tally()),
             choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
             remember=lambda Q: AgentMemory(counters(Q[:]), np.zeros(4)),
-            cost=lambda settings, entries: 5,
+            cost=lambda settings, memory: 5,
         ),
         captions=Captions(_explain, source=code.source(UPDATE_Q.name) or f"# {code.title}"),
         begin=_begin,

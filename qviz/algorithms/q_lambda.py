@@ -9,7 +9,7 @@ from qviz.rl.rule import Transition
 
 
 def explain(memory: Traces, move: Transition) -> Detail:
-    traced = int(np.count_nonzero(memory.traces)) - 1
+    traced = int(memory.live_count[0]) - 1
     shared = (
         f", along with *{moves(traced, 'traced')}*" if traced else ", with *no trace* behind it"
     )

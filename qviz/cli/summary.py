@@ -11,7 +11,7 @@ from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.exact import greedy_actions, try_to_solve
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Experiment, Results, Trials
-from qviz.experiment.runner import exact_measures
+from qviz.experiment.measures import exact_measures
 from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
 from qviz.figures.numbers import describe_settings, exactly, percent

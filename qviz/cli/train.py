@@ -21,7 +21,6 @@ from qviz.cli.summary import summarise
 from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
-from qviz.run.episodes import logged
 from qviz.run.run import EPISODES
 from qviz.settings import SETTINGS, written
 from qviz.worlds import BUILT_IN
@@ -114,7 +113,8 @@ def _runs(results: Results) -> list[dict[str, Any]]:
     runs = []
     for trials in results.trials:
         which = {"algorithm": trials.contender.algorithm.name, **written(trials.contender.swept)}
-        for seed, log, q in zip(results.experiment.seeds, trials.logs, trials.q, strict=True):
-            run = {"seed": seed, "steps": int(logged(log, "steps").sum()), "q": q.tolist()}
+        steps = trials.episodes["steps"].sum(axis=1).tolist()
+        for seed, taken, q in zip(results.experiment.seeds, steps, trials.q, strict=True):
+            run = {"seed": seed, "steps": taken, "q": q.tolist()}
             runs.append(which | run if len(results.trials) > 1 else run)
     return runs

@@ -84,7 +84,7 @@ class Trial:
     def _try(self, original: Run, now: Assessment) -> Iterator[int]:
         run, remedy = self.remedy.follow(original), self.remedy
         algorithm, first_episode = run.algorithm, run.finished_episodes
-        per_step = algorithm.rule.cost(run.settings, run.visits.size)
+        per_step = run.updates_a_step
         per_step *= 1 if algorithm.compiles else SLOWER_UNCOMPILED
         passed: list[TestedRemedy] = []
         for episodes in CHECKS:

@@ -33,7 +33,7 @@ def refusing_if_too_hard() -> Iterator[None]:
         raise InputError(str(error)) from None
 
 
-def greedy_actions(q: Floats) -> Bools:
+def greedy_actions(q: Floats | Bools) -> Bools:
     """For each state, the actions that tie for its highest value."""
     best: Bools = q == q.max(axis=-1, keepdims=True)
     return best
@@ -50,7 +50,7 @@ def horizon(world: World) -> int:
     return max(SHORTEST_HORIZON, len(world.standable))
 
 
-def greedy_value(world: World, q: Floats, gamma: float) -> Floats:
+def greedy_value(world: World, q: Floats | Bools, gamma: float) -> Floats:
     """The expected discounted return from the start, acting greedily on q and splitting ties.
 
     At γ = 1 only the first `horizon(world)` steps count, so that a loop has a finite value.
@@ -73,13 +73,6 @@ def expected_total(
     # Solve only for the states that the policy can reach, which are often few.
     led_to = chain.reached_from(np.resize(model.start > 0, chain.states))
     chain, rewards, values = chain.among(led_to), rewards[led_to], np.zeros(chain.states)
-    if gamma < 1:
-        total = chain.totals(gamma)(rewards)
-    else:
-        total = rewards
-        for _ in range(horizon(world) - 1):
-            total, before = rewards + chain.expected_next(total), total
-            if np.array_equal(total, before):
-                break
+    total = chain.totals(gamma)(rewards) if gamma < 1 else chain.total_over(horizon(world), rewards)
     values[led_to] = total
     return values.reshape(policy.shape[:-1]) @ model.start

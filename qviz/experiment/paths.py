@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.rl.mdp import MDP, Floats, draw
+from qviz.rl.mdp import MDP, Bools, draw
 from qviz.rl.planning.path import Move
 from qviz.rl.policy import greedy
 
-LONGEST_WALK = 500
-
-TABLES_KEPT = 30  # Enough seeds to tell which path is typical.
+PATIENCE = 200  # A walk is cut off after this many steps without reaching a new cell.
 
 
 class Path(NamedTuple):
@@ -18,14 +16,18 @@ class Path(NamedTuple):
     ends: bool  # False if the walk was cut off before the episode ended.
 
 
-def greedy_walk(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
+def greedy_walk(mdp: MDP, arrows: Bools, rng: np.random.Generator) -> Path:
     """One walk along the arrows, slips included, with its loops cut out."""
-    state = draw(mdp.start, rng)
+    state, scores = draw(mdp.start, rng), arrows.astype(np.float64)
     moves: dict[int, Move] = {}
-    for _ in range(max(LONGEST_WALK, len(q))):
+    seen: set[int] = set()
+    idle = 0
+    while idle < PATIENCE:
+        idle = idle + 1 if state in seen else 0
+        seen.add(state)
         while state in moves:
             moves.popitem()
-        action, _ = greedy(q[state], rng)
+        action, _ = greedy(scores[state], rng)
         move = moves[state] = Move(state, action, draw(mdp.probability[state, action], rng))
         if mdp.done[move]:
             return Path(tuple(moves.values()), ends=True)
@@ -33,10 +35,10 @@ def greedy_walk(mdp: MDP, q: Floats, rng: np.random.Generator) -> Path:
     return Path(tuple(moves.values()), ends=False)
 
 
-def typical_path(mdp: MDP, tables: Floats) -> Path:
-    """Of one walk for each table, the one that has the most cells in common with the others."""
+def typical_path(mdp: MDP, arrows: Bools) -> Path:
+    """Of one walk for each seed, the one that has the most cells in common with the others."""
     rng = np.random.Generator(np.random.PCG64(0))
-    paths = [greedy_walk(mdp, q, rng) for q in tables]
+    paths = [greedy_walk(mdp, own, rng) for own in arrows]
     cells = [{move.state for move in path.moves} for path in paths]
     likeness = [sum(len(one & other) / len(one | other) for other in cells) for one in cells]
     return paths[int(np.argmax(likeness))]

@@ -1,21 +1,23 @@
 """What an experiment found."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qviz.experiment.plan import Contender, Experiment
-from qviz.rl.mdp import Floats, Ints
-from qviz.run.episodes import episode_columns, logged
+from qviz.rl.mdp import Bools, Floats, Ints
+from qviz.run.episodes import EPISODE_TYPES, episode_columns
 from qviz.run.tables import as_data_frame
 from qviz.settings import written
 
 if TYPE_CHECKING:
     import pandas as pd
 
-EXACT_MEASURES = ("greedy_value", "start_value", "error", "optimal_arrows")
+MOST_WALKED = 30  # Enough seeds to tell which greedy path is typical.
+BYTES_FOR_ARROWS = 6_000_000  # With many contenders in a large world, fewer seeds' are kept.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +25,20 @@ class Trials:
     """One contender's runs. The first axis of every array is the seed."""
 
     contender: Contender
-    logs: Floats
+    episodes: Mapping[str, NDArray[Any]]  # Each of EPISODE_TYPES, for every episode.
     samples: tuple[int, ...]  # The episodes after which the exact measures were taken.
-    exact: Mapping[str, Floats]  # NaN where values are unbounded.
-    # The final tables, for as many of the first seeds as were asked for.
+    exact: Mapping[str, Floats]  # Those that were asked for. NaN where values are unbounded.
+    # What the first few seeds ended with.
+    arrows: Bools
     q: Floats
     visits: Ints
 
     def measured(self, name: str) -> tuple[Ints, Floats]:
         """The episodes that have this measure, and its value after each, for every seed."""
-        if name in EXACT_MEASURES:
+        if name in self.exact:
             return np.array(self.samples), self.exact[name]
-        return np.arange(1, self.logs.shape[1] + 1), logged(self.logs, name)
+        values = self.episodes[name].astype(np.float64, copy=False)
+        return np.arange(1, values.shape[1] + 1), values
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +46,62 @@ class Results:
     experiment: Experiment
     trials: tuple[Trials, ...]
 
+    @classmethod
+    def blank(
+        cls,
+        experiment: Experiment,
+        samples: tuple[int, ...],
+        measures: Collection[str],
+        tables: int = 0,
+    ) -> Self:
+        """Results for a runner to fill in, with the final tables of the first `tables` seeds."""
+        seeds, table = len(experiment.seeds), experiment.world.mdp.reward.shape[:2]
+
+        def blank(contender: Contender) -> Trials:
+            shape, q = (seeds, experiment.episodes), np.zeros((min(tables, seeds), *table))
+            episodes = {name: np.empty(shape, kind) for name, kind in EPISODE_TYPES.items()}
+            exact = {name: np.full((seeds, len(samples)), np.nan) for name in measures}
+            arrows = np.empty((seeds_walked(experiment), *table), np.bool_)
+            visits = np.zeros(q.shape, np.int64)
+            return Trials(contender, episodes, samples, exact, arrows, q, visits)
+
+        return cls(experiment, tuple(map(blank, experiment.contenders)))
+
     def table(self, exact: bool) -> "pd.DataFrame":
         """A row for each episode of each seed of each contender."""
         import pandas as pd
 
-        return pd.concat([self._rows(trials, exact) for trials in self.trials], ignore_index=True)
+        parts = [self._rows(trials, exact) for trials in self.trials]
+        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
 
     def _rows(self, trials: Trials, exact: bool) -> "pd.DataFrame":
         experiment, contender = self.experiment, trials.contender
         rows = as_data_frame(
-            episode_columns(trials.logs, experiment.seeds[0], contender.algorithm.name)
+            episode_columns(trials.episodes, experiment.seeds[0], contender.algorithm.name)
         )
         for name in experiment.sweeps:
             rows[name] = written(contender.swept).get(name, np.nan)
-        for name in EXACT_MEASURES if exact else ():
+        for name, values in trials.exact.items() if exact else ():
             column = np.full((len(experiment.seeds), 1 + experiment.episodes), np.nan)
-            column[:, trials.samples] = trials.exact[name]
+            column[:, trials.samples] = values
             rows[name] = column[:, 1:].ravel()
         return rows
+
+
+def seeds_walked(experiment: Experiment) -> int:
+    """How many seeds' final arrows are kept, from which to draw a typical path."""
+    fitting = BYTES_FOR_ARROWS // _bytes_of_arrows(experiment)
+    return min(MOST_WALKED, len(experiment.seeds), fitting)
+
+
+def most_bytes(experiment: Experiment, measures: int) -> int:
+    """The size of an experiment's results, with this many exact measures and no tables."""
+    runs = len(experiment.contenders) * len(experiment.seeds)
+    episodes = experiment.rows * sum(np.dtype(kind).itemsize for kind in EPISODE_TYPES.values())
+    exact = runs * len(experiment.samples) * measures * np.dtype(np.float64).itemsize
+    return episodes + exact + seeds_walked(experiment) * _bytes_of_arrows(experiment)
+
+
+def _bytes_of_arrows(experiment: Experiment) -> int:
+    """For one seed of every contender."""
+    return len(experiment.contenders) * experiment.world.mdp.reward[..., 0].size

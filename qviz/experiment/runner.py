@@ -1,27 +1,28 @@
 """Runs an experiment's seeds in batches, on threads: the compiled loop releases the GIL."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from itertools import chain
 from threading import Event
 
 import numpy as np
 
-from qviz.exact import greedy_value, start_value, try_to_solve
-from qviz.experiment.plan import Contender, Experiment
-from qviz.experiment.results import EXACT_MEASURES, Results, Trials
+from qviz.exact import greedy_actions, try_to_solve
+from qviz.experiment.measures import EXACT_MEASURES, NEED_A_SOLUTION, Mapper, measuring
+from qviz.experiment.plan import Experiment
+from qviz.experiment.results import Results, Trials
 from qviz.rl.loop import EPISODE_COLUMNS
 from qviz.rl.mdp import Floats
 from qviz.run.engine import engine_of
+from qviz.run.episodes import EPISODE_TYPES, logged
 from qviz.run.learner import Learner
 from qviz.run.timeline import NO_LIMIT
-from qviz.worlds import World
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-WORTH_COMPILING = 2000  # Episodes. Fewer often finish in Python before compiling would.
+WORTH_COMPILING = 100_000  # Episodes × states. Less often ends in Python before compiling would.
 MOST_SEEDS_PER_BATCH = 25
-MOST_ENTRIES_PER_BATCH = 250_000  # Of the tables that are evaluated together.
+MOST_NUMBERS_PER_BATCH = 250_000  # In its logs and its sampled tables.
 
 Watcher = Callable[[int], object]
 
@@ -40,8 +41,10 @@ def run_experiment(
     `watch` is called many times a second with the number of newly finished episodes. It can stop
     the work by raising an exception.
     """
-    results, batches = _prepare(experiment, samples, tables, cores)
-    stopping = Event()
+    results = Results.blank(experiment, samples, EXACT_MEASURES if samples else (), tables)
+    for _ in _getting_ready(results):  # On this thread, where Ctrl+C can interrupt it.
+        watch(0)
+    work, stopping = list(_batches(results, cores)), Event()
 
     def run(batch: Iterator[int]) -> None:
         for episodes in batch:
@@ -51,83 +54,83 @@ def run_experiment(
 
     # Uncompiled code holds the GIL, so threads would only slow it down.
     if cores == 1 or not all(algorithm.compiles for algorithm in experiment.algorithms):
-        run(chain(*batches))
+        run(chain.from_iterable(_run_batch(results, *batch) for batch in work))
         return results
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(cores) as pool, ThreadPoolExecutor(cores) as spare:
+        # With too few batches for every core, each spreads its measuring over the cores.
+        mapper: Mapper = spare.map if len(work) < cores else map
         try:
-            for done in as_completed([pool.submit(run, batch) for batch in batches]):
+            begun = [pool.submit(run, _run_batch(results, *batch, mapper)) for batch in work]
+            for done in as_completed(begun):
                 done.result()
         finally:
             stopping.set()
-            pool.shutdown(cancel_futures=True)
+            for each in (spare, pool):
+                each.shutdown(cancel_futures=True)
     return results
 
 
-def piece_by_piece(
-    experiment: Experiment, samples: tuple[int, ...], tables: int
-) -> Iterator[int | Results]:
-    """`run_experiment` on one core: yields counts of finished episodes, then the results."""
-    results, batches = _prepare(experiment, samples, tables, cores=1)
-    yield from chain(*batches)
+def piece_by_piece(experiment: Experiment, measures: Collection[str]) -> Iterator[int | Results]:
+    """Run an experiment on one core. It yields counts of finished episodes, then the results."""
+    results = Results.blank(experiment, experiment.samples if measures else (), measures)
+    yield from _getting_ready(results)
+    for batch in _batches(results, cores=1):
+        yield from _run_batch(results, *batch)
     yield results
 
 
-def _prepare(
-    experiment: Experiment, samples: tuple[int, ...], tables: int, cores: int
-) -> tuple[Results, list[Iterator[int]]]:
-    """Blank results, and the batches that fill them in as they are run through."""
-    if experiment.rows >= WORTH_COMPILING:
-        for algorithm in experiment.algorithms:
-            engine_of(algorithm).compile()
-    trials = tuple(_blank(experiment, each, samples, tables) for each in experiment.contenders)
-    groups = list(_batches(experiment, samples, cores))
-    batches = [_run_batch(experiment, each, seeds) for each in trials for seeds in groups]
-    return Results(experiment, trials), batches
+def _getting_ready(results: Results) -> Iterator[int]:
+    experiment = results.experiment
+    is_long = experiment.rows * len(experiment.world.standable) >= WORTH_COMPILING
+    for algorithm in experiment.algorithms if is_long else ():
+        engine_of(algorithm).compile()
+        yield 0
+    if NEED_A_SOLUTION & results.trials[0].exact.keys():
+        for gamma in {contender.settings.gamma for contender in experiment.contenders}:
+            try_to_solve(experiment.world, gamma)
+            yield 0
 
 
-def _blank(
-    experiment: Experiment, contender: Contender, samples: tuple[int, ...], tables: int
-) -> Trials:
-    seeds = len(experiment.seeds)
-    logs = np.zeros((seeds, experiment.episodes, len(EPISODE_COLUMNS)))
-    exact = {name: np.full((seeds, len(samples)), np.nan) for name in EXACT_MEASURES}
-    q = np.zeros((min(tables, seeds), *experiment.world.mdp.reward.shape[:2]))
-    return Trials(contender, logs, samples, exact, q, np.zeros(q.shape, dtype=np.int64))
-
-
-def _batches(experiment: Experiment, samples: tuple[int, ...], cores: int) -> Iterator[range]:
+def _batches(results: Results, cores: int) -> Iterator[tuple[Trials, range]]:
     """Ranges of seed indices, small enough to keep every core busy and memory low."""
+    experiment, samples = results.experiment, len(results.trials[0].samples)
     seeds, entries = len(experiment.seeds), experiment.world.mdp.reward[..., 0].size
-    fitting = MOST_ENTRIES_PER_BATCH // (entries * max(len(samples), 1))
-    size = max(min(MOST_SEEDS_PER_BATCH, fitting, seeds // (4 * cores)), 1)
-    return (range(first, min(first + size, seeds)) for first in range(0, seeds, size))
+    numbers = entries * max(samples, 1) + experiment.episodes * len(EPISODE_COLUMNS)
+    for_each_core = seeds * len(results.trials) // (2 * cores)
+    size = max(min(MOST_SEEDS_PER_BATCH, MOST_NUMBERS_PER_BATCH // numbers, for_each_core), 1)
+    for trials in results.trials:
+        for first in range(0, seeds, size):
+            yield trials, range(first, min(first + size, seeds))
 
 
-def _run_batch(experiment: Experiment, trials: Trials, batch: range) -> Iterator[int]:
-    world, contender = experiment.world, trials.contender
-    sampled = np.zeros((len(batch), len(trials.samples), *trials.q.shape[1:]))
-    for index, tables in zip(batch, sampled, strict=True):
+def _run_batch(
+    results: Results, trials: Trials, batch: range, mapper: Mapper = map
+) -> Iterator[int]:
+    experiment, contender, rng = results.experiment, trials.contender, None
+    logs = np.empty((len(batch), experiment.episodes, len(EPISODE_COLUMNS)))
+    sampled = np.empty((len(batch), len(trials.samples), *trials.q.shape[1:]))
+    for index, log, tables in zip(batch, logs, sampled, strict=True):
         settings = contender.settings._replace(seed=experiment.seeds[index])
-        learner = Learner.begin(contender.algorithm, world, settings)
+        learner = Learner.begin(contender.algorithm, experiment.world, settings, spare=rng)
         for episode, table in zip(trials.samples, tables, strict=True):
-            yield from _train(learner, trials.logs[index], episode)
-            table[:] = learner.table
-        yield from _train(learner, trials.logs[index], experiment.episodes)
+            yield from _train(learner, log, episode)
+            table[:] = learner.q[:]
+        yield from _train(learner, log, experiment.episodes)
+        if index < len(trials.arrows):
+            trials.arrows[index] = greedy_actions(learner.q[:])
         if index < len(trials.q):
-            trials.q[index], trials.visits[index] = learner.table, learner.memory.visits
-    if trials.samples:
-        for name, values in exact_measures(world, sampled, contender.settings.gamma).items():
-            trials.exact[name][batch] = values
+            trials.q[index], trials.visits[index] = learner.q[:], learner.memory.visits
+        rng = learner.rng
+
+    rows = slice(batch.start, batch.stop)
+    for name in EPISODE_TYPES:
+        trials.episodes[name][rows] = logged(logs, name)
+    found = {name: values[rows] for name, values in trials.exact.items()}
+    for _ in measuring(experiment.world, sampled, contender.settings.gamma, found, mapper):
+        yield 0
 
 
 def _train(learner: Learner, log: Floats, last_episode: int) -> Iterator[int]:
     while (before := learner.at.episodes) < last_episode:
         learner.advance(log, NO_LIMIT, last_episode)
         yield learner.at.episodes - before
-
-
-def exact_measures(world: World, q: Floats, gamma: float) -> dict[str, Floats]:
-    measures = {"greedy_value": greedy_value(world, q, gamma), "start_value": start_value(world, q)}
-    if solution := try_to_solve(world, gamma)[0]:
-        measures |= {"error": solution.error(q), "optimal_arrows": solution.optimal_arrows(q)}
-    return measures

@@ -5,10 +5,10 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from qviz.exact import try_to_solve
-from qviz.experiment.results import EXACT_MEASURES, Results, Trials
+from qviz.experiment.measures import EXACT_MEASURES
+from qviz.experiment.results import Results, Trials
 from qviz.rl.mdp import Floats
 from qviz.worlds import World
 
@@ -36,6 +36,8 @@ def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
     mean = np.ldexp(scaled.mean(axis=0), power)
     if seeds == 1:
         return mean, np.zeros_like(mean)
+    from scipy.special import stdtrit  # Slow to import, and most commands never need it.
+
     margin = stdtrit(seeds - 1, 0.975) * scaled.std(axis=0, ddof=1) / np.sqrt(seeds)
     with np.errstate(over="ignore"):
         return mean, np.ldexp(margin, power)

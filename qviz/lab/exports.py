@@ -16,7 +16,7 @@ from qviz.lab.frame_encoder import FrameEncoder
 from qviz.lab.learner_painter import view_shown
 from qviz.lab.playback import Playback
 from qviz.run import Run
-from qviz.run.episodes import episode_columns
+from qviz.run.episodes import episode_columns, episodes_in
 from qviz.run.tables import Columns, as_csv, q_columns, update_columns
 from qviz.saved.file import write_run_file
 from qviz.saved.link import query_to_type
@@ -67,7 +67,7 @@ def _csv(runs: Sequence[Run], kind: str) -> str:
     tables: dict[str, Callable[[Run], Columns]] = {
         "q-table": lambda run: q_columns(run.world, run.q),
         "episodes": lambda run: episode_columns(
-            run.episode_log[None], run.settings.seed, run.algorithm.name
+            episodes_in(run.episode_log), run.settings.seed, run.algorithm.name
         ),
         "updates": lambda run: update_columns(run.world, run.recent(MOST_UPDATES)),
     }

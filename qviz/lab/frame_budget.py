@@ -6,9 +6,7 @@ from typing import NamedTuple
 SECONDS_PER_BATCH = 1.0
 FEWEST_IN_A_BATCH = 3
 LONGEST_STRIDE = 1000
-# Frames a second. Above RUSHED_SPEED each frame changes most cells, so a browser draws fewer.
-SMOOTH_RATE, RUSHED_RATE, LOWEST_RATE = 60, 25, 3
-RUSHED_SPEED = 120
+SMOOTH_RATE, LOWEST_RATE = 60, 3  # Frames a second.
 ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core: what one player, and all players, may use.
 DELAY_THAT_HALVES = 0.12  # Seconds. The longer that requests wait, the fewer frames are drawn.
 MOST_NEARBY = 24
@@ -47,8 +45,7 @@ class FrameBudget:
 
     def batch(self, speed: float, load: ServerLoad) -> Batch:
         share = min(load.share, ALL_SHARES * load.slack / load.players)
-        most = SMOOTH_RATE if speed <= RUSHED_SPEED else RUSHED_RATE
-        rate = max(min(most, share / self._seconds_per_frame), LOWEST_RATE)
+        rate = max(min(SMOOTH_RATE, share / self._seconds_per_frame), LOWEST_RATE)
         stride = min(max(speed / rate, 1), LONGEST_STRIDE)
         seconds = SECONDS_PER_BATCH * (2 - load.slack)  # A busy server is asked half as often.
         return Batch(max(ceil(speed * seconds / stride), FEWEST_IN_A_BATCH), stride)

@@ -2,7 +2,6 @@
 
 from qviz.experiment import run_experiment
 from qviz.experiment.classics import CLASSICS, Classic
-from qviz.experiment.paths import TABLES_KEPT
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.comparison.curves import curves
@@ -23,7 +22,7 @@ def finished_classics() -> Json:
 
 def _finished(title: str, classic: Classic) -> Json:
     experiment, measure = classic.spec.plan(), classic.measure
-    results = run_experiment(experiment, experiment.samples, TABLES_KEPT)
+    results = run_experiment(experiment, experiment.samples)
     shown = first_shown(results, measure)
     drawn = {
         theme: {

@@ -72,4 +72,4 @@ def update(
     return Update(values[0], best_next[0], targets[0], td_errors[0], nan, new)
 
 
-RULE = Rule(update, remember=remember, cost=lambda settings, entries: 20)
+RULE = Rule(update, remember=remember, cost=lambda settings, memory: 20)

@@ -60,4 +60,4 @@ def update(
     return real
 
 
-RULE = Rule(update, remember=remember, cost=lambda settings, entries: 1 + settings.planning_steps)
+RULE = Rule(update, remember=remember, cost=lambda settings, memory: 1 + settings.planning_steps)

@@ -17,7 +17,7 @@ def update(
     expected_next = 0.0
     if not move.done:
         values = Q[move.next_state]
-        expected_next = (1 - move.epsilon) * values.max()  # It exploits...
+        expected_next = (1 - move.epsilon) * max(values)  # It exploits...
         for value in values:
             expected_next += move.epsilon / len(values) * value  # ...or picks any.
     target = move.reward + settings.gamma * expected_next

@@ -34,7 +34,7 @@ def pick_among(counts: Ints, rng: Generator) -> int:
 
 def mark_best(values: Floats, marks: Bools) -> None:
     """Mark every action that ties for the best."""
-    best = values.max()
+    best = max(values)
     for action in range(len(values)):
         marks[action] = values[action] == best
 

@@ -15,7 +15,7 @@ def update(
     alpha = step_size(memory.visits[move.state, move.action], settings)
 
     # Nothing follows an ending.
-    best_next = 0.0 if move.done else Q[move.next_state].max()
+    best_next = 0.0 if move.done else max(Q[move.next_state])
     target = move.reward + settings.gamma * best_next
     td_error = target - old
     new = old + alpha * td_error

@@ -84,5 +84,5 @@ class Rule:
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
     # How often each entry was updated, not counting planning or traces.
     update_counts: Callable[[Any], Ints] = lambda memory: memory.visits
-    # About how many plain updates a step costs, given the number of entries in the table.
-    cost: Callable[[Settings, int], int] = lambda settings, entries: 1
+    # About how many plain updates the next step costs.
+    cost: Callable[[Settings, Any], int] = lambda settings, memory: 1

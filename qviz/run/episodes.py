@@ -1,10 +1,21 @@
 """The table of episodes that a run, an experiment and a CSV file all give."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from qviz.rl.loop import EPISODE_COLUMNS
 from qviz.rl.mdp import Floats
 from qviz.run.tables import Columns
+
+EPISODE_TYPES: Mapping[str, type[np.generic]] = {
+    "steps": np.int64,
+    "return": np.float64,
+    "epsilon": np.float64,
+    "timed_out": np.bool_,
+}
 
 
 def logged(logs: Floats, name: str) -> Floats:
@@ -14,15 +25,22 @@ def logged(logs: Floats, name: str) -> Floats:
     return logs[..., EPISODE_COLUMNS.index(name)]
 
 
-def episode_columns(logs: Floats, first_seed: int, algorithm: str) -> Columns:
-    """A row for each episode of each log, whose seeds count up from the first."""
-    seeds, episodes, _ = logs.shape
+def episodes_in(log: Floats) -> dict[str, NDArray[Any]]:
+    """One run's log, as `episode_columns` takes it."""
+    return {name: logged(log[None], name).astype(kind) for name, kind in EPISODE_TYPES.items()}
+
+
+def episode_columns(
+    episodes: Mapping[str, NDArray[Any]], first_seed: int, algorithm: str
+) -> Columns:
+    """A row for each episode of each seed. Each array has a row for a seed, from the first up."""
+    seeds, count = episodes["steps"].shape
     return {
-        "seed": np.repeat(first_seed + np.arange(seeds), episodes),
-        "episode": np.tile(np.arange(1, episodes + 1), seeds),
-        "steps": logged(logs, "steps").ravel().astype(np.int64),
-        "return": logged(logs, "return").flatten(),
-        "epsilon_now": logged(logs, "epsilon").flatten(),
-        "timed_out": logged(logs, "timed_out").ravel().astype(np.bool_),
+        "seed": np.repeat(first_seed + np.arange(seeds), count),
+        "episode": np.tile(np.arange(1, count + 1), seeds),
+        "steps": episodes["steps"].ravel(),
+        "return": episodes["return"].ravel(),
+        "epsilon_now": episodes["epsilon"].ravel(),
+        "timed_out": episodes["timed_out"].ravel(),
         "algorithm": algorithm,
     }

@@ -31,9 +31,19 @@ class Learner:
     _last: Step | None = None
 
     @classmethod
-    def begin(cls, algorithm: Algorithm, world: World, settings: Settings) -> Self:
+    def begin(
+        cls,
+        algorithm: Algorithm,
+        world: World,
+        settings: Settings,
+        spare: np.random.Generator | None = None,
+    ) -> Self:
+        """A `spare` generator is seeded afresh. Handing a new one to compiled code is slow."""
         # Named outright, because NumPy may change which generator is its default.
-        rng = np.random.Generator(np.random.PCG64(settings.seed))
+        seeded = np.random.PCG64(settings.seed)
+        rng = spare or np.random.Generator(seeded)
+        if spare:
+            spare.bit_generator.state = seeded.state
         q, mdp = algorithm.begin(world, settings, rng), world.mdp
         at = begin_episode(mdp, 0, 0, 0, settings.epsilon, rng)
         return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at)
@@ -63,11 +73,11 @@ class Learner:
 
     @property
     def steps_at_a_time(self) -> int:
-        return max(engine_of(self.algorithm).updates_at_a_time // self._updates_a_step, 1)
+        return max(engine_of(self.algorithm).updates_at_a_time // self.updates_a_step, 1)
 
     @property
-    def _updates_a_step(self) -> int:
-        return self.algorithm.rule.cost(self.settings, self.memory.visits.size)
+    def updates_a_step(self) -> int:
+        return self.algorithm.rule.cost(self.settings, self.memory)
 
     def copy(self) -> Self:
         return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))
@@ -90,7 +100,7 @@ class Learner:
         longest = max(min(at.episode_steps + steps, settings.max_steps), at.episode_steps + 1)
         self.memory = algorithm.rule.make_room(self.memory, longest)
         self.at, record = engine_of(algorithm).learn(
-            steps * self._updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
+            steps * self.updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
             episode_log, at.steps + steps, last_episode, NO_ACTION if by_hand is None else by_hand,
         )  # fmt: skip
         self.latest, self._last = (record, settings.gamma), None

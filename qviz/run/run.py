@@ -16,7 +16,7 @@ from qviz.exact import greedy_value
 from qviz.rl.mdp import Floats, Ints
 from qviz.rl.planning.path import greedy_path
 from qviz.rl.settings import Settings
-from qviz.run.episodes import episode_columns, logged
+from qviz.run.episodes import episode_columns, episodes_in, logged
 from qviz.run.history import Revision, Row, revisions, row_of
 from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
@@ -105,6 +105,11 @@ class Run:
     def steps_at_a_time(self) -> int:
         """How many steps to advance at once, for a caller that must stay responsive."""
         return self._learner.steps_at_a_time
+
+    @property
+    def updates_a_step(self) -> int:
+        """About how many plain updates its next step costs."""
+        return self._learner.updates_a_step
 
     def seek(self, step: int) -> Self:
         """Go to just after this many steps. Changes made later are kept, and happen again."""
@@ -252,7 +257,7 @@ class Run:
     def episodes(self) -> "pd.DataFrame":
         """A row for each finished episode."""
         seed, name = self.settings.seed, self.algorithm.name
-        return as_data_frame(episode_columns(self.episode_log[None], seed, name))
+        return as_data_frame(episode_columns(episodes_in(self.episode_log), seed, name))
 
     def greedy_value(self) -> float:
         """Exactly what following the greedy arrows from the start is worth."""

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import count
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
+from time import monotonic
 from typing import Any
 
 from qviz.errors import InputError
@@ -15,6 +16,7 @@ from qviz.serving.processes import PIPE_ERRORS, Helper, KeepsDyingError
 from qviz.serving.worker import Advance, Drop, Piece, Work
 
 SECONDS_PER_TURN = 3.0
+SECONDS_OUT_OF_TURN = 0.5  # What an urgent task may have before it waits like any other.
 MOST_WORKERS = min(max(CORES - 1, 1), 4)  # A core stays free, and each worker takes memory.
 
 _numbers = count()
@@ -26,13 +28,15 @@ class Task:
     """Work that joins the shortest queue at once.
 
     `handle` is called with each item that the work yields, and the seconds that it has taken so
-    far.
+    far. An urgent task starts between two pieces of another's turn.
     """
 
-    def __init__(self, work: Work, handle: Listener, is_wanted: Callable[[], bool]) -> None:
+    def __init__(
+        self, work: Work, handle: Listener, is_wanted: Callable[[], bool], is_urgent: bool = False
+    ) -> None:
         self.number = next(_numbers)
         self.seconds = 0.0  # Of the worker's time, so far.
-        self.finished = False
+        self._is_urgent, self._ended = is_urgent, Event()
         self.failure: Exception | None = None
         self._work: Work | None = work
         self._handle: Listener | None = handle
@@ -45,6 +49,18 @@ class Task:
         """How many tasks have a turn before this one."""
         wanted = self._queue.wanted
         return wanted.index(self) if self in wanted else 0
+
+    @property
+    def finished(self) -> bool:
+        return self._ended.is_set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Return once it has finished, or after this long."""
+        self._ended.wait(seconds)
+
+    @property
+    def may_go_first(self) -> bool:
+        return self._is_urgent and self.seconds < SECONDS_OUT_OF_TURN
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -65,6 +81,7 @@ class Task:
     def receive(self, piece: Piece) -> None:
         assert self._handle
         self.seconds += piece.seconds
+        self._is_urgent &= not piece.is_overrunning
         try:
             for item in () if self._cancelled else piece.yielded:
                 self._handle(item, self.seconds)
@@ -74,8 +91,9 @@ class Task:
             self.end(piece.failure)
 
     def end(self, failure: Exception | None) -> None:
-        self.failure, self.finished = failure, True
+        self.failure = failure
         self._handle = None  # Break the reference cycle between the task and its owner.
+        self._ended.set()
 
 
 class JobQueue:
@@ -107,9 +125,13 @@ class JobQueue:
 
     def _serve(self) -> None:
         while task := self._first():
-            turn_ends = task.seconds + SECONDS_PER_TURN
-            while task.is_wanted and not task.finished and task.seconds < turn_ends:
-                self._advance(task)
+            turn_ends = monotonic() + SECONDS_PER_TURN
+            while monotonic() < turn_ends:
+                for urgent in self.wanted:
+                    while urgent.may_go_first and self._advance(urgent):
+                        pass
+                if not self._advance(task):
+                    break
             with self._lock:
                 self._tasks.rotate(-1)
 
@@ -129,7 +151,10 @@ class JobQueue:
             if self._worker:
                 self._worker.send(Drop(task.number))
 
-    def _advance(self, task: Task) -> None:
+    def _advance(self, task: Task) -> bool:
+        """Do a piece of a task. Returns whether there is any point in asking for another now."""
+        if task.finished or not task.is_wanted:
+            return False
         try:
             piece = self._ask(Advance(task.number, task.take_work()))
         except KeepsDyingError as error:
@@ -141,6 +166,8 @@ class JobQueue:
                     lost.end(InputError("The process that was running it has stopped. Try again."))
         else:
             task.receive(piece)
+            return not piece.is_overrunning
+        return False
 
     def _ask(self, advance: Advance) -> Piece:
         if not self._worker or not self._worker.is_alive:

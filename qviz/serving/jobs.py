@@ -1,24 +1,30 @@
 """Experiments on a shared server: limited in size, and run in the queue for heavy work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from threading import Lock
-from uuid import uuid4
 
+import numpy as np
+
+from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, ExperimentSpec
-from qviz.experiment.paths import TABLES_KEPT
+from qviz.experiment.measures import EXACT_MEASURES
 from qviz.experiment.plan import Experiment
-from qviz.experiment.results import Results
+from qviz.experiment.results import Results, most_bytes
 from qviz.experiment.runner import piece_by_piece
+from qviz.run.engine import engine_of
 from qviz.serving.job_queue import Task
 
 MOST_WORK = 2_000_000  # Episodes in all; each counts as many times as its algorithm's cost.
 UNCOMPILED_EPISODE = 200
 MOST_SEEDS = 1000
 MOST_CONTENDERS = 150
+MOST_MEGABYTES = 64
 MOST_SECONDS = 60  # Episode lengths are not known in advance, so time is limited too.
+QUICK_WORK, QUICK_RUNS = 200_000, 1000  # Every classic is within these.
 
 _classics: dict[str, "Job"] = {}
 _classics_lock = Lock()
@@ -36,14 +42,29 @@ class Job:
         spec: ExperimentSpec,
         is_wanted: Callable[[], bool] = lambda: True,
         classic: str | None = None,
+        only: Collection[str] | None = None,
     ) -> None:
-        self.spec, self.experiment = spec, spec.plan()
+        """Exact measures take most of the time. A job that names the `only` ones is urgent."""
+        self.spec, self.experiment, self.is_urgent = spec, spec.plan(), only is not None
         _check_size(self.experiment)
         self.results: Results | None = None
         self.episodes_done = 0
-        self.id, self.classic = uuid4().hex, classic
-        work = partial(piece_by_piece, self.experiment, self.experiment.samples, TABLES_KEPT)
-        self.task = Task(work, self._handle, is_wanted)
+        self.classic = classic
+        self._measures = EXACT_MEASURES if only is None else only
+        work = partial(piece_by_piece, self.experiment, self._measures)
+        self.task = Task(work, self._handle, is_wanted, self.is_urgent)
+
+    def has(self, measure: str) -> bool:
+        return measure in self._measures or measure not in EXACT_MEASURES
+
+    def whole_results(self) -> Results:
+        """The results with every exact measure. If some were left out, it waits for a new job."""
+        job = Job(self.spec) if self.is_urgent else self
+        job.task.wait()
+        if job.task.failure:
+            raise job.task.failure
+        assert job.results
+        return job.results
 
     def cancel(self) -> None:
         """Stop, unless other visitors may be waiting for it too."""
@@ -71,13 +92,36 @@ def classic_job(name: str) -> Job:
         return _classics[name]
 
 
-def _check_size(experiment: Experiment) -> None:
-    entries = experiment.world.mdp.reward[..., 0].size
-    per_episode = sum(
-        c.algorithm.rule.cost(c.settings, entries) if c.algorithm.compiles else UNCOMPILED_EPISODE
+def is_quick(experiment: Experiment) -> bool:
+    """Whether it is about as small as a classic."""
+    runs = len(experiment.contenders) * len(experiment.seeds)
+    return _work(experiment) <= QUICK_WORK and runs <= QUICK_RUNS
+
+
+def get_ready_for(experiment: Experiment) -> None:
+    """Start a worker and compile these algorithms there, so that an urgent job need not wait."""
+    Task(partial(_compiling, experiment.algorithms), lambda *_: None, lambda: True)
+
+
+def _compiling(algorithms: list[Algorithm]) -> Iterator[None]:
+    for algorithm in algorithms:
+        engine_of(algorithm).compile()
+        yield
+
+
+def _work(experiment: Experiment) -> int:
+    blank = np.zeros((1, len(experiment.world.actions)))
+    costs = (
+        c.algorithm.rule.cost(c.settings, c.algorithm.rule.remember(blank))
+        if c.algorithm.compiles
+        else UNCOMPILED_EPISODE
         for c in experiment.contenders
     )
-    work = per_episode * len(experiment.seeds) * experiment.episodes
+    return sum(costs) * len(experiment.seeds) * experiment.episodes
+
+
+def _check_size(experiment: Experiment) -> None:
+    work, megabytes = _work(experiment), ceil(most_bytes(experiment, len(EXACT_MEASURES)) / 1e6)
     planned = (
         " (counting planning, traces and networks at their cost)" if work > experiment.rows else ""
     )
@@ -85,6 +129,7 @@ def _check_size(experiment: Experiment) -> None:
         (work, MOST_WORK, f"episodes in all{planned}"),
         (len(experiment.seeds), MOST_SEEDS, "seeds"),
         (len(experiment.contenders), MOST_CONTENDERS, "contenders"),
+        (megabytes, MOST_MEGABYTES, "MB of results"),
     ):
         if size > most:
             raise TooBigError(f"That is {size:,} {what}, and this page runs up to {most:,}.")

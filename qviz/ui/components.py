@@ -10,6 +10,7 @@ from qviz.ui.server.paths import asset_path
 
 # Modules in ui/js.
 LAB, LESSONS, EDITOR, ADDRESS_BAR, PRESSES = "lab", "lessons", "editor", "address_bar", "presses"
+FIGURE, DRAGS = "figure", "drags"
 
 # Streamlit resends a component's code with every rerun, so this stub only imports the module.
 # It does so once, since Safari lets a second import through before the module has finished loading.

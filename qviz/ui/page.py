@@ -3,12 +3,13 @@
 from html import escape
 from pathlib import Path
 
+import orjson
 import streamlit as st
 
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT, Palette
+from qviz.ui.components import FIGURE, mount
 
-NO_TOOLS = {"displayModeBar": False}
 _FOLDER = Path(__file__).parent
 _ICON = (_FOLDER / "icon.svg").read_text("utf-8")
 _SHEETS = [*sorted(_FOLDER.glob("*.css")), _FOLDER.parent / "player" / "styles" / "scores.css"]
@@ -39,14 +40,18 @@ def page_palette() -> Palette:
     return DARK if st.context.theme.type == "dark" else LIGHT
 
 
+def show_figure(figure: Json, key: str, tools: Json | None = None) -> None:
+    """A figure that fills the box `.st-key-{key} .qviz-figure`, and is redrawn in place.
+
+    st.plotly_chart would blank it at every change, and fetch a second copy of Plotly.
+    """
+    text = orjson.dumps(figure, list, orjson.OPT_SERIALIZE_NUMPY).decode()  # NaN becomes null.
+    with st.container(key=key):
+        mount(FIGURE, {"figure": text, "tools": tools}, f"{key} figure")
+
+
 def show_scalable(figure: Json, key: str, spare: int) -> None:
     """A board, as wide as its column allows while `spare` pixels of the window stay free."""
-    width, height = figure["layout"].pop("width"), figure["layout"].pop("height")
-    st.html(
-        f"<style>.stApp [data-testid=stLayoutWrapper]:has(> .st-key-{key}) {{ flex: none; "
-        "height: auto; aspect-ratio: "
-        f"{width} / {height}; max-height: max(220px, 100dvh - {spare}px) }} "
-        f".stApp .st-key-{key} {{ overflow: hidden }}</style>"
-    )
-    with st.container(key=key, height=height, border=False):
-        st.plotly_chart(figure, theme=None, config=NO_TOOLS, height="stretch", key=f"{key} figure")
+    tallest = f"max-height: max(220px, 100dvh - {spare}px)"
+    st.html(f"<style>.st-key-{key} .qviz-figure {{ {tallest} }}</style>")
+    show_figure(figure, key)

@@ -18,7 +18,7 @@ from qviz.figures.comparison.curves import curves
 def trials_of(name):
     experiment = CLASSICS[name].spec.plan()
     exact = CLASSICS[name].measure not in ("return", "steps")
-    return run_experiment(experiment, experiment.samples if exact else (), tables=30).trials
+    return run_experiment(experiment, experiment.samples if exact else ()).trials
 
 
 def clearly_above(one, other):
@@ -29,7 +29,7 @@ def clearly_above(one, other):
 def test_q_learning_walks_the_edge_and_sarsa_earns_more_the_long_way():
     q_learning, sarsa = trials_of("SARSA or Q-learning")
     assert clearly_above(score(sarsa, "return"), score(q_learning, "return"))
-    edge, safe = (typical_path(qviz.load_world("cliff").mdp, t.q) for t in (q_learning, sarsa))
+    edge, safe = (typical_path(qviz.load_world("cliff").mdp, t.arrows) for t in (q_learning, sarsa))
     assert [move.state for move in edge.moves] == [36, *range(24, 36)]
     assert (edge.ends, safe.ends, len(safe.moves)) == (True, True, 17)
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from plotly.tools import return_figure_from_figure_or_data
 
 import qviz
 from qviz.experiment import plan, run_experiment
@@ -99,8 +98,7 @@ def test_the_largest_first_values_are_drawn_in_units_that_plotly_can_hold(measur
 def test_a_world_without_exact_values_says_why_it_has_no_error(more):
     results = results_of(PAYING_LOOP, gamma=1, alpha=[0.1, 0.5], **more)
     for figure in charts(results, "error"):
-        checked = return_figure_from_figure_or_data(figure, True)  # As Streamlit does.
-        assert "no values" in checked["layout"]["annotations"][0]["text"]
+        assert "no values" in figure["layout"]["annotations"][0]["text"]
     assert "<td>none</td>" in score_table(results.experiment, results.trials, "error", LIGHT)
     assert "collects reward for ever" in caveats(results.experiment, "error")[0]
     assert caveats(results.experiment, "return") == []

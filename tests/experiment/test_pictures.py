@@ -17,7 +17,7 @@ from qviz.worlds import BUILT_IN
 
 def results_of(*arguments, **settings):
     experiment = plan(*arguments, **settings)
-    return run_experiment(experiment, experiment.samples, tables=5)
+    return run_experiment(experiment, experiment.samples)
 
 
 def test_a_curve_is_the_mean_over_seeds_inside_its_band():

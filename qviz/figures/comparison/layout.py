@@ -4,7 +4,7 @@ from typing import Any
 
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
-from qviz.figures.traces import FONT, markers
+from qviz.figures.traces import FONT
 
 TYPE_SIZE = 15
 # 0.0008 and 20,000, where Plotly would write 800µ and 20k. Only longer numbers get an exponent.
@@ -53,5 +53,4 @@ def nothing_to_draw(palette: Palette) -> Json:
     hidden = {"visible": False}
     words = {"text": "This measure has no values to draw.", "showarrow": False}
     middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
-    blank = markers("", {}, showlegend=False)  # Streamlit refuses a figure with no trace.
-    return chart([blank], palette, xaxis=hidden, yaxis=hidden, annotations=[words | middle])
+    return chart([], palette, xaxis=hidden, yaxis=hidden, annotations=[words | middle])

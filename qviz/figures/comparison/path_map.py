@@ -30,7 +30,7 @@ def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) 
 
     # Side by side, so that paths which share a stretch can all be seen.
     gap = min(6, 0.7 * min(geometry.cell_width, geometry.cell_height) / len(shown))
-    paths = [typical_path(world.mdp, trials.q) for trials in shown]
+    paths = [typical_path(world.mdp, trials.arrows) for trials in shown]
     for index, (trials, path) in enumerate(zip(shown, paths, strict=True)):
         (colour, dash), aside = looks[index], gap * (index - (len(shown) - 1) / 2)
         x, y = (path_points(geometry, path) + aside).T.tolist()

@@ -1,7 +1,7 @@
 /** Keeps one Plotly figure in step with the frames, touching only what changed. */
 
 import { element, same } from "../dom.js";
-import { drawFigure, redrawTrace, removeFigure, rewordTrace, setPaths, setRanges } from "./plot.js";
+import { drawFigure, redrawTrace, removeFigure, setPaths, setRanges } from "./plot.js";
 
 /** @import { Channel, Channels, Figure } from "../types.js" */
 
@@ -41,9 +41,7 @@ export class Panel {
       const isRescaled = changed("ranges");
       if (isRescaled) setRanges(this.#node, ranges);
       figure.data.forEach((trace, index) => {
-        if (!isRescaled && !changed(trace.name)) return;
-        const update = /** @type {const} */ ([this.#node, index, points(trace)]);
-        if (isRescaled || !rewordTrace(...update)) redrawTrace(...update);
+        if (isRescaled || changed(trace.name)) redrawTrace(this.#node, index, points(trace));
       });
     } else {
       const { data, layout } = structuredClone(figure);

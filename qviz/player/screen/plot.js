@@ -1,6 +1,6 @@
 /** The only code that calls Plotly. */
 
-import { same } from "../dom.js";
+import { moveTrace } from "./shortcuts.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 
@@ -41,44 +41,34 @@ export function removeFigure(node) {
  * Gives one trace new points, and redraws that trace alone.
  *
  * Plotly's public calls first revalidate every trace of the figure, which takes three times as
- * long as the drawing. This runs just the last two stages, and so reaches into Plotly's own state.
- * A browser test holds the result equal to a full redraw.
+ * long as the drawing. This runs at most the last two stages, and so reaches into Plotly's own
+ * state. A browser test holds the result equal to a full redraw.
  * @param {any} node
  * @param {number} index
  * @param {Record<string, any>} points Arrays by attribute, such as "x" or "textfont.color".
  */
 export function redrawTrace(node, index, points) {
-  const trace = setPaths(node._fullData[index], points);
+  const trace = node._fullData[index];
+  const before = { text: trace.text, textfont: trace.textfont };
+  setPaths(trace, points);
+  const subplot = node._fullLayout._plots[trace.xaxis + trace.yaxis];
+  const drawn = trace.type === "scatter" ? node.calcdata[index][0].node3 : null;
+  const scales = { x: toPixels(subplot.xaxis), y: toPixels(subplot.yaxis) };
+  const isMoved = drawn && moveTrace(drawn.node(), before, trace, scales);
+  if (isMoved && trace.hoverinfo === "skip") return;
+
   if (trace.type === "scatter") trace._length = Math.min(trace.x.length, trace.y.length);
   const calculated = trace._module.calc(node, trace);
-  Object.assign(calculated[0], { t: {}, trace });
+  Object.assign(calculated[0], { t: {}, trace, node3: drawn });
   node.calcdata[index] = calculated;
-  const subplot = node._fullLayout._plots[trace.xaxis + trace.yaxis];
+  if (isMoved) return;
   const layer = subplot.plot.select(`.${trace.type}layer`);
   trace._module.plot(node, subplot, [calculated], layer, { duration: 0 });
 }
 
-/**
- * Gives a board's text trace new words, if they stand where its old ones do. Plotly would restyle
- * every one of them, which is two thirds of the work of a frame in which all the values change.
- * @param {any} node
- * @param {number} index
- * @param {Record<string, any>} points
- * @returns {boolean} Whether it could. The same browser test holds this to a full redraw.
- */
-export function rewordTrace(node, index, points) {
-  const trace = node._fullData[index];
-  const { x, y, text, "textfont.color": colours, "textfont.weight": weights } = points;
-  if (!weights || !same(x, trace.x) || !same(y, trace.y) || !text.every(Boolean)) return false;
-  const labels = node.calcdata[index][0].node3?.node().querySelectorAll("text");
-  if (labels?.length !== text.length) return false;
-  labels.forEach((/** @type {SVGTextElement} */ label, /** @type {number} */ n) => {
-    if (text[n] !== trace.text[n]) label.textContent = text[n];
-    if (colours[n] !== trace.textfont.color[n]) label.style.fill = colours[n];
-    if (weights[n] !== trace.textfont.weight[n]) label.style.fontWeight = weights[n];
-  });
-  setPaths(trace, points);
-  return true;
+/** @param {{_m: number, _b: number}} axis A linear one. */
+function toPixels({ _m: slope, _b: offset }) {
+  return (/** @type {number} */ value) => Math.round((offset + slope * value) * 100) / 100;
 }
 
 /**

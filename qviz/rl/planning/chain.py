@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from qviz.rl.planning.elimination import solver_for
 
 MOST_STATES_DENSE = 150  # Past this, SciPy's sparse solver is the faster.
 MOST_STATES_WITHOUT_SCIPY = 2500
+STEPS_BETWEEN_CHECKS = 32
 
 
 class TooHardError(Exception):
@@ -81,20 +83,49 @@ class Chain:
                 f"In a browser, exact values for over {MOST_STATES_WITHOUT_SCIPY:,} cells cannot "
                 "always be found. qviz can find them when it is installed."
             )
-        transposed = np.eye(self.states)
-        np.subtract.at(transposed, (self.target, self.source), gamma * self.chance)
+        transposed = np.eye(self.states) - gamma * self._dense().T
         if is_large:
             return solver_for(transposed.T)
         inverse = np.linalg.inv(transposed)
         return lambda rewards: rewards @ inverse
 
-    def _sparse_totals(self, gamma: float) -> Callable[[Floats], Floats]:
-        from scipy.sparse import csc_array, eye_array
-        from scipy.sparse.linalg import splu
+    def total_over(self, steps: int, rewards: Floats) -> Floats:
+        """From each state, the expected sum of the rewards of its first so many steps."""
+        total = np.zeros(self.states)
+        if self.states <= MOST_STATES_DENSE:
+            # Each binary digit doubles the steps that are counted, and may add one more.
+            one_step, all_steps = self._dense(), np.eye(self.states)
+            for digit in f"{steps:b}":
+                total, all_steps = total + all_steps @ total, all_steps @ all_steps
+                if digit == "1":
+                    total, all_steps = rewards + one_step @ total, one_step @ all_steps
+            return total
+        expected_next = self.expected_next
+        with suppress(ImportError):  # SciPy is five times as fast.
+            expected_next = self._sparse().__matmul__
+        for step in range(steps):
+            total, before = rewards + expected_next(total), total
+            if step % STEPS_BETWEEN_CHECKS == 0 and np.array_equal(total, before):
+                break
+        return total
+
+    def _dense(self) -> Floats:
+        """The chance of going from each state (a row) to each state (a column)."""
+        chances = np.zeros((self.states, self.states))
+        np.add.at(chances, (self.source, self.target), self.chance)
+        return chances
+
+    def _sparse(self) -> Any:
+        from scipy.sparse import csr_array
 
         places = self.source.astype(np.int32), self.target.astype(np.int32)
-        onward = csc_array((self.chance, places), shape=(self.states, self.states))
-        system = (eye_array(self.states) - gamma * onward).tocsc()
+        return csr_array((self.chance, places), shape=(self.states, self.states))
+
+    def _sparse_totals(self, gamma: float) -> Callable[[Floats], Floats]:
+        from scipy.sparse import eye_array
+        from scipy.sparse.linalg import splu
+
+        system = (eye_array(self.states) - gamma * self._sparse()).tocsc()
         try:
             return splu(system, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
         except RuntimeError as error:

@@ -12,6 +12,7 @@ from qviz.rl.planning.undiscounted import LongRun
 
 SETTLED = 1e-15  # A relative change no bigger than rounding.
 TIED = 1e-11  # Exact values closer than this, relative to their size, are the same value.
+NO_BETTER = 100 * TIED  # Swapping tied actions can move values by this much.
 SWEEPS_BEFORE_SOLVING = 2000
 SWEEPS_BETWEEN_CHECKS = 20
 ALMOST_ONE = 1 - 1e-7
@@ -67,12 +68,17 @@ def _nearly_best(model: KnownModel, most_sweeps: int) -> Ints:
 def policy_iteration(model: KnownModel, choice: Ints, gamma: float, epsilon: float = 0) -> Ranking:
     """From one action per state, evaluate and improve an ε-greedy policy until it is stable."""
     tried: set[bytes] = set()
+    before: Floats | float = np.nan
     # Rounding can make two policies each seem better than the other.
     while choice.tobytes() not in tried and len(tried) < MOST_IMPROVEMENTS:
         tried.add(choice.tobytes())
         policy = (1 - epsilon) * np.eye(model.actions)[choice] + epsilon / model.actions
         if gamma == 1:
-            ranking = _rank_undiscounted(model, policy)
+            ranking, scores, sizes = _rank_undiscounted(model, policy)
+            # A large world has so many near ties that a few are always being swapped.
+            if np.all(np.abs(scores - before) <= NO_BETTER * sizes):
+                break
+            before = scores
         else:
             ranking = _rank(model, model.chain(policy).totals(gamma)(model.rewards(policy)), gamma)
         choice = np.where(ranking.policy[_each(choice)], choice, ranking.policy.argmax(axis=1))
@@ -85,19 +91,23 @@ def _rank(model: KnownModel, values: Floats, gamma: float) -> Ranking:
     return Ranking(q, optimal, optimal)
 
 
-def _rank_undiscounted(model: KnownModel, policy: Floats) -> Ranking:
-    """Rank actions as a γ just below 1 would: by gain, then bias, then how soon rewards come."""
+def _rank_undiscounted(model: KnownModel, policy: Floats) -> tuple[Ranking, Floats, Floats]:
+    """Rank actions as a γ just below 1 would: by gain, then bias, then how soon rewards come.
+
+    Also returns those three scores, and the sizes of the terms that were summed for them.
+    """
     long_run, rewards, ahead = LongRun(model, policy), model.rewards(policy), model.expected_next
     bias = long_run.bias(rewards)
     gain, gain_size = (ahead(long_run.gain(each)) for each in (rewards, np.abs(rewards)))
     bias_size = long_run.until_loop(np.abs(rewards)) + np.abs(bias)
 
     q, best_gain = model.backup(bias, 1), _highest(gain, gain_size)
-    optimal = _highest(q, np.abs(model.reward) + ahead(bias_size), among=best_gain)
+    optimal = _highest(q, q_size := np.abs(model.reward) + ahead(bias_size), among=best_gain)
     delay, delay_size = ahead(long_run.bias(bias)), ahead(long_run.until_loop(bias_size))
+    scores, sizes = np.stack([gain, q, delay]), np.stack([gain_size, q_size, delay_size])
     unbounded = np.abs(gain) > TIED * gain_size
     q[unbounded] = np.copysign(np.inf, gain[unbounded])
-    return Ranking(q, optimal, _highest(-delay, delay_size, among=optimal))
+    return Ranking(q, optimal, _highest(-delay, delay_size, among=optimal)), scores, sizes
 
 
 def _highest(scores: Floats, size: Floats, among: Bools | bool = True) -> Bools:

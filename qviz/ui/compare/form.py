@@ -13,6 +13,7 @@ from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import SETTINGS, choose_settings
 from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_spec
 from qviz.ui.compare.state import CompareState, compare_state
+from qviz.ui.drags import new_drag
 from qviz.ui.fields import bind_widget
 from qviz.ui.visitor import per_session, visitor_worlds
 from qviz.ui.widgets import setting_widget, world_menu
@@ -20,6 +21,7 @@ from qviz.worlds import World
 from qviz.worlds.from_gymnasium import LISTED
 from qviz.worlds.menu import is_own
 
+LIVE = ("alpha", "gamma", "epsilon")  # The results follow these even while they are held.
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
 # When another page sends a world, these replace the fields that a classic filled in.
@@ -64,6 +66,16 @@ def _chosen() -> dict[str, Any]:
     return per_session("chosen settings", dict)
 
 
+def _dragged() -> dict[str, Any]:
+    """Where sliders are being held. Putting that in `_chosen` would replace them mid-drag."""
+    return per_session("dragged settings", dict)
+
+
+def _forget_settings() -> None:
+    _chosen().clear()
+    _dragged().clear()
+
+
 def _fill(spec: ExperimentSpec) -> None:
     sweeps = {name: values for name, values in spec.settings.items() if isinstance(values, list)}
     typed = SWEEPS | {name: write_sweep(name, values, ", ") for name, values in sweeps.items()}
@@ -73,7 +85,7 @@ def _fill(spec: ExperimentSpec) -> None:
     _put({"seeds": spec.seeds, "episodes": spec.episodes})
     _put({"as filled": {name: _get(name) for name in QUICK_EXPERIMENT}})
     _put({f"{name} values": text for name, text in typed.items()})
-    _chosen().clear()
+    _forget_settings()
     _chosen().update({name: value for name, value in spec.settings.items() if name not in sweeps})
 
 
@@ -113,7 +125,7 @@ def _spec() -> ExperimentSpec:
     """The form as a spec, with only the settings that differ from the world's own."""
     world = _world()
     usual = choose_settings(world.suggested, {})._asdict()
-    now = usual | _chosen()
+    now = usual | _chosen() | _dragged()
     settings = {name: now[name] for name in _settings_in_use() if now[name] != usual[name]}
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
     settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
@@ -130,7 +142,21 @@ def run(state: CompareState) -> None:
         state.refuse(error)
 
 
-def show(state: CompareState) -> None:
+def follow_settings(state: CompareState) -> None:
+    """If a setting has moved, have the results follow it. Call it once the form is drawn."""
+    if drag := new_drag():
+        _dragged().update(drag)
+        _put({"moved": True})
+    if st.session_state.get(_key("moved")):
+        try:
+            state.follow(_spec())
+        except InputError as error:
+            state.refuse(error)
+        _put({"moved": False})  # Only now, since a rerun can cut this short.
+
+
+def show(state: CompareState) -> dict[str, str]:
+    """Draw the form. Returns the keys of the sliders that are read while they are held."""
     worlds = (*visitor_worlds().keys, *LISTED)
     if not state.has_begun:
         _begin(CLASSICS[OPENING_CLASSIC].spec)
@@ -166,23 +192,34 @@ def show(state: CompareState) -> None:
     left.number_input("Seeds", 1, int(SEEDS.high), help=f"Up to {MOST_SEEDS:,}.", **_field("seeds"))
     in_all = f"Up to {MOST_WORK:,} in all, over every seed and contender."
     right.number_input("Episodes", 1, int(EPISODES.high), help=in_all, **_field("episodes"))
-    with st.expander("Settings"):
-        _show_settings([name for name in _settings_in_use() if name not in sweeps])
+    return _show_settings([name for name in _settings_in_use() if name not in sweeps])
 
 
-def _show_settings(names: list[str]) -> None:
+def _show_settings(names: list[str]) -> dict[str, str]:
     chosen = _chosen()
     values = choose_settings(_world().suggested, {})._asdict() | chosen
 
     def choose(name: str, value: Any) -> None:
         chosen[name] = value
+        _dragged().pop(name, None)
+        _put({"moved": True})
 
-    for name in names:
+    def forget() -> None:
+        _forget_settings()
+        _put({"moved": True})
+
+    def show_setting(name: str) -> str:
         options = bind_widget(_key(name), values[name], partial(choose, name))
         setting_widget(SETTINGS[name], values[name], **options)
-    st.button(
-        "Use the world's settings", on_click=chosen.clear, disabled=not chosen, width="stretch"
-    )
+        return str(options["key"])
+
+    with st.container(key="compare-sliders"):
+        keys = {name: show_setting(name) for name in names if name in LIVE}
+    with st.expander("More settings"):
+        for name in (name for name in names if name not in LIVE):
+            show_setting(name)
+        st.button("Use the world's settings", on_click=forget, disabled=not chosen, width="stretch")
+    return keys
 
 
 def show_classics(state: CompareState) -> None:

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import plotly.io
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Results, Trials
 from qviz.experiment.classics import CLASSICS
-from qviz.experiment.paths import TABLES_KEPT
+from qviz.experiment.results import seeds_walked
 from qviz.experiment.statistics import MEASURES, default_measure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
@@ -22,19 +21,21 @@ from qviz.figures.comparison.words import caveats, seed_menu
 from qviz.lab.recipes import bookmark_of
 from qviz.saved import address_of
 from qviz.serving.jobs import Job
-from qviz.ui.page import page_palette, show_scalable, show_text
+from qviz.ui.compare.state import CompareState
+from qviz.ui.page import page_palette, show_figure, show_scalable, show_text
 from qviz.ui.server.downloads import download_button
 from qviz.worlds import GridWorld
 
-CHART_HEIGHT = 400  # page.css lets it grow with the window.
 OVERVIEW, CURVES = "Sweep", "Curves"
 PATH_HELP = (
-    f"Each of the first {TABLES_KEPT} seeds walks along its final arrows, and the walk most like "
+    "Each of the first {} seeds walks along its final arrows, and the walk most like "
     "the others is drawn, with its loops cut out."
 )
 
 
-def show(job: Job) -> None:
+def show(state: CompareState) -> None:
+    job = state.shown
+    assert job
     assert job.results
     results, classic = job.results, CLASSICS.get(job.classic or "")
     drawable = isinstance(results.experiment.world, GridWorld)
@@ -43,15 +44,17 @@ def show(job: Job) -> None:
 
     def field(name: str) -> dict[str, Any]:
         """Widget options that keep a choice for as long as these results are shown."""
-        return {"key": f"{name} {job.id}", "persist_state": "session"}
+        return {"key": f"{name} {state.report}", "persist_state": "session"}
 
-    opening = classic.measure if classic else default_measure(results)
+    opening = state.measure or (classic.measure if classic else default_measure(results))
+    options = field("measure")
+    options["on_change"] = lambda: state.choose_measure(st.session_state[options["key"]])
     bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-        measure = st.segmented_control(
+        measure = state.measure = st.segmented_control(
             "Measure", MEASURES, default=opening,
-            format_func=lambda name: MEASURES[name].title, **bare, **field("measure"),
+            format_func=lambda name: MEASURES[name].title, **bare, **options,
         ) or opening  # fmt: skip
         view = CURVES
         if results.experiment.sweeps:
@@ -60,11 +63,17 @@ def show(job: Job) -> None:
                 "Chart", (OVERVIEW, CURVES), default=first, **bare, **field("chart")
             ) or first  # fmt: skip
 
+    if not job.has(measure):
+        if not state.running:
+            left.write("This measure has not been taken yet. Press **Run**.")
+        return
+
     with right:
         heatmap_of = _algorithm_menu(results, view, field("algorithm"))
         shown = _chosen(results, measure, field(f"shown {measure}"))
         if drawable:
-            st.markdown("**Typical greedy path**", help=PATH_HELP)
+            how = PATH_HELP.format(seeds_walked(results.experiment))
+            st.markdown("**Typical greedy path**", help=how)
             show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
         st.html(score_table(results.experiment, shown, measure, palette))
         if notes := caveats(results.experiment, measure):
@@ -72,13 +81,12 @@ def show(job: Job) -> None:
 
     with left:
         figure = _figure(results, shown, measure, view, heatmap_of, palette)
-        with st.container(key="chart", height=CHART_HEIGHT, border=False):
-            st.plotly_chart(figure, theme=None, config=CHART_TOOLS, height="stretch")
+        show_figure(figure, "chart", CHART_TOOLS)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if drawable:
             _seed_picker(results, shown, measure)
-        _downloads(results, figure)
+        _downloads(job, figure)
 
 
 def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trials]:
@@ -139,19 +147,26 @@ def _seed_picker(results: Results, shown: list[Trials], measure: str) -> None:
     st.link_button(label, f"./{address}", icon=":material/open_in_new:")
 
 
-def _downloads(results: Results, figure: Json) -> None:
+def _downloads(job: Job, figure: Json) -> None:
     st.space("stretch")
     download_button(
         "CSV",
         "qviz-episodes.csv",
-        lambda: results.table(exact=True).to_csv(index=False, lineterminator="\n"),
+        lambda: job.whole_results().table(exact=True).to_csv(index=False, lineterminator="\n"),
         help="A row for each episode of each seed.",
         icon=":material/download:",
     )
     download_button(
         "Figure",
         "qviz-figure.html",
-        lambda: plotly.io.to_html(figure, CHART_TOOLS, default_height="90vh"),
+        lambda: _as_page(figure),
         help="A page that works offline. For a picture, use the chart's camera.",
         icon=":material/download:",
     )
+
+
+def _as_page(figure: Json) -> str:
+    from plotly.io import to_html
+
+    page: str = to_html(figure, CHART_TOOLS, default_height="90vh")
+    return page

@@ -18,6 +18,8 @@ def show(state: CompareState) -> None:
         st.code(state.command, language="bash", wrap_lines=True)
     if state.latest and (doubts := state.latest.experiment.doubts):
         show_problem("Take care:", " ".join(doubts))
+    if state.needs_run:
+        show_problem("Press Run:", "This experiment is too large to follow its settings.")
     if job := state.running:
         show_progress(job.task, lambda: job.episodes_done, job.experiment.rows)
         st.button("Cancel", key="cancel")

@@ -17,7 +17,7 @@ const setNativeValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototyp
 class FollowEvent extends Event {}
 
 /**
- * @param {Player} player
+ * @param {Pick<Player, "drag" | "release" | "frame" | "settings">} player
  * @param {() => Sliders} sliders
  * @param {AbortSignal} signal
  * @returns {() => void} Moves the sliders to the player's settings.

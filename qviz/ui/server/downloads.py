@@ -14,6 +14,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
+from qviz.errors import InputError
 from qviz.ui.server.paths import our_path
 from qviz.ui.visitor import per_session
 
@@ -42,4 +43,7 @@ def serve_download(request: Request) -> Response:
     if not (download := _downloads.get(request.path_params["key"])):
         return PlainTextResponse(EXPIRED_MESSAGE, status_code=404)
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(download.name)}"}
-    return Response(download.make(), headers=headers, media_type="application/octet-stream")
+    try:
+        return Response(download.make(), headers=headers, media_type="application/octet-stream")
+    except InputError as error:
+        return PlainTextResponse(f"This download could not be made. {error}", status_code=503)
