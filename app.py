@@ -3,12 +3,14 @@
 import streamlit as st
 
 from qviz.ui import server
+from qviz.ui.admission import let_in
 from qviz.ui.page import set_up_page
 from qviz.ui.server.lifespan import lifespan
 
 
 def main() -> None:
     set_up_page()
+    let_in()
     lab = st.Page("pages/lab.py", title="Lab", default=True)
     lessons = st.Page("pages/lessons.py", title="Lessons")
     pages = [

@@ -13,6 +13,7 @@ SECONDS_BETWEEN_SLIDERS = 10
 VALUES_IN_A_DRAG, SECONDS_BETWEEN_VALUES = 3, 0.4  # The interval matches choices.js.
 CHANCE_OF_REWINDING = 0.3  # In each interval between two slider drags.
 LONGEST_REWIND = 300
+SHARE_WITH_MORE_SETTINGS_OPEN = 0.25  # Only their drags make Streamlit draw the page again.
 # As in qviz/player/play/prefetcher.js.
 SECONDS_BUFFERED, SECONDS_BUFFERED_IN_A_DRAG, MOST_SECONDS_FOR_DELAY = 1.5, 0.4, 3
 LONGEST_FREEZE = 1.0  # A slider or a rewind that stops the picture for longer counts as a stall.
@@ -41,6 +42,7 @@ class Student:
     def __init__(self, player: Player, rng: Random, tally: Tally) -> None:
         self._player, self._rng, self._tally = player, rng, tally
         self._delay = 0.0
+        self._has_more_settings_open = rng.random() < SHARE_WITH_MORE_SETTINGS_OPEN
         self._set_clock()
 
     def _set_clock(self) -> None:
@@ -87,7 +89,8 @@ class Student:
         for _ in range(VALUES_IN_A_DRAG):
             await self._ask_and_wait("set", settings={name: round(self._rng.uniform(low, high), 2)})
             await self._play_until(monotonic() + SECONDS_BETWEEN_VALUES, SECONDS_BUFFERED_IN_A_DRAG)
-        await self._player.report()
+        if self._has_more_settings_open:
+            await self._player.report()
 
     async def _rewind(self) -> None:
         """Drag the scrubber back, look for a moment, and press Play."""

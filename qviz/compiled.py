@@ -29,10 +29,10 @@ def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[...
         register_jitable(forceinline=True)(function)
         _registered.add(function)
 
-    def loop(mdp, Q, memory, settings, rng, at, log, last_step, last_episode, by_hand):  # type: ignore[no-untyped-def]
+    def loop(mdp, Q, memory, settings, rng, at, episodes, steps, last_step, last_episode, by_hand):  # type: ignore[no-untyped-def]
         return learn(
             rule, choose, chooses_ahead, mdp, Q, memory, settings, rng, at,
-            log, last_step, last_episode, by_hand,
+            episodes, steps, last_step, last_episode, by_hand,
         )  # fmt: skip
 
     # numba's cache is keyed by function name, and notices edits only to this file. Putting a hash

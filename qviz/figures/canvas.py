@@ -20,27 +20,26 @@ class Canvas:
         """`prefix` tells a second learner's panels from the first's."""
         self._prefix = prefix
         self._drawn: dict[tuple[str, str], Marks] = {}
-        self._patch: Patch = defaultdict(dict)
+        self._patch: dict[tuple[str, str], dict[str, Json | None]] = defaultdict(dict)
 
     def draw(self, panel: str, owner: str | int, marks: Marks) -> None:
         """Replace all that this owner has on this panel."""
-        owner = str(owner)
-        if (before := self._drawn.get((panel, owner), {})) == marks:
-            return
+        owner, patch = str(owner), self._patch
+        before = self._drawn.get((panel, owner), {})
         for trace, mark in marks.items():
             if mark is not (old := before.get(trace)) and mark != old:
-                self._patch[f"{self._prefix}{panel}/{trace}"][owner] = mark
+                patch[panel, trace][owner] = mark
         for trace in before:
             if trace not in marks:
-                self._patch[f"{self._prefix}{panel}/{trace}"][owner] = None
+                patch[panel, trace][owner] = None
         if marks:
             self._drawn[panel, owner] = marks
-        else:
+        elif before:
             del self._drawn[panel, owner]
 
     def take_patch(self) -> Patch:
         patch, self._patch = self._patch, defaultdict(dict)
-        return dict(patch)
+        return {f"{self._prefix}{panel}/{trace}": marks for (panel, trace), marks in patch.items()}
 
     def filled(self, panel: str, traces: list[Json]) -> list[Json]:
         """A panel's traces with every owner's marks joined up, less those that stay empty."""

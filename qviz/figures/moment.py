@@ -12,19 +12,14 @@ from qviz.errors import InputError
 from qviz.exact import try_to_solve
 from qviz.exact.path import Path, greedy_path
 from qviz.rl.mdp import Floats
-from qviz.run import Run, Step
-
-RECENT_STEPS = 60
+from qviz.run import Run
 
 
 class Moment:
-    def __init__(self, run: Run, recent: Sequence[Step], hide: bool = False) -> None:
-        """`recent` is up to RECENT_STEPS steps, ending with the one just taken.
-
-        With `hide`, that step's move is shown but its update is not, so that it can be predicted.
-        """
+    def __init__(self, run: Run, hide: bool = False) -> None:
+        """With `hide`, the last move is shown without its update, so that can be predicted."""
         self.run = run
-        self.recent = recent
+        self.recent = run.step_log
         self.changes = [c for c in run.recipe.changes if c.settings and c.step <= run.steps]
         self.last = run.last
         self.q = run.q
@@ -34,11 +29,14 @@ class Moment:
         if self.hidden and self.last:
             self.q[self.last.state, self.last.action] = self.last.old
         self.solution, self.unbounded = try_to_solve(run.world, run.settings.gamma)
+        self._greedy: dict[int, list[int]] = {}
         self.updated, self.sources = self._updated(), self._sources()
 
     def greedy(self, state: int) -> list[int]:
         """The arrows to draw: every action tied for best, but none if they all tie."""
-        return best_actions(self.q[state].tolist())
+        if (best := self._greedy.get(state)) is None:
+            best = self._greedy[state] = best_actions(self.q[state].tolist())
+        return best
 
     def wrong(self, state: int) -> list[int]:
         """The arrows that are not optimal."""

@@ -4,11 +4,13 @@ from math import ceil
 from typing import NamedTuple
 
 SECONDS_PER_BATCH = 1.0
-FEWEST_IN_A_BATCH = 3
+FEWEST_IN_A_BATCH = 2
 LONGEST_STRIDE = 1000
-SMOOTH_RATE, LOWEST_RATE = 60, 3  # Frames a second.
-ONE_SHARE, ALL_SHARES = 0.4, 0.8  # Of a core: what one player, and all players, may use.
-DELAY_THAT_HALVES = 0.12  # Seconds. The longer that requests wait, the fewer frames are drawn.
+SMOOTH_RATE, LOWEST_RATE = 60, 1  # Frames a second.
+# Of a core: what one player's frames may use, and all players'. Half as many again are made and
+# never shown, since a slider or a rewind comes first.
+ONE_SHARE, ALL_SHARES = 0.4, 0.7
+DELAY_THAT_HALVES = 0.18  # Seconds. The longer that requests wait, the fewer frames are drawn.
 MOST_NEARBY = 24
 SECONDS_TO_LOOK_AROUND = 0.15
 
@@ -47,7 +49,7 @@ class FrameBudget:
         share = min(load.share, ALL_SHARES * load.slack / load.players)
         rate = max(min(SMOOTH_RATE, share / self._seconds_per_frame), LOWEST_RATE)
         stride = min(max(speed / rate, 1), LONGEST_STRIDE)
-        seconds = SECONDS_PER_BATCH * (2 - load.slack)  # A busy server is asked half as often.
+        seconds = SECONDS_PER_BATCH + min(2 * load.delay, SECONDS_PER_BATCH)
         return Batch(max(ceil(speed * seconds / stride), FEWEST_IN_A_BATCH), stride)
 
     def nearby(self, load: ServerLoad) -> int:

@@ -108,7 +108,7 @@ class Lab:
             case commands.Relearn():
                 return self._relearn(command, request)
             case commands.Guess(text):
-                return {"mark": mark(Moment(playback.at(request.step)[0], [], hide=True), text)}
+                return {"mark": mark(Moment(playback.at(request.step)[0], hide=True), text)}
             case commands.Diagnose():
                 return self._diagnose(command, request)
             case commands.Follow():

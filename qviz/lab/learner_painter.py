@@ -1,6 +1,5 @@
 """One learner's part of the screen: its boards, its words, and the cell being inspected."""
 
-from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Protocol
@@ -15,7 +14,7 @@ from qviz.figures.boards.large_boards import is_large, value_board, world_board
 from qviz.figures.boards.views import TABLE, WORLD, ValueView, chosen_view, views_for
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, ValueScale, value_scale
-from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.moment import Moment
 from qviz.figures.numbers import plain
 from qviz.figures.progress import MeasuredRun
 from qviz.figures.words import story
@@ -102,7 +101,7 @@ class LearnerPainter:
 
     def restart(self, measured: MeasuredRun) -> None:
         self._measured, run = measured, measured.run
-        self._step, self._recent = run.steps, deque(run.recent(RECENT_STEPS), RECENT_STEPS)
+        self._step = run.steps
         self.scale = _scale_for(run)
         for painter in self._painters:
             if painter.scale != self.scale:
@@ -114,18 +113,15 @@ class LearnerPainter:
 
     def go_to(self, step: int) -> Moment:
         run = self._measured.run
-        # Only the last few steps are drawn one by one, unless a cell is being inspected.
-        unseen = self._step if self._inspector else max(self._step, step - RECENT_STEPS)
-        if run.steps != unseen:
-            self._measured.seek(unseen)
-        for following in range(unseen + 1, step + 1):
-            self._measured.advance(following)
-            assert run.last is not None
-            self._recent.append(run.last)
-            if self._inspector:
+        if self._inspector:  # It must see every step.
+            self._measured.seek(self._step)
+            for following in range(self._step + 1, step + 1):
+                self._measured.advance(following)
                 self._inspector.note(run)
+        else:
+            self._measured.seek(step)
         self._step = step
-        return Moment(run, self._recent, self.is_predicting and step != self._view.revealed)
+        return Moment(run, self.is_predicting and step != self._view.revealed)
 
     def paint(self, moment: Moment) -> None:
         for state in self._changed_states(moment):

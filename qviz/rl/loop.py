@@ -10,6 +10,7 @@ from qviz.rl.rule import NO_ACTION, Chooser, Memory, Transition, Update, Updater
 from qviz.rl.settings import Settings
 
 EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out")
+STEP_COLUMNS = ("episode", "state", "action", "outcome", "td_error")
 
 
 class Position(NamedTuple):
@@ -53,6 +54,7 @@ def learn(
     rng: Generator,
     at: Position,
     episode_log: Floats,
+    step_log: Floats,
     last_step: int,
     last_episode: int,
     by_hand: int,
@@ -60,6 +62,7 @@ def learn(
     """Take a step, and go on until `last_step` is taken or `last_episode` is finished.
 
     Changes Q and memory in place, and writes a row of `episode_log` for each finished episode.
+    `step_log` keeps the latest steps, as many as it has rows for.
     `by_hand` is an action that the user has chosen for the first step, or NO_ACTION.
     """
     while True:
@@ -87,6 +90,10 @@ def learn(
         )  # fmt: skip
         memory.visits[state, action] += 1
         update = rule(Q, memory, move, settings, rng)
+        if len(step_log):
+            row = step_log[at.steps % len(step_log)]
+            row[0], row[1], row[2], row[3] = at.episodes + 1, state, action, outcome
+            row[4] = update.td_error
 
         if done or timed_out:
             episode_log[at.episodes] = (float(steps), earned, at.epsilon, 1.0 if timed_out else 0.0)

@@ -70,7 +70,7 @@ class Engine:
         mdp, rng = load_world(DEFAULT_WORLD).mdp, np.random.default_rng(0)
         q, log = np.zeros(mdp.reward.shape[:2]), np.zeros((1, len(EPISODE_COLUMNS)))
         memory, at = self._algorithm.rule.remember(q), begin_episode(mdp, 0, 0, 0, 0.0, rng)
-        return mdp, q, memory, choose_settings({}, {}), rng, at, log, 0, 0, 0
+        return mdp, q, memory, choose_settings({}, {}), rng, at, log, log, 0, 0, 0
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Detail
-from qviz.rl.loop import Position, Record, begin_episode
+from qviz.rl.loop import STEP_COLUMNS, Position, Record, begin_episode
 from qviz.rl.mdp import MDP, Floats
 from qviz.rl.rule import NO_ACTION
 from qviz.rl.settings import Settings
@@ -27,6 +27,7 @@ class Learner:
     memory: Any
     rng: np.random.Generator
     at: Position
+    step_log: Floats  # A ring: step n is in row (n − 1) % its length.
     latest: tuple[Record, float] | None = None  # The last step's record, and the γ it used.
     _last: Step | None = None
 
@@ -36,6 +37,7 @@ class Learner:
         algorithm: Algorithm,
         world: World,
         settings: Settings,
+        steps_logged: int = 0,
         spare: np.random.Generator | None = None,
     ) -> Self:
         """A `spare` generator is seeded afresh. Handing a new one to compiled code is slow."""
@@ -46,7 +48,8 @@ class Learner:
             spare.bit_generator.state = seeded.state
         q, mdp = algorithm.begin(world, settings, rng), world.mdp
         at = begin_episode(mdp, 0, 0, 0, settings.epsilon, rng)
-        return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at)
+        step_log = np.zeros((steps_logged, len(STEP_COLUMNS)))
+        return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at, step_log)
 
     @property
     def table(self) -> Floats:
@@ -54,8 +57,14 @@ class Learner:
         return np.array(self.q[:])
 
     @property
+    def latest_steps(self) -> Floats:
+        """A row of the loop's STEP_COLUMNS for each logged step, oldest first."""
+        steps, log = self.at.steps, self.step_log
+        return log.take(np.arange(max(steps - len(log), 0), steps) % len(log), axis=0)
+
+    @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in (self.q, *self.memory))
+        return sum(array.nbytes for array in (self.q, self.step_log, *self.memory))
 
     @property
     def last(self) -> Step | None:
@@ -80,7 +89,8 @@ class Learner:
         return self.algorithm.rule.cost(self.settings, self.memory)
 
     def copy(self) -> Self:
-        return replace(self, q=self.q.copy(), memory=deepcopy(self.memory), rng=deepcopy(self.rng))
+        memory, rng = deepcopy((self.memory, self.rng))
+        return replace(self, q=self.q.copy(), memory=memory, rng=rng, step_log=self.step_log.copy())
 
     def set(self, settings: Mapping[str, Any]) -> None:
         self.settings = self.settings._replace(**settings)
@@ -101,6 +111,7 @@ class Learner:
         self.memory = algorithm.rule.make_room(self.memory, longest)
         self.at, record = engine_of(algorithm).learn(
             steps * self.updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
-            episode_log, at.steps + steps, last_episode, NO_ACTION if by_hand is None else by_hand,
+            episode_log, self.step_log, at.steps + steps, last_episode,
+            NO_ACTION if by_hand is None else by_hand,
         )  # fmt: skip
         self.latest, self._last = (record, settings.gamma), None

@@ -249,6 +249,11 @@ class Run:
         """A row of the loop's EPISODE_COLUMNS for each finished episode."""
         return self._timeline.episode_log[: self.finished_episodes]
 
+    @property
+    def step_log(self) -> Floats:
+        """A row of the loop's STEP_COLUMNS for each of the last few steps, oldest first."""
+        return self._learner.latest_steps
+
     def episode_column(self, name: str) -> Floats:
         """One number for each finished episode, without the cost of a DataFrame."""
         return logged(self.episode_log, name)

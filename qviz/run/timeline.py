@@ -17,6 +17,7 @@ from qviz.run.step import Step
 from qviz.settings import LARGEST_WHOLE, choose_settings
 
 NO_LIMIT = LARGEST_WHOLE
+RECENT_STEPS = 60  # Logged for the pictures: the agent's trail, and the chart of TD errors.
 _step_of = attrgetter("step")
 
 
@@ -27,7 +28,8 @@ class Timeline:
         )
         self.episode_log = np.zeros((64, len(EPISODE_COLUMNS)))
         algorithm = recipe.find_algorithm()
-        self.checkpoints = Checkpoints(Learner.begin(algorithm, recipe.world, recipe.settings))
+        first = Learner.begin(algorithm, recipe.world, recipe.settings, RECENT_STEPS)
+        self.checkpoints = Checkpoints(first)
 
     def without_checkpoints(self) -> Self:
         twin = copy(self)

@@ -23,6 +23,7 @@ from qviz.serving.scheduler import Priority, Scheduler
 
 # Collect garbage rarely: frames make many small objects, but no reference cycles.
 GC_THRESHOLDS = 20_000, 10, 10
+SECONDS_IN_HAND = 1  # A player with this much still buffered can wait for more urgent requests.
 FAULT = "Something went wrong in qviz. The server's terminal has the details."
 
 
@@ -93,13 +94,15 @@ class LabHost:
 
 def _priority(request: commands.Request, is_unfinished: bool) -> Priority:
     match request.command:
-        case commands.Play(start) if start != request.step:  # The player still has frames buffered.
+        case commands.Play(start) if start - request.step > request.speed * SECONDS_IN_HAND:
             return Priority.PREFETCH
         case commands.Jump() | commands.Diagnose() if is_unfinished:
             return Priority.LONG_CONTINUED
         case commands.Jump() | commands.Diagnose() | commands.Follow() | commands.Export():
             return Priority.LONG
-        case commands.Open() | commands.Relearn():
+        case commands.Open():  # Most are quick, and a newcomer has nothing on screen yet.
+            return Priority.PREFETCH
+        case commands.Relearn():
             return Priority.LONG
     return Priority.URGENT
 

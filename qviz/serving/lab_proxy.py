@@ -7,6 +7,7 @@ from math import inf
 from queue import SimpleQueue
 from threading import Lock, Thread
 
+from qviz.errors import InputError
 from qviz.experiment.runner import CORES
 from qviz.serving import lab_process
 from qviz.serving.lab_process import Call
@@ -16,6 +17,7 @@ LABS_BEFORE_ANOTHER_PROCESS = 12
 # One person may have two Labs open: the Lab page and a lesson. Any more suggest a class, so a spare
 # process is started early, because starting one is slow.
 LABS_OF_ONE_PERSON = 2
+MOST_LABS = 1000  # More than the most visitors can open, so only a runaway script reaches it.
 MOST_PROCESSES = min(CORES, 8)
 
 
@@ -73,6 +75,8 @@ class LabProxy:
 
     def __init__(self) -> None:
         with _clients_lock:
+            if sum(len(client.labs) for client in _clients) >= MOST_LABS:
+                raise InputError("This server is full. Reload the page to try again.")
             self._number, self.client = next(_lab_numbers), _least_busy()
             self.client.labs.add(self._number)
             self.client.is_used = True

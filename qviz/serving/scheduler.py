@@ -11,7 +11,8 @@ LONGEST_TURN = 0.2  # Seconds. After this the next request starts, alongside the
 MOST_OVERRUNNING = 32
 HEAD_START = 0.3  # Seconds by which an urgent request may overtake an earlier prefetch.
 SECONDS_BETWEEN_LONG_TURNS = 0.8  # Long work gets a turn this often, however busy the process is.
-SMOOTHING = 0.05
+# The delay rises with a few long waits and falls slowly, or the load would swing to and fro.
+RISE, SECONDS_TO_HALVE = 0.1, 4
 
 
 class Priority(IntEnum):
@@ -31,11 +32,16 @@ class Scheduler:
     """Short work goes first, and long work takes it in turns."""
 
     def __init__(self) -> None:
-        self.delay = 0.0  # A moving average of the seconds that short work waits.
+        self._delay, self._delay_at = 0.0, monotonic()
         self._waiting: list[Waiting] = []
         self._arrivals = Condition()
         self._last_long_turn = monotonic()
         Thread(target=self._serve, daemon=True).start()
+
+    @property
+    def delay(self) -> float:
+        """The seconds that short work has lately waited, at the busier moments."""
+        return float(self._delay * 0.5 ** ((monotonic() - self._delay_at) / SECONDS_TO_HALVE))
 
     def add(self, priority: Priority, work: Callable[[], object]) -> None:
         with self._arrivals:
@@ -49,7 +55,8 @@ class Scheduler:
                 self._arrivals.wait_for(lambda: self._waiting)
                 self._waiting.remove(each := self._next())
             if each.priority < Priority.LONG:
-                self.delay += (monotonic() - each.arrived - self.delay) * SMOOTHING
+                delay, now = self.delay, monotonic()
+                self._delay, self._delay_at = delay + RISE * max(now - each.arrived - delay, 0), now
             wait([threads.submit(each.work)], LONGEST_TURN)
             if each.priority >= Priority.LONG:
                 self._last_long_turn = monotonic()

@@ -14,6 +14,8 @@ from qviz.worlds.menu import WorldMenu
 SECONDS_BETWEEN_PRESENCE_CHECKS = 2
 DISCONNECT_GRACE_SECONDS = 10  # A visitor who is disconnected for longer loses their queued work.
 
+MOST_VISITORS = 250  # Each open tab is one.
+
 Value = TypeVar("Value")
 
 
@@ -41,6 +43,15 @@ def visitor() -> Visitor:
     found = _visitors.setdefault(context.session_id, Visitor())
     found.presence.last_seen = monotonic()
     return found
+
+
+def has_room() -> bool:
+    """Whether this visitor has been let in before, or there is room for one more."""
+    context, is_connected = get_script_run_ctx(), runtime.get_instance().is_active_session
+    assert context
+    if context.session_id in _visitors:
+        return True
+    return sum(map(is_connected, list(_visitors))) < MOST_VISITORS
 
 
 def per_session(name: str, make: Callable[[], Value]) -> Value:

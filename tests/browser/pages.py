@@ -186,12 +186,12 @@ class LabPage(Page):
         """The step and every number of its update are those of this run, made in Python."""
         expect(self.counter).to_have_text(str(run.steps))
         terms = self.page.get_by_test_id("equation").locator(".term")
-        expect(terms).to_have_text([term.text for term in equation(Moment(run, []))])
+        expect(terms).to_have_text([term.text for term in equation(Moment(run))])
 
     def expect_to_show_both(self, runs):
         for learner, run in enumerate(runs):
             part = self.page.get_by_test_id("learner").nth(learner)
-            terms = [term.text for row in equation_in_rows(Moment(run, [])) for term in row]
+            terms = [term.text for row in equation_in_rows(Moment(run)) for term in row]
             expect(part.get_by_test_id("equation").locator(".term")).to_have_text(terms)
             expect(part.get_by_test_id("sentence")).to_contain_text(f"step {run.steps:,}:")
 

@@ -82,7 +82,7 @@ def test_tab_reaches_every_control_and_a_screen_reader_hears_steps_and_cells(ope
     spoken = lab.page.get_by_test_id("spoken")
     expect(spoken).to_have_attribute("aria-live", "polite")
     lab.button("Step").press("Enter")
-    told = sentence(Moment(run.seek(301), [])).replace("*", "")
+    told = sentence(Moment(run.seek(301))).replace("*", "")
     expect(spoken).to_have_text(f"Step 301. {told} The new value is {fixed(run.last.new)}.")
 
     lab.page.get_by_role("application").press("Enter")

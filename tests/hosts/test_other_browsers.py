@@ -120,14 +120,14 @@ class Lab:
 
     def expect_to_show(self, run):
         """The step and every number of its update are those of this run, made in Python."""
-        terms = [term.text for term in equation(Moment(run, []))]
+        terms = [term.text for term in equation(Moment(run))]
         self.expect(lambda: (self.step, self.texts(TERMS)), (run.steps, terms))
 
     def expect_whole_menus(self, count):
         self.expect(lambda: self.driver.execute_script(CUT_MENUS), {"shown": count, "cut": []})
 
     def expect_to_show_both(self, runs):
-        rows = [row for run in runs for row in equation_in_rows(Moment(run, []))]
+        rows = [row for run in runs for row in equation_in_rows(Moment(run))]
         terms = [term.text for row in rows for term in row]
         self.expect(lambda: (self.step, self.texts(TERMS)), (runs[0].steps, terms))
 

@@ -44,7 +44,7 @@ def drawn(patch, prefix, owner):
 
 
 def told(world, actions, **settings):
-    return sentence(Moment(steered(qviz.Run(world, **settings), *actions), [])).replace("*", "")
+    return sentence(Moment(steered(qviz.Run(world, **settings), *actions))).replace("*", "")
 
 
 def steered(run, *actions):
@@ -54,7 +54,7 @@ def steered(run, *actions):
 
 
 def test_the_equation_holds_this_steps_numbers():
-    moment = Moment(steered(qviz.Run(alpha=0.25, initial_q=1), "up"), [])
+    moment = Moment(steered(qviz.Run(alpha=0.25, initial_q=1), "up"))
     assert " ".join(term.text for term in equation(moment)) == (
         "0.965 ← 1.000 + 0.25 × [ −0.040 + 0.90 × 1.000 − 1.000 ] 0.860 −0.140"
     )
@@ -96,7 +96,7 @@ def test_every_algorithms_equation_adds_up_as_written(algorithm):
         run.train(1)
         if algorithm != "monte-carlo":  # An ending draws on nothing, so take a step that does.
             run.step()
-        terms = [term.text for term in equation(Moment(run, [])) if "aside" not in term.role]
+        terms = [term.text for term in equation(Moment(run)) if "aside" not in term.role]
         new, working = " ".join(terms).translate(str.maketrans("−×[]←", "-*()=")).split("=")
         assert float(new) == pytest.approx(eval(working), abs=0.002)
 

@@ -69,14 +69,14 @@ def test_a_small_value_is_not_rounded_away():
 def test_a_value_too_small_for_any_decimals_is_still_marked():
     run = Run(parse_world('map = "S.G"\nstep_reward = -3e-9'))
     run.step("right")
-    moment = Moment(run, [], hide=True)
+    moment = Moment(run, hide=True)
     assert [mark(moment, text)["right"] for text in ("-1.5e-9", "0", "-3e-9")] == [1, 0, 0]
 
 
 def test_the_answers_in_the_teachers_guide_are_right():
     run = Run().seek(294)
     for typed in ("0.029", "0.361", "0.741"):
-        assert mark(Moment(run.seek(run.steps + 1), [], hide=True), typed)["right"]
+        assert mark(Moment(run.seek(run.steps + 1), hide=True), typed)["right"]
 
 
 @pytest.mark.parametrize("algorithm", ["q-learning", "sarsa"])
@@ -93,7 +93,7 @@ def test_the_answers_in_the_teachers_guide_are_right():
 def test_honest_answers_are_right_and_copied_or_wrong_ones_are_not(world, settings, algorithm):
     run, copies = Run(world, algorithm, **settings), 0
     for number in (*range(1, 150), *range(3000, 3150)):
-        moment, step = Moment(run.seek(number), [], hide=True), run.last
+        moment, step = Moment(run.seek(number), hide=True), run.last
         texts = [term.text.replace("−", "-") for term in equation(moment)[1:]]
         old, alpha, gamma, reward, *row = map(Decimal, texts)
         following = 0 if step.done else row[step.next_action] if algorithm == "sarsa" else max(row)

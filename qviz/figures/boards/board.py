@@ -1,15 +1,9 @@
 """What the two boards share: shaded cells and numbers, over the scenery."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Sequence
 
-from qviz.figures.boards.geometry import (
-    Geometry,
-    Point,
-    Shape,
-    joined,
-)
+from qviz.figures.boards.geometry import Geometry, Point
 from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import SHADES, Palette, ValueScale, fill, ink
@@ -32,7 +26,7 @@ class Board(Scenery, ABC):
     def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
         super().__init__(geometry, palette, scale)
         self.cache_key = type(self), geometry, palette
-        self._inks = {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
+        self.inks = {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
         per_trace = max(TEXTS_PER_TRACE // self.texts_per_cell, len(self.cells) // NUMBER_TRACES)
         self.number_trace = {s: f"numbers {i // per_trace}" for i, s in enumerate(self.cells)}
 
@@ -80,15 +74,6 @@ class Board(Scenery, ABC):
             "x": x,
             "y": y,
             "text": words,
-            "textfont.color": [self._inks[shade] for shade in shades],
+            "textfont.color": [self.inks[shade] for shade in shades],
             "textfont.weight": [700 if index in bold else 400 for index in range(len(words))],
         }
-
-    @staticmethod
-    def shaded(shapes: Sequence[Shape], shades: Sequence[int]) -> dict[str, Json]:
-        """Marks that fill each shape with its shade. Zero is left to the floor."""
-        grouped = defaultdict(list)
-        for shape, shade in zip(shapes, shades, strict=True):
-            if shade:
-                grouped[f"shade {shade}"].append(shape)
-        return {trace: joined(alike) for trace, alike in grouped.items()}

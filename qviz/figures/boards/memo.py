@@ -6,12 +6,12 @@ from weakref import WeakMethod, WeakValueDictionary
 
 from qviz.figures.canvas import Json
 
-MOST_CACHED = 1000  # Values change at every step, but their shades and arrows seldom do.
+MOST_CACHED = 2000  # Values change at every step, but a cell has only a few shapes.
 
-Drawer = Callable[..., dict[str, Json]]
+Drawer = Callable[..., Json]
 
 
-class MarkCache(dict[tuple[Any, ...], dict[str, Json]]):
+class MarkCache(dict[tuple[Any, ...], Json]):
     """Marks by arguments. It is freed when the last board that uses it is."""
 
 
@@ -26,7 +26,7 @@ def memoised(method: Drawer, cache_key: Hashable) -> Drawer:
     cache = _caches.setdefault((method.__name__, cache_key), MarkCache())
     weak = WeakMethod(method)  # So that a dropped board is freed at once.
 
-    def cached(*arguments: Any) -> dict[str, Json]:
+    def cached(*arguments: Any) -> Json:
         if (marks := cache.get(arguments)) is None:
             if len(cache) >= MOST_CACHED:
                 cache.clear()

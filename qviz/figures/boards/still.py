@@ -11,7 +11,7 @@ from qviz.figures.boards.table_picture import TablePicture
 from qviz.figures.boards.views import Q_VALUES, TABLE, WORLD, chosen_view
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
-from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.moment import Moment
 from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
 from qviz.figures.words.contrast import learner_names
 from qviz.figures.words.path import path_summary
@@ -78,7 +78,7 @@ def _picture(
     marks_wrong: bool,
     colour: str,
 ) -> Picture:
-    moment = Moment(run, run.recent(RECENT_STEPS))
+    moment = Moment(run)
     scale, size = value_scale(geometry.grid, moment.solution), (geometry.width, geometry.height)
     if wanted == WORLD:
         board = world_board(geometry, LIGHT, scale, marks_wrong, colour)

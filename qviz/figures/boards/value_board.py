@@ -48,7 +48,7 @@ class ValueBoard(Board):
         super().__init__(geometry, palette, scale)
         self.view, self.all_numbers = view, all_numbers
         self._write = brief_count if view.counts else brief
-        self._shaded_wedges = memoised(self._shade_wedges, self.cache_key)
+        self._parts = memoised(self._join_parts, self.cache_key)
         self._outlines = memoised(self._outline, self.cache_key)
         self._label_points = {
             state: [geometry.wedge_label(state, action) for action in EVERY_ACTION]
@@ -88,8 +88,8 @@ class ValueBoard(Board):
     def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
         """Its numbers depend on the step too, so `paint_step` finishes it."""
         entries = self.view.entries(moment, state)
-        shades = [self.wedge_scale.shade(value) for value in entries.values]
-        marks = dict(self._shaded_wedges(state, *shades))
+        shades = list(map(self.wedge_scale.shade, entries.values))
+        marks = self._shaded(state, shades)
         if self.view.against_truth and (wrong := moment.wrong(state)):
             marks["wrong"] = joined(line for a in wrong for line in self._round_wedge(state, a))
         self._cells[state] = Cell(entries, self.view.summarised(entries), shades, marks)
@@ -122,12 +122,20 @@ class ValueBoard(Board):
         sources = [action for action in EVERY_ACTION if values[action] == number] or EVERY_ACTION
         word = self._write(number) if any(known[action] for action in sources) else UNTRIED
         numbers = self.numbers([self.geometry.centre(state)], [word], [shade], bold=[0])
-        shaded = self._shaded_wedges(state, *cell.shades, shade)
+        shaded = self._shaded(state, [*cell.shades, shade])
         return cell.marks | shaded | {self.number_trace[state]: numbers}
 
-    def _shade_wedges(self, state: int, *shades: int) -> dict[str, Json]:
-        shapes = [self.geometry.wedge(state, action) for action in EVERY_ACTION]
-        return self.shaded([*shapes, self.geometry.middle(state)][: len(shades)], shades)
+    def _shaded(self, state: int, shades: list[int]) -> dict[str, Json]:
+        """Marks that fill each wedge, and then any middle, with its shade. Zero is the floor's."""
+        alike: dict[int, tuple[int, ...]] = {}
+        for part, shade in enumerate(shades):
+            if shade:
+                alike[shade] = (*alike.get(shade, ()), part)
+        return {f"shade {shade}": self._parts(state, parts) for shade, parts in alike.items()}
+
+    def _join_parts(self, state: int, parts: tuple[int, ...]) -> Json:
+        wedge, middle = self.geometry.wedge, self.geometry.middle
+        return joined(wedge(state, n) if n in EVERY_ACTION else middle(state) for n in parts)
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self._paint_others(canvas, moment.detail.also if self.view.outlines_also else None)

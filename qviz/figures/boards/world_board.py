@@ -1,8 +1,5 @@
 """The world: each cell's best value and arrows, the greedy path, the agent and its trail."""
 
-from collections.abc import Sequence
-from itertools import islice
-
 from qviz.figures.boards.board import Board
 from qviz.figures.boards.cell_plan import (
     AGENT_RADIUS,
@@ -16,13 +13,12 @@ from qviz.figures.boards.geometry import Geometry, Point, Shape, joined, text_wi
 from qviz.figures.boards.memo import memoised
 from qviz.figures.boards.path_line import PathLine, stroke
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale, ink
+from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale
 from qviz.figures.moment import Moment, best_actions
 from qviz.figures.numbers import brief, plain
 from qviz.figures.traces import areas, lines, markers
 from qviz.rl.mdp import Bools, Floats
 from qviz.rl.planning.path import Move
-from qviz.run import Step
 from qviz.worlds.dynamics import travel
 from qviz.worlds.grid import ACTIONS
 
@@ -50,7 +46,8 @@ class WorldBoard(Board):
             toward(geometry.centre(s), UP, self.plan.lift) for s in range(len(self.grid.tiles))
         ]
         self.path = PathLine(geometry, self.plan.reach, palette, path_colour or palette.text)
-        self._shapes = memoised(self._make_shapes, self.cache_key)
+        self._box = memoised(self._join_box, self.cache_key)
+        self._arrows = memoised(self._join_arrows, self.cache_key)
         self.agent = memoised(self._draw_agent, self.cache_key)
         self._strokes = memoised(self._stroke, self.cache_key)
         # Where episodes start nearly anywhere, saying so in every cell would only be clutter.
@@ -108,7 +105,9 @@ class WorldBoard(Board):
     def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
         """A cell's shade, arrows and words. With no value, it has no number."""
         shade = self.scale.shade(value or 0)
-        marks = dict(self._shapes(state, shade, *arrows))
+        marks = {f"shade {shade}": self._box(state)} if shade else {}
+        if arrows:
+            marks[f"arrows {self.inks[shade]}"] = self._arrows(state, tuple(arrows))
         words = dict(self._labels[state])
         if self.plan.number and value is not None:
             words[self.geometry.within(state, self.plan.number)] = brief(value, self.plan.digits)
@@ -127,11 +126,8 @@ class WorldBoard(Board):
             canvas.draw(self.panel, state, self.value_marks(state, value, best))
         return canvas.filled(self.panel, self.figure()["data"])
 
-    def _make_shapes(self, state: int, shade: int, *arrows: int) -> dict[str, Json]:
-        marks = self.shaded([self.geometry.box(state)], [shade])
-        if arrows:
-            marks[f"arrows {ink(self.palette, shade)}"] = self._arrows(state, list(arrows))
-        return marks
+    def _join_box(self, state: int) -> Json:
+        return joined([self.geometry.box(state)])
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         for state in self.path.paint(canvas, self.panel, moment.path):
@@ -165,13 +161,13 @@ class WorldBoard(Board):
             x, y = zip(*(self.anchors[state] for state in places), strict=True)
             marks["agent"] = {"x": x, "y": y, "marker.opacity": tuple(places.values())}
         if greedy and tiles[solid].standable:
-            marks["agent's arrows"] = self._arrows(solid, list(greedy), size=0.76)
+            marks["agent's arrows"] = self._arrows(solid, greedy, 0.76)
         return marks
 
-    def _paint_trail(self, canvas: Canvas, recent: Sequence[Step]) -> None:
+    def _paint_trail(self, canvas: Canvas, recent: Floats) -> None:
         """The latest moves of this episode, each drawn once."""
-        episode, latest = recent[-1].episode if recent else 0, islice(reversed(recent), TRAIL_STEPS)
-        moves = {(s.state, s.action, s.outcome) for s in latest if s.episode == episode}
+        steps = recent[-TRAIL_STEPS:, :4].astype(int).tolist()
+        moves = {(s, a, outcome) for episode, s, a, outcome in steps if episode == steps[-1][0]}
         for move in moves ^ self._trail:
             canvas.draw(self.panel, str(move), self._strokes(move) if move in moves else {})
         self._trail = moves
@@ -183,7 +179,7 @@ class WorldBoard(Board):
         side = self.geometry.cell_width if direction % 2 else self.geometry.cell_height
         return [self.anchors[state], toward(self.anchors[state], direction, side * cells)]
 
-    def _arrows(self, state: int, actions: list[int], size: float = 1) -> Json:
+    def _join_arrows(self, state: int, actions: tuple[int, ...], size: float = 1) -> Json:
         """A lone arrow crosses the cell's middle; tied ones start from it."""
         reach, alone = self.plan.reach * size, len(actions) == 1
         tail, tip = (-0.76 * reach if alone else 0), 0.84 * reach

@@ -1,17 +1,17 @@
 """The TD errors of the last few steps: bars for one learner, or a line for each of two."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from math import isnan
 
 from qviz.algorithms.algorithm import STEP_LIMIT
 from qviz.figures.canvas import Canvas, Json, Marks
 from qviz.figures.charts.chart import DASHES, Axis, Chart, axis_marks
 from qviz.figures.colours import Palette
-from qviz.figures.moment import RECENT_STEPS, Moment
+from qviz.figures.moment import Moment
 from qviz.figures.numbers import round_up
 from qviz.figures.traces import areas, lines
-from qviz.run import Change, Step
+from qviz.run import Change
+from qviz.run.timeline import RECENT_STEPS
 
 AGO = list(range(1 - RECENT_STEPS, 1))
 OWNERS_EACH = 2 * STEP_LIMIT  # Each learner's marks have their own run of numbers as owners.
@@ -26,8 +26,7 @@ class TDChart(Chart):
     def __init__(self, width: int, height: int, palette: Palette, learners: int) -> None:
         super().__init__(width, height, palette, learners)
         self.smallest_reach = 0.0  # Of the axis, or rounding errors would look large.
-        self._sizes: list[dict[int, float]] = [{} for _ in range(learners)]  # By step number.
-        self._latest: list[Step | None] = [None] * learners
+        self._errors: list[dict[int, float]] = [{} for _ in range(learners)]  # By their owners.
         self._frame: tuple[float, list[tuple[float, Change]]] | None = None
 
     def figure(self) -> Json:
@@ -53,7 +52,8 @@ class TDChart(Chart):
             self._paint_errors(canvas, learner, moment)
             placed = ((change.step - moment.run.steps + 0.5, change) for change in moment.changes)
             changes += [(at, change) for at, change in placed if at > AGO[0]]
-        reach = round_up(max(self.smallest_reach, *(max(sizes.values()) for sizes in self._sizes)))
+        largest = max(max(map(abs, errors.values())) for errors in self._errors)
+        reach = round_up(max(self.smallest_reach, largest))
         if self._frame == (reach, changes):
             return
         self._frame = reach, changes
@@ -65,26 +65,19 @@ class TDChart(Chart):
 
     def _paint_errors(self, canvas: Canvas, learner: int, moment: Moment) -> None:
         """Each error is a separate mark, so a frame sends only those added and removed."""
-        sizes, latest = self._sizes[learner], self._latest[learner]
-        unseen = list(takewhile(lambda step: step is not latest, reversed(moment.recent)))
-        errors, first = {}, moment.run.steps + AGO[0]
-        if len(unseen) == len(moment.recent):
-            errors = dict.fromkeys(range(first, first + RECENT_STEPS), 0.0)
-            gone, latest = sizes.keys() - errors.keys(), None
-            for end in (0, OWNERS_EACH) if self.learners == 1 else ():
-                canvas.draw(self.panel, end, self._mark(learner, 0.0))
-        else:
-            gone = set(range(first - len(unseen), first))
+        logged = moment.recent[:, -1].tolist()
         # Monte Carlo has no error until an episode ends.
-        errors |= {step.number: 0.0 if isnan(step.td_error) else step.td_error for step in unseen}
-        owner_of_step_0 = learner * OWNERS_EACH + RECENT_STEPS
-        for number in gone:
-            del sizes[number]
-            canvas.draw(self.panel, owner_of_step_0 + number, {})
-        for number, error in errors.items():
-            sizes[number] = abs(error)
-            canvas.draw(self.panel, owner_of_step_0 + number, self._mark(learner, error))
-        self._latest[learner] = unseen[0] if unseen else latest
+        heights = [0.0] * (RECENT_STEPS - len(logged)) + [0.0 if isnan(e) else e for e in logged]
+        errors = dict(enumerate(heights, learner * OWNERS_EACH + moment.run.steps + 1))
+        before, self._errors[learner] = self._errors[learner], errors
+        if not before and self.learners == 1:
+            for end in (0, OWNERS_EACH):
+                canvas.draw(self.panel, end, self._mark(learner, 0.0))
+        for owner in before.keys() - errors.keys():
+            canvas.draw(self.panel, owner, {})
+        for owner, error in errors.items():
+            if error != before.get(owner):
+                canvas.draw(self.panel, owner, self._mark(learner, error))
 
     def _mark(self, learner: int, error: float) -> Marks:
         bar, flat = {"y": (error,)}, {"y": (0.0,)}

@@ -48,10 +48,9 @@ def sentence(moment: Moment, opening: str = INVITATION) -> str:
 
 
 def _was_chosen_ahead(moment: Moment) -> bool:
-    if len(moment.recent) < 2:
-        return False
-    previous = moment.recent[-2]
-    return previous.next_action is not None and not previous.timed_out
+    episodes = moment.recent[-2:, 0].tolist()
+    follows_a_step = len(episodes) == 2 and episodes[0] == episodes[1]
+    return follows_a_step and moment.run.algorithm.rule.chooses_ahead
 
 
 def _events(grid: Grid, step: Step) -> list[str]:

@@ -3,7 +3,7 @@
 from qviz.figures.boards.value_board import UNTRIED
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import Palette, ValueScale, fill, ink
+from qviz.figures.colours import SHADES, Palette, ValueScale, fill, ink
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
 from qviz.worlds import World
@@ -15,6 +15,8 @@ class TableRows:
 
     def __init__(self, world: World, palette: Palette, scale: ValueScale, view: ValueView) -> None:
         self.world, self.palette, self.scale, self.view = world, palette, scale, view
+        shades = range(-SHADES, SHADES + 1)
+        self._fills, self._inks = ({n: of(palette, n) for n in shades} for of in (fill, ink))
 
     def describe(self) -> Json:
         states = self.world.standable.nonzero()[0].tolist()
@@ -34,14 +36,15 @@ class TableRows:
 
     def row(self, moment: Moment, state: int) -> Json:
         entries = self.view.entries(moment, state)
-        shades = [self.view.shading(self.scale).shade(value) for value in entries.values]
+        shades = list(map(self.view.shading(self.scale).shade, entries.values))
+        write = "{:,}".format if self.view.counts else fixed
         return {
             "texts": [
-                (f"{value:,}" if self.view.counts else fixed(value)) if known else UNTRIED
+                write(value) if known else UNTRIED
                 for value, known in zip(entries.values, entries.known, strict=True)
             ],
-            "fills": [fill(self.palette, shade) for shade in shades],
-            "inks": [ink(self.palette, shade) for shade in shades],
+            "fills": [self._fills[shade] for shade in shades],
+            "inks": [self._inks[shade] for shade in shades],
             "best": entries.best,
         }
 

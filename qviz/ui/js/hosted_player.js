@@ -24,6 +24,7 @@ import { SocketTransport } from "./socket.js";
 
 const LEARNER_OF = { algorithm: 0, versus: 1 };
 const AWAY_MS = 500;
+const UNFOLDED = '[data-testid="stSidebar"] details[open]';
 const ONLY_HERE =
   "This link opens on this computer only. For a class, start with: qviz --host 0.0.0.0";
 
@@ -36,6 +37,8 @@ export class HostedPlayer {
   #typed = {};
   /** @type {any} */
   #report = null;
+  /** Whether the number fields, which are folded away, are behind the sliders. */
+  #isRerunDue = false;
   #address;
   #afterPaint;
   #transport;
@@ -66,6 +69,8 @@ export class HostedPlayer {
       player.choose({ settings: { [name]: value } });
     });
     onLearnersButton(this.#closing.signal, (two) => root.isConnected && player.choose({ two }));
+    const { signal } = this.#closing;
+    addEventListener("toggle", () => this.#isRerunDue && askForRerun(), { capture: true, signal });
     this.#address = addressFollower(player);
     player.open({ link: preset?.link ?? currentQuery() });
   }
@@ -138,8 +143,12 @@ export class HostedPlayer {
       lastEntry: this.#lastEntry,
     };
     if (same(report, this.#report)) return;
+    // Sliders follow the player by themselves. A class's reruns for them would load the server.
+    const rest = (/** @type {any} */ each) => ({ ...each, settings: { ...each?.settings, ...slid } });
+    const slid = Object.fromEntries(Object.keys(this.data.sliders).map((name) => [name, null]));
+    this.#isRerunDue = same(rest(report), rest(this.#report)) && !document.querySelector(UNFOLDED);
     this.#report = report;
-    askForRerun();
+    if (!this.#isRerunDue) askForRerun();
   }
 }
 

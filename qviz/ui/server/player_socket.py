@@ -8,9 +8,9 @@ from contextlib import closing, suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from qviz.errors import InputError
 from qviz.serving.lab_process import pack_answer
 from qviz.serving.lab_proxy import LabLostError, LabProxy
-from qviz.serving.processes import KeepsDyingError
 
 HEARTBEAT_SECONDS = 1
 
@@ -22,7 +22,7 @@ async def serve_player(socket: WebSocket) -> None:
             with closing(LabProxy()) as lab:
                 while True:
                     await _answer(socket, lab, await socket.receive_text())
-        except KeepsDyingError as error:
+        except InputError as error:  # There is no Lab to be had.
             await socket.receive_text()
             await socket.send_bytes(pack_answer({"problem": str(error)}))
         except (LabLostError, KeyError):  # A KeyError is a message that was not text.
