@@ -7,7 +7,7 @@ import qviz
 from qviz.run.engine import engine_of
 
 if "run" not in st.session_state:
-    st.session_state["run"] = qviz.Run(st.query_params["world"])
+    st.session_state["run"] = qviz.Run(st.query_params.get("world", "starter"))
     st.session_state["errors"] = []
 run: qviz.Run = st.session_state["run"]
 errors: list[float] = st.session_state["errors"]

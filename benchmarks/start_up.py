@@ -11,12 +11,13 @@ from time import monotonic, sleep
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.chromium import launch_browser
-from benchmarks.frame_rate import HERE, PLAIN_STEP
+from benchmarks.frame_rate import HERE
 from benchmarks.harness import QVIZ, STREAMLIT_RUN, serving, unused_port
 
 REPEATS = 5
 SECONDS_TO_SETTLE = 8
 BOARD = '.qviz [data-panel="values"] .trace'
+PLAIN_BOARD = ".js-plotly-plot .hm"
 
 
 def first_board(browser: Browser, address: str, board: str) -> float:
@@ -37,7 +38,8 @@ def measure(browser: Browser, command: Callable[[int], Sequence[str]], board: st
             if repeat == 0:
                 sleep(SECONDS_TO_SETTLE)
                 visits = [first_board(browser, address, board) for _ in range(REPEATS)]
-    return f"{median(visits):.2f} s for a new visitor, {median(from_the_command):.2f} s from the command"
+    new, first = median(visits), median(from_the_command)
+    return f"{new:.2f} s for a new visitor, {first:.2f} s from the command"
 
 
 def main() -> None:
@@ -46,7 +48,7 @@ def main() -> None:
         if not (browser := launch_browser(playwright.chromium.launch)):
             sys.exit("This needs Chrome or Chromium.")
         print("The Lab:", measure(browser, lambda p: (*QVIZ, "--no-browser", f"--port={p}"), BOARD))
-        print("Plain:  ", measure(browser, lambda p: (*plain, f"--server.port={p}"), PLAIN_STEP))
+        print("Plain:  ", measure(browser, lambda p: (*plain, f"--server.port={p}"), PLAIN_BOARD))
 
 
 if __name__ == "__main__":

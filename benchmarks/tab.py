@@ -116,7 +116,7 @@ class Tab:
         if kind == "exception" or (kind == "html" and 'role="alert"' in element.body):
             raise ServerError(str(element))
         if kind == "bidi_component":
-            data = orjson.loads(element.json)
+            (data,) = orjson.loads(element.json)
             module = PurePosixPath(data["module"]).stem
             self.data[module], self._component_ids[module] = data, element.id
         elif kind == "number_input":

@@ -1,5 +1,6 @@
-"""The files that a page needs, for hosts that have no web server to fetch them from."""
+"""The files that a page needs: the player's, Plotly and a font."""
 
+import re
 from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
@@ -28,7 +29,24 @@ def player_files() -> Files:
 
 
 def plotly_script() -> bytes:
-    return _installed("plotly", "package_data/plotly.min.js")
+    """Plotly's bundle, edited so that it starts in a quarter of the time.
+
+    An edit that does not match another version of the bundle leaves it as it was.
+    """
+    script = _installed("plotly", "package_data/plotly.min.js")
+    # A browser compiles a function in brackets as it downloads it. Others it must read twice.
+    opening, closing = b'() => {\n"use strict";var Plotly=(()=>{', b"}));"
+    if opening in script and script.rstrip().endswith(closing):
+        script = script.replace(opening, b'(function(){"use strict";var Plotly=(function(){', 1)
+        script = script.rstrip().removesuffix(closing) + b"})));"
+
+    # Most of the rest is setting up fifty kinds of trace. Scatters are built in, and the only
+    # other kind that qviz draws comes early in the list.
+    def up_to_heatmap(found: re.Match[bytes]) -> bytes:
+        take = b'(taken,next)=>taken.at(-1)?.name=="heatmap"?taken:[...taken,next()]'
+        return b".register([%b].reduce(%b,[]))" % (found[1].replace(b"()", b""), take)
+
+    return re.sub(rb"\.register\(\[((?:[\w$]+\(\),?){40,})\]\)", up_to_heatmap, script, count=1)
 
 
 def font() -> bytes:

@@ -71,6 +71,9 @@ def serve(
     announced = host, port, prefix, others, not no_browser
     threading.Thread(target=_announce, args=announced, daemon=True).start()
 
+    from qviz.serving.lab_proxy import stop_unused_processes
+
+    stop_unused_processes()  # It starts one, which loads on another core while Streamlit does.
     from streamlit.web.cli import main as streamlit
 
     try:

@@ -3,7 +3,7 @@
 import gc
 import zlib
 from functools import partial
-from threading import Lock
+from threading import Lock, Timer
 from time import monotonic
 from traceback import print_exc
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from qviz.serving.scheduler import Priority, Scheduler
 # Collect garbage rarely: frames make many small objects, but no reference cycles.
 GC_THRESHOLDS = 20_000, 10, 10
 SECONDS_IN_HAND = 1  # A player with this much still buffered can wait for more urgent requests.
+SECONDS_BEFORE_COMPILING = 3  # The first visitor's page is loading, and needs the cores.
 FAULT = "Something went wrong in qviz. The server's terminal has the details."
 
 
@@ -110,7 +111,8 @@ def _priority(request: commands.Request, is_unfinished: bool) -> Priority:
 def serve(pipe: Pipe) -> None:
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
-    compile_in_background(find_algorithm(usual_algorithm()))
+    usual = find_algorithm(usual_algorithm())
+    Timer(SECONDS_BEFORE_COMPILING, compile_in_background, [usual]).start()
     host = LabHost(pipe)
     while True:
         host.handle(pipe.receive())

@@ -16,9 +16,10 @@ FIGURE, DRAGS = "figure", "drags"
 # It does so once, since Safari lets a second import through before the module has finished loading.
 _LOADER = """
 export default async function (component) {
-  const url = location.origin + component.data.module;
+  const [data] = component.data;
+  const url = location.origin + data.module;
   const { render } = await ((globalThis.qvizModules ??= {})[url] ??= import(url));
-  return render(component);
+  return render({ ...component, data });
 }
 """
 
@@ -32,7 +33,8 @@ def _component() -> ComponentRenderer:
 def mount(module: str, data: dict[str, Any], key: str = "") -> None:
     """Its messages are read under `key`, or else under the module's name."""
     data = {"module": f"{asset_path()}/js/{module}.js", **data}
-    _component()(key=key or module, data=data, on_message_change=lambda: None)
+    # In a list, since Streamlit would import pandas to search a dict for tables, and that is slow.
+    _component()(key=key or module, data=[data], on_message_change=lambda: None)
 
 
 def mount_unseen(module: str, data: dict[str, Any]) -> None:

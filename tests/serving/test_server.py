@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from qviz.ui.server.same_origin import SameOriginOnly
@@ -27,16 +24,3 @@ def test_only_the_labs_own_page_may_connect(origin, answer):
     with pytest.raises(StopIteration):  # Nothing here waits, so it needs no event loop.
         SameOriginOnly(app)(scope, None, send).send(None)
     assert heard == [answer]
-
-
-def test_pandas_is_loaded_before_any_visitor_comes():
-    code = """
-import asyncio, sys
-from qviz.ui.server import lifespan as module
-module.stop_unused_processes = module.classic_job = lambda *_: None
-async def start():
-    async with module.lifespan(None):
-        sys.exit("pandas" not in sys.modules)
-asyncio.run(start())
-"""
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -166,6 +166,7 @@ def _downloads(job: Job, figure: Json) -> None:
 
 
 def _as_page(figure: Json) -> str:
+    import pandas  # noqa: F401  Or Plotly may find it half imported by another thread.
     from plotly.io import to_html
 
     page: str = to_html(figure, CHART_TOOLS, default_height="90vh")

@@ -44,5 +44,5 @@ class CompressedOnce:
         if messages[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
             return None
         whole = b"".join(message.get("body", b"") for message in messages)
-        packed = await asyncio.to_thread(gzip.compress, whole, 6)
+        packed = await asyncio.to_thread(gzip.compress, whole, 4)
         return self._ready.setdefault(path, Response(packed, headers=HEADERS, media_type=kind))

@@ -6,7 +6,6 @@ import gc
 import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 
 from qviz.experiment.classics import OPENING_CLASSIC
 from qviz.serving.job_queue import stop_idle_workers
@@ -14,17 +13,19 @@ from qviz.serving.jobs import classic_job
 from qviz.serving.lab_proxy import stop_unused_processes
 from qviz.ui.visitor import SECONDS_BETWEEN_PRESENCE_CHECKS, drop_departed_visitors, has_visitors
 
+SECONDS_TO_OPEN = 6
+
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # Import it now, or Plotly in one thread may find it half imported by another.
-    import_module("pandas")
     gc.freeze()  # What is loaded by now stays, so collections need not go through it.
     stop_unused_processes()
-    classic_job(OPENING_CLASSIC)  # So that it is finished by the time anyone looks.
+    # It is finished by the time anyone looks, but waits until the first board has had the cores.
+    classic = asyncio.get_running_loop().call_later(SECONDS_TO_OPEN, classic_job, OPENING_CLASSIC)
     tidying = asyncio.create_task(_tidy_up())
     yield
     tidying.cancel()
+    classic.cancel()
 
 
 async def _tidy_up() -> None:

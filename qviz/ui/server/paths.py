@@ -27,7 +27,7 @@ def lessons_path() -> str:
 @cache
 def asset_path() -> str:
     """The path of the static files. It includes their hash, so cached copies are never stale."""
-    digest = sha256(version("plotly").encode())
+    digest = sha256(version("plotly").encode() + (_PACKAGE / "page_files.py").read_bytes())
     for file in sorted(file for folder in ASSETS.values() for file in folder.rglob("*.*")):
         digest.update(file.read_bytes())
     return f"{our_path()}/{digest.hexdigest()[:12]}"
