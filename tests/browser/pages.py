@@ -52,6 +52,29 @@ class Page:
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label)
+
+    def hold(self, label):
+        """Press on a slider's thumb. Gives a function that moves it to a share of its length."""
+        widget = self.page.get_by_test_id("stSlider").filter(has=self.slider(label))
+        thumb = self.slider(label).locator("../..")
+        thumb.hover()
+        self.page.mouse.down()
+        box, level = widget.bounding_box(), thumb.bounding_box()
+
+        def move(to):
+            self.page.mouse.move(box["x"] + box["width"] * to, level["y"] + level["height"] / 2)
+            return float(self.slider(label).input_value())
+
+        return move
+
+    def drag(self, label, to):
+        """In one move, so that it is one change even during play."""
+        value = self.hold(label)(to)
+        self.page.mouse.up()
+        return value
+
 
 class ComparePage(Page):
     def __init__(self, page):
@@ -124,29 +147,6 @@ class LabPage(Page):
     def press_in_more(self, name):
         super().press("More")
         super().press(name)
-
-    def slider(self, label):
-        return self.page.get_by_role("slider", name=label)
-
-    def hold(self, label):
-        """Press on a slider's thumb. Gives a function that moves it to a share of its length."""
-        widget = self.page.get_by_test_id("stSlider").filter(has=self.slider(label))
-        thumb = self.slider(label).locator("../..")
-        thumb.hover()
-        self.page.mouse.down()
-        box, level = widget.bounding_box(), thumb.bounding_box()
-
-        def move(to):
-            self.page.mouse.move(box["x"] + box["width"] * to, level["y"] + level["height"] / 2)
-            return float(self.slider(label).input_value())
-
-        return move
-
-    def drag(self, label, to):
-        """In one move, so that it is one change even during play."""
-        value = self.hold(label)(to)
-        self.page.mouse.up()
-        return value
 
     def click_cell(self, row, column, rows=4, columns=5):
         board = self.page.get_by_role("img", name="The gridworld")

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import qviz
+from qviz.figures.comparison.table import with_margin
 from tests.browser.pages import ComparePage, LabPage, go_to_page
 
 
@@ -58,7 +59,6 @@ def test_chosen_settings_stay_when_the_world_changes_and_the_rest_follow_it(open
     alpha, gamma, epsilon = (
         page.get_by_role("slider", name=name).first for name in ("α", "γ", "ε")
     )
-    page.get_by_text("Settings", exact=True).click()
     alpha.press("ArrowRight")
     compare.choose("World", qviz.load_world("maze").name)
     expect(gamma).to_have_value("0.95")
@@ -68,9 +68,36 @@ def test_chosen_settings_stay_when_the_world_changes_and_the_rest_follow_it(open
     go_to_page(page, "Worlds")
     compare.press("Open in Compare")
     page.wait_for_url("**world=starter*&seeds=2&episodes=3&alpha=0.51&epsilon=0.37")
-    page.get_by_text("Settings", exact=True).click()
+    page.get_by_text("More settings").click()
     compare.press("Use the world's settings")
     expect(epsilon).to_have_value(f"{qviz.Run().settings.epsilon:g}")
+
+
+def test_the_results_follow_a_slider_while_it_is_held(open_page):
+    compare = ComparePage(page := open_page("compare?algorithm=sarsa&seeds=5&episodes=40"))
+
+    def expect_score(values):
+        expect(page.locator(".qviz-scores")).to_contain_text(with_margin(values.to_numpy()))
+
+    move = compare.hold("ε")
+    for share in (0.5, 0.3):
+        rows = qviz.compare("cliff", "sarsa", 5, 40, exact=True, epsilon=(epsilon := move(share)))
+        expect_score(rows.groupby("seed")["return"].mean())
+    page.mouse.up()
+    page.wait_for_url(f"**&epsilon={epsilon}")
+
+    # The exact measures were left out for speed, and come when they are asked for.
+    page.get_by_role("radio", name="Error").click()
+    expect_score(rows[rows["episode"] == 40]["error"])
+    pd.testing.assert_frame_equal(pd.read_csv(compare.download("CSV")), rows)
+    alpha = compare.drag("α", 0.2)
+    rows = qviz.compare("cliff", "sarsa", 5, 40, exact=True, epsilon=epsilon, alpha=alpha)
+    expect_score(rows[rows["episode"] == 40]["error"])
+
+    page.get_by_role("spinbutton", name="Episodes").fill("50000")
+    compare.drag("α", 0.8)
+    expect(page.get_by_role("alert")).to_contain_text("too large to follow")
+    expect_score(rows[rows["episode"] == 40]["error"])
 
 
 def test_too_much_work_is_refused_with_its_command_and_the_results_stay(compare):

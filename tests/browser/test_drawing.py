@@ -1,20 +1,20 @@
+from io import BytesIO
+
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import qviz
 from qviz import Run
 from qviz.figures.numbers import fixed
 
-# Every shape and word that Plotly has drawn, trace by trace from the bottom up.
-PICTURE = """() => [...document.querySelectorAll('.qviz .trace')].flatMap((trace) =>
-  [...trace.querySelectorAll('path, text')]
-    .filter((node) => (node.getAttribute('d') ?? node.textContent).replace('M0,0Z', ''))
-    .map((node) => {
-      const { fill, opacity, fontWeight } = getComputedStyle(node);
-      const where = ['d', 'x', 'y', 'transform'].map((name) => node.getAttribute(name));
-      return [node.textContent, fill.replace(/url.*/, ''), opacity, fontWeight, ...where].join();
-    })
-    .sort())"""
+# Every word that Plotly has drawn, with its place and its look.
+WORDS = """() => [...document.querySelectorAll('.qviz .trace text')].map((node) => {
+  const { fill, fontWeight } = getComputedStyle(node);
+  const where = ['x', 'y', 'transform'].map((name) => node.getAttribute(name));
+  return [node.textContent, fill, fontWeight, ...where].join();
+}).join()"""
 # The box round the ink of each number on a board, and its size.
 NUMBERS = """() => [...document.querySelectorAll('.qviz .boards text')]
   .filter((node) => node.textContent)
@@ -30,21 +30,30 @@ def overlap(one, other):
     return across > 0 and min(one["bottom"], other["bottom"]) > max(one["top"], other["top"])
 
 
-def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open_lab):
-    lab = open_lab("world=four-by-three&speed=200")
+def pixels(page):
+    shots = (figure.screenshot() for figure in page.locator(".qviz .figure:visible").all())
+    return [np.array(Image.open(BytesIO(shot)).convert("RGB"), dtype=int) for shot in shots]
+
+
+@pytest.mark.parametrize(
+    "query", ["world=four-by-three", "world=cliff&algorithm=q-lambda&versus=sarsa&view=q,world"]
+)
+def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open_lab, query):
+    lab = open_lab(f"{query}&speed=400")
     lab.press("Play")
     lab.wait_past(600)
-    lab.expect_to_show(Run("four-by-three").seek(lab.pause()))
-    played = lab.page.evaluate(PICTURE)
+    lab.pause()
+    words, played = lab.page.evaluate(WORDS), pixels(lab.page)
 
     # Another size makes Plotly draw every figure from nothing.
     for width in (1100, 1280):
         lab.page.set_viewport_size({"width": width, "height": 720})
-        is_as_played = f"({PICTURE})().join() === played.join()"
         lab.page.wait_for_function(
-            f"([played, wanted]) => ({is_as_played}) === wanted", arg=[played, width == 1280]
+            f"([words, wanted]) => (({WORDS})() === words) === wanted", arg=[words, width == 1280]
         )
-    assert len(played) > 100
+    assert len(played) == 4
+    for before, after in zip(played, pixels(lab.page), strict=True):
+        assert np.abs(before - after).max() < 64  # Only edges are blended differently.
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ from benchmarks.harness import CHECKOUT, QVIZ, STREAMLIT_RUN, serving, unused_po
 from benchmarks.student import Tally, study
 from benchmarks.tab import Tab
 from qviz import Run
+from qviz.page_files import plotly_script
 from tests.browser.pages import LabPage
 
 
@@ -38,6 +40,27 @@ def test_the_lab_starts_unasked_and_listens_to_this_machine_only(way, visit, tmp
     printed = (tmp_path / "log").read_text("utf-8")
     assert address in printed
     assert not any(word in printed for word in ("Email", "statistics", "External", "Traceback"))
+
+
+def test_a_full_server_tells_a_newcomer_so_and_lets_them_in_when_someone_leaves(visit):
+    port = unused_port()
+    for_two = "import qviz.cli, qviz.ui.visitor as v; v.MOST_VISITORS = 2; qviz.cli.main()"
+    with serving([sys.executable, "-c", for_two, "--no-browser", f"--port={port}"], port) as site:
+        playing, leaving = LabPage(visit(site)), LabPage(visit(site))
+        newcomer = visit(f"{site}/?step=7")
+        expect(newcomer.get_by_role("alert")).to_contain_text("This server is full")
+        playing.press("Step")
+        playing.expect_to_show(Run().seek(1))
+        leaving.page.close()
+        LabPage(newcomer).expect_to_show(Run().seek(7))
+        for page in (playing.page, newcomer):
+            page.close()
+
+
+def test_plotly_is_set_up_with_only_the_first_few_kinds_of_trace(open_lab):
+    kinds = open_lab().page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)")
+    assert sorted(kinds) == ["bar", "box", "heatmap", "scatter"]
+    assert plotly_script().endswith(b"})));")
 
 
 def test_the_classroom_benchmarks_students_speak_the_real_protocol(address):

@@ -111,6 +111,19 @@ def test_no_trace_outlives_its_episode(max_steps):
     assert np.argwhere(run.table("Traces")).tolist() == [[0, 1]]
 
 
+@given(worlds(), st.sampled_from([0, 1e-200, 0.5, 1]), st.sampled_from([0, 0.3]))
+def test_listing_the_live_traces_gives_what_the_whole_table_would(world, decay, epsilon):
+    run = qviz.Run(world, "q-lambda", trace_decay=decay, epsilon=epsilon, gamma=0.9, max_steps=30)
+    q, traces, best, episode = run.q, run.table("Traces"), [], 0
+    for step in (run.step() for _ in range(80)):
+        traces *= 0.9 * decay * (step.episode == episode and step.action in best)
+        traces[step.state, step.action] = 1
+        best, episode = np.flatnonzero(q[step.next_state] == q[step.next_state].max()), step.episode
+        q += step.alpha * step.td_error * traces
+        assert (run.q.tolist(), run.table("Traces").tolist()) == (q.tolist(), traces.tolist())
+        assert run.updates_a_step == 3 + np.count_nonzero(traces) // 4
+
+
 def test_a_trace_is_replaced_and_not_added_to():
     assert steered(CORRIDOR, "q-lambda", ["left"] * 3).table("Traces").max() == 1
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import qviz
 from qviz import compiled
 from qviz.algorithms import ALGORITHMS
+from qviz.rl.rule import Rule, Update
 from qviz.run import engine, learner
 from qviz.run.engine import compile_in_background
 from tests.lab.viewer import Viewer
@@ -50,6 +52,26 @@ def test_python_and_compiled_runs_are_identical_even_when_they_alternate(name, w
     interpreted = run_with([False] * 4, world, name, script)
     assert run_with([True] * 4, world, name, script) == interpreted
     assert run_with([False, True] * 2, world, name, script) == interpreted
+
+
+@pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if a.tabular])
+def test_no_built_in_rule_needs_its_references_counted(name):
+    (own := engine.engine_of(ALGORITHMS[name])).compile()
+    assert own._compiled.targetoptions["_nrt"] is False
+
+
+def update_that_makes_an_array(Q, memory, move, settings, rng):
+    new = Q[move.state, move.action] = move.reward + (Q[move.next_state] / 2).max()
+    return Update(0.0, 0.0, 0.0, 0.0, 0.0, new)
+
+
+def test_an_added_rule_may_make_arrays():
+    added = replace(ALGORITHMS["q-learning"], rule=Rule(update_that_makes_an_array))
+    recipe = replace(qviz.Run().recipe, agent=added)
+    in_python = qviz.Run.from_recipe(recipe).seek(200).q
+    engine.engine_of(added).compile()
+    assert in_python.any()
+    assert (qviz.Run.from_recipe(recipe).seek(200).q == in_python).all()
 
 
 def test_the_lab_steps_and_jumps_while_the_compiler_is_busy(monkeypatch):

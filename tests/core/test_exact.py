@@ -2,6 +2,7 @@ import json
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qviz
+from benchmarks.worlds import large_world
 from qviz.exact import greedy_value
-from qviz.exact.evaluation import horizon
-from qviz.rl.planning import chain
+from qviz.exact.evaluation import horizon, model_of
+from qviz.rl.planning import chain, iteration
+from qviz.rl.planning.chain import MOST_STATES_DENSE, Chain
 from qviz.worlds import BUILT_IN
 from qviz.worlds.generate import random_maze
 from tests.strategies import worlds
@@ -129,6 +132,27 @@ def test_a_stack_of_tables_is_evaluated_as_each_would_be_alone(world, gamma):
     tables = np.random.default_rng(0).integers(0, 3, (2, 2, len(world.standable), 4)).astype(float)
     alone = [[greedy_value(world, q, gamma) for q in row] for row in tables]
     np.testing.assert_allclose(greedy_value(world, tables, gamma), alone, atol=1e-9)
+
+
+@pytest.mark.parametrize("states", [1, 7, MOST_STATES_DENSE + 1])
+@pytest.mark.parametrize("steps", [1, 2, 37, 1000])
+def test_the_total_over_some_steps_is_the_sum_of_each_steps_reward(states, steps):
+    rng = np.random.default_rng(steps)
+    source = np.repeat(np.arange(states), 2)
+    chain = Chain(states, source, rng.permutation(source), rng.choice([0.49, 0.5], 2 * states))
+    each = [rewards := rng.normal(size=states)]
+    while len(each) < steps:
+        each.append(chain.expected_next(each[-1]))
+    np.testing.assert_allclose(chain.total_over(steps, rewards), sum(each), atol=1e-11)
+
+
+def test_policy_iteration_does_not_go_on_swapping_near_ties(monkeypatch):
+    ranked = Mock(wraps=iteration._rank_undiscounted)
+    monkeypatch.setattr(iteration, "_rank_undiscounted", ranked)
+    solution = qviz.solve(world := large_world("slippery room"), 1)
+    assert ranked.call_count < 10
+    backed_up = model_of(world).backup(np.nan_to_num(solution.values), 1)
+    np.testing.assert_allclose(backed_up, solution.q, atol=1e-8)
 
 
 def test_the_greedy_policy_splits_ties_evenly():

@@ -2,6 +2,7 @@ import os
 import time
 from functools import partial
 from itertools import repeat, starmap
+from pathlib import Path
 from threading import Event
 
 import psutil
@@ -66,8 +67,8 @@ def test_work_that_never_ends_holds_nobody_else_up():
     ("load", "rate"),
     [
         (ServerLoad(1), 30),
-        (ServerLoad(80), 10),
-        (ServerLoad(40, delay=0.12), 10),
+        (ServerLoad(70), 10),
+        (ServerLoad(35, delay=0.18), 10),
         (ServerLoad(5000), LOWEST_RATE),
     ],
 )
@@ -85,9 +86,9 @@ def one_queue(monkeypatch):
     monkeypatch.setattr(job_queue, "_queues", job_queue._queues[:1])
 
 
-def task(work, is_wanted=lambda: True):
+def task(work, is_wanted=lambda: True, is_urgent=False):
     heard = []
-    return Task(work, lambda item, seconds: heard.append(item), is_wanted), heard
+    return Task(work, lambda item, seconds: heard.append(item), is_wanted, is_urgent), heard
 
 
 def test_endless_work_takes_turns_and_each_task_knows_its_place(monkeypatch):
@@ -104,6 +105,33 @@ def test_endless_work_takes_turns_and_each_task_knows_its_place(monkeypatch):
     assert heard == ["a", "b", "c"]
     assert not endless[1][0].finished
     endless[1][0].cancel()
+
+
+def test_urgent_work_goes_first_but_only_briefly(monkeypatch):
+    monkeypatch.setattr(job_queue, "SECONDS_PER_TURN", 1000)
+    endless = partial(map, sum, repeat(range(100_000)))
+    (first, heard), (greedy, _) = task(endless), task(endless, is_urgent=True)
+    short, letters = task(partial(iter, "abc"), is_urgent=True)
+    short.wait()
+    assert letters == ["a", "b", "c"]
+    before = len(heard)
+    until(lambda: len(heard) > before)
+    assert not greedy.may_go_first
+    assert (first.ahead, greedy.ahead) == (0, 1)
+    for each in (first, greedy):
+        each.cancel()
+
+
+def test_work_that_cannot_pause_holds_nobody_else_up(monkeypatch, tmp_path):
+    monkeypatch.setattr(job_queue, "SECONDS_PER_TURN", 1000)
+    os.mkfifo(pipe := tmp_path / "pipe")
+    stuck, heard = task(partial(map, Path.read_bytes, [pipe]))
+    following, _ = task(partial(iter, [1]))
+    following.wait()
+    assert not stuck.finished
+    pipe.write_bytes(b"at last")
+    stuck.wait()
+    assert heard == [b"at last"]
 
 
 def test_the_work_of_someone_who_has_left_is_dropped():

@@ -15,7 +15,8 @@ class HeadStart:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or scope["path"].startswith(our_path() + "/"):
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         is_page = False
 
         async def send_with_script(message: Message) -> None:
