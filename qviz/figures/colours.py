@@ -41,7 +41,6 @@ class Palette:
     updated: str  # The value that a step changed.
     source: str  # The next value in that step's target.
     reward: str
-    trail: str
     agent: str = "#fcd116"
 
     @property
@@ -54,14 +53,14 @@ LIGHT = Palette(
     neutral="#f3f1ec", positive="#1d5fc2", negative="#c4530a",
     oranges=("#f5bb74", "#dc7420", "#7a2f06"), blues=("#8dbbee", "#2b6fd3", "#0c2d6b"),
     second="#c2187a",
-    updated="#8b27e0", source="#00796f", reward="#a84a06", trail="rgba(31,39,51,0.22)",
+    updated="#8b27e0", source="#00796f", reward="#a84a06",
 )  # fmt: skip
 DARK = Palette(
     background="#12161d", text="#e9edf3", muted="#a3adbd", rule="#2e3542", wall="#7b8494",
     neutral="#272c36", positive="#4f9bff", negative="#f08a32",
     oranges=("#85491f", "#e5822e", "#ffd9ad"), blues=("#2c558f", "#4f9bff", "#cfe5ff"),
     second="#ff7ec2",
-    updated="#d9a2ff", source="#3be3cf", reward="#ffb36b", trail="rgba(255,255,255,0.28)",
+    updated="#d9a2ff", source="#3be3cf", reward="#ffb36b",
 )  # fmt: skip
 
 

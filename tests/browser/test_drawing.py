@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from scipy.ndimage import minimum_filter
 
 import qviz
 from qviz import Run
@@ -43,6 +44,8 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
     lab.press("Play")
     lab.wait_past(600)
     lab.pause()
+    lab.page.get_by_label("Position in the run").fill("500")
+    expect(lab.counter).to_have_text("500")
     words, played = lab.page.evaluate(WORDS), pixels(lab.page)
 
     # Another size makes Plotly draw every figure from nothing.
@@ -53,7 +56,9 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
         )
     assert len(played) == 4
     for before, after in zip(played, pixels(lab.page), strict=True):
-        assert np.abs(before - after).max() < 64  # Only edges are blended differently.
+        difference = np.abs(before - after)  # Only overlapping edges are blended differently.
+        assert difference.max() < 128
+        assert minimum_filter(difference.max(axis=2), size=4).max() <= 4
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,7 @@ def test_run_pressed_during_a_silent_drop_runs_once_the_page_reconnects(wifi, vi
 def test_a_page_whose_drawing_was_cut_short_by_a_drop_is_drawn_again(open_lab):
     lab = open_lab(outages=True)
     lab.page.evaluate(PREPARE_TO_CUT)
+    lab.page.get_by_text("More settings").click()  # So that a drag has the page drawn again.
     alpha = lab.drag("α", to=0.2)
     lab.press("Step")
     lab.expect_to_show(run := Run(alpha=alpha).seek(1))

@@ -4,8 +4,8 @@ from qviz import Run, solve
 from qviz.figures.numbers import fixed
 from tests.browser.pages import LabPage
 
-GREY_CURVE = """() => [...document.querySelector('[data-panel=chart]').querySelectorAll('.trace')]
-  .map((trace) => trace.querySelector('.js-line')?.getAttribute('d'))"""
+GREY_CURVE = """() => document.querySelector('[data-panel=chart] .figure')._fullData
+  .map((trace) => trace.y)"""
 
 
 def test_a_held_slider_acts_during_play(open_lab):
@@ -87,6 +87,13 @@ def test_a_value_can_be_typed_exactly(open_lab):
     field.press("Enter")
     expect(lab.slider("α")).to_have_value("0.25")
     assert lab.expect_to_replay().recipe == run.set(alpha=0.25).recipe
+
+
+def test_the_folded_number_fields_catch_up_with_the_sliders_when_they_are_unfolded(open_lab):
+    lab = open_lab()
+    lab.expect_to_show(Run(alpha=(alpha := lab.drag("α", to=0.2))))
+    lab.page.get_by_text("More settings").click()
+    expect(lab.page.get_by_role("spinbutton", name="α").first).to_have_value(str(alpha))
 
 
 def test_typing_the_first_epsilon_again_undoes_its_decay(open_lab):

@@ -75,7 +75,7 @@ class WorldBoard(Board):
         palette, reach = self.palette, self.plan.reach
         agent = {"size": max(reach * 2 * AGENT_RADIUS - 2, 10), "color": palette.agent}
         traces = [
-            lines("trail", palette.trail, max(reach * 0.2, 2)),
+            lines("trail", palette.text, max(reach * 0.2, 2), opacity=0.25),
             *self.arrow_traces(),
             *self.path.traces(),
             lines("intended", palette.text, 3, dash="2px,3px"),

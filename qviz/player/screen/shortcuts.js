@@ -8,6 +8,9 @@
  * @typedef {{x: (value: number) => number, y: (value: number) => number}} Scales To pixels.
  */
 
+/** Pixels. Plotly cuts short a line that runs further off its chart, or it would be slow to draw. */
+const FARTHEST = 5000;
+
 /**
  * @param {SVGGElement} group What Plotly drew for the trace.
  * @param {Trace} before
@@ -24,9 +27,11 @@ export function moveTrace(group, before, trace, scales) {
 /** @param {SVGGElement} group @param {Trace} trace @param {Scales} scales */
 function moveOutline(group, trace, scales) {
   const [line, ...moreLines] = group.getElementsByClassName("js-line");
-  const [fill] = group.getElementsByClassName("js-fill");
+  const fill = /** @type {SVGElement | null} */ (group.querySelector(".js-fill"));
   const [hasLine, hasFill] = [trace.mode === "lines" && trace.line.width, trace.fill !== "none"];
-  if ((hasLine && !line) || (hasFill && !fill)) return false;
+  // Plotly makes a line, and colours a fill, only once it has points.
+  if ((hasLine && !line) || (hasFill && !fill?.style.fill)) return false;
+  if (trace.y.some((/** @type {number} */ y) => Math.abs(scales.y(y)) > FARTHEST)) return false;
   const pieces = trace.line?.shape === "hvh" ? bars(trace, scales) : polylines(trace, scales);
   // Plotly has an element for each piece of a line. One for all of them is quicker to lay out.
   for (const extra of moreLines) extra.remove();
