@@ -73,6 +73,6 @@ def renew(memory: Traces, state: int, action: int) -> None:
 RULE = Rule(
     update,
     remember=remember,
-    cost=lambda settings, memory: 3 + int(memory.live_count[0]) // 4,
+    cost=lambda settings, memory: 2 + int(memory.live_count[0]) // 4,
     chooses_ahead=True,
 )

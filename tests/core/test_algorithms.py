@@ -121,7 +121,7 @@ def test_listing_the_live_traces_gives_what_the_whole_table_would(world, decay, 
         best, episode = np.flatnonzero(q[step.next_state] == q[step.next_state].max()), step.episode
         q += step.alpha * step.td_error * traces
         assert (run.q.tolist(), run.table("Traces").tolist()) == (q.tolist(), traces.tolist())
-        assert run.updates_a_step == 3 + np.count_nonzero(traces) // 4
+        assert run.updates_a_step == 2 + np.count_nonzero(traces) // 4
 
 
 def test_a_trace_is_replaced_and_not_added_to():
