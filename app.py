@@ -10,7 +10,6 @@ from qviz.ui.server.lifespan import lifespan
 
 def main() -> None:
     set_up_page()
-    let_in()
     lab = st.Page("pages/lab.py", title="Lab", default=True)
     lessons = st.Page("pages/lessons.py", title="Lessons")
     pages = [
@@ -22,6 +21,7 @@ def main() -> None:
         st.Page("pages/guide.py", title="Guide"),
     ]
     page = st.navigation(pages, position="top")
+    let_in()
     if page.title == lab.title and (lesson := st.query_params.get("lesson")):
         st.switch_page(lessons, query_params={"lesson": lesson})  # As a published site writes it.
     page.run()

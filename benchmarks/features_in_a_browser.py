@@ -22,7 +22,8 @@ Timer = Callable[[World], Timings]
 
 PATIENCE_MS = 120_000
 ADDRESS = "document.querySelector('.qviz.ready[data-busy=false]')?.dataset.address"
-VERDICT = "document.querySelector('[data-part=finding]').textContent.replace(/^Trying.*/, '')"
+VERDICT = """[...document.querySelectorAll('[data-part=finding], [data-part=status]')]
+  .map((part) => part.textContent).join('').replace(/^Trying.*/, '')"""  # Or why it was refused.
 SCORES = "document.querySelector('.qviz-scores')?.textContent"
 EDITOR = "document.querySelector('.qviz-editor .trace') && 'drawn'"
 

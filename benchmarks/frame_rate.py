@@ -10,19 +10,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 import qviz
 from benchmarks.chromium import launch_browser
 from benchmarks.harness import QVIZ, STREAMLIT_RUN, serving, unused_port
-from qviz.worlds.generate import random_maze
+from benchmarks.worlds import large_world
+from qviz.worlds import BUILT_IN
 
 HERE = Path(__file__).parent
 LAB_STEP, PLAIN_STEP = '[data-testid="step-count"]', ".gtitle"
-CLICKS = 20
-TIMES_THE_FRAMES, SHARE_OF_THE_WAIT = 6, 1 / 3
-TIMES_THE_FRAMES_FOR_TWO = 5
+CLICKS = 10
+SMOOTH, SMOOTH_ENOUGH, SHARE_OF_THE_WAIT = 55, 40, 1 / 3
 
 
 @contextmanager
@@ -62,57 +61,41 @@ def measure(browser: Browser, lab: str, plain: str, world: str, seconds: float) 
         ours = watch(page, LAB_STEP, seconds)
         page.get_by_role("button", name="Pause").click()
         waits = [wait_after_click(page, name, LAB_STEP) for name in ("Step", "Back")]
-        page.get_by_label("Speed").select_option("10000")
-        page.get_by_role("button", name="Play", exact=True).click()
-        fastest = watch(page, LAB_STEP, seconds)
 
-    ratio = ours["frames"] / usual["frames"]
     print(
         f"{world}\n"
         f"  plain fragment  {usual['frames']:5.1f} frames/s   Step {usual_wait:.0f} ms\n"
         f"  the Lab         {ours['frames']:5.1f} frames/s   Step {waits[0]:.0f} ms   "
-        f"Back {waits[1]:.0f} ms   ({ratio:.1f} times the frames)\n"
-        f"                  {ours['steps']:.0f} steps/s, {ours['blank']} blank frames, "
-        f"layout shift {ours['shift']:.4f}\n"
-        f"  at top speed    {fastest['frames']:5.1f} frames/s   {fastest['steps']:,.0f} steps/s"
+        f"Back {waits[1]:.0f} ms   {ours['blank']} blank frames, layout shift {ours['shift']:.4f}"
     )
-    return (
-        ratio >= TIMES_THE_FRAMES
-        and max(waits) < usual_wait * SHARE_OF_THE_WAIT
-        and not ours["blank"]
-        and ours["shift"] < 0.01
-    )
+    is_steady = not ours["blank"] and ours["shift"] < 0.01
+    return is_steady and max(waits) < usual_wait * SHARE_OF_THE_WAIT
 
 
-def measure_two(browser: Browser, lab: str, plain: str, seconds: float) -> bool:
-    """The baseline also has two boards and two charts, though it trains only one learner."""
-    with opened(browser, f"{plain}/?world=cliff&play", PLAIN_STEP) as page:
-        usual = watch(page, PLAIN_STEP, seconds)["frames"]
-    print(f"Two learners on the cliff\n  plain fragment  {usual:5.1f} frames/s")
-    ratios = []
-    for name, query in (
-        ("from the start", ""),
-        ("trained", "&episodes=500"),
-        ("heatmaps", "&view=q"),
-    ):
-        with opened(browser, f"{lab}/?world=cliff&versus=sarsa&speed=60{query}", LAB_STEP) as page:
-            page.get_by_role("button", name="Play", exact=True).click()
-            ours = watch(page, LAB_STEP, seconds)
-        ratios.append(ours["frames"] / usual)
-        print(
-            f"  {name:15} {ours['frames']:5.1f} frames/s   {ours['steps']:.0f} steps/s   "
-            f"({ratios[-1]:.1f} times the frames)"
-        )
-    return min(ratios) >= TIMES_THE_FRAMES_FOR_TWO
-
-
-def measure_maze(browser: Browser, lab: str, seconds: float) -> None:
-    run = qviz.Run(random_maze(50, 50, np.random.default_rng(0))).seek(100_000)
-    with opened(browser, qviz.link_to(run, lab) + "&speed=60", LAB_STEP) as page:
+def plays_smoothly(browser: Browser, link: str, name: str, speed: int, seconds: float) -> bool:
+    with opened(browser, f"{link}&speed={speed}", LAB_STEP) as page:
         page.get_by_role("button", name="Play", exact=True).click()
         ours = watch(page, LAB_STEP, seconds)
-    print("A 50 × 50 maze")
-    print(f"  the Lab         {ours['frames']:5.1f} frames/s   {ours['steps']:.0f} steps/s")
+    print(f"  {name:34} {ours['frames']:5.1f} frames/s   {ours['steps']:,.0f} of {speed:,} steps/s")
+    return ours["frames"] >= (SMOOTH if speed == 60 and name in BUILT_IN else SMOOTH_ENOUGH)
+
+
+def plays(lab: str) -> Iterator[tuple[str, str, int]]:
+    """The link, name and speed of each."""
+    for speed in (60, 1000):
+        for world in BUILT_IN:
+            yield f"{lab}/?world={world}", world, speed
+    for query, speed in (
+        ("world=cliff", 10_000),
+        ("world=starter&algorithm=dqn", 60),
+        ("world=cliff&algorithm=dqn", 60),
+        ("world=cliff&versus=sarsa", 60),
+        ("world=cliff&versus=sarsa&view=q", 60),
+    ):
+        yield f"{lab}/?{query}", query, speed
+    for side in (50, 100):
+        run = qviz.Run(large_world("maze", side)).seek(100_000)
+        yield qviz.link_to(run, lab), f"a {side} × {side} maze", 60
 
 
 @contextmanager
@@ -132,12 +115,11 @@ def both_apps() -> Iterator[tuple[Browser, str, str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10, help="How long to watch each play.")
+    parser.add_argument("--seconds", type=float, default=5, help="How long to watch each play.")
     seconds = parser.parse_args().seconds
     with both_apps() as (browser, lab, plain):
         met = [measure(browser, lab, plain, world, seconds) for world in ("starter", "cliff")]
-        met.append(measure_two(browser, lab, plain, seconds))
-        measure_maze(browser, lab, seconds)
+        met += [plays_smoothly(browser, *play, seconds) for play in plays(lab)]
     print("Targets met." if all(met) else "A target was missed.")
     return 0 if all(met) else 1
 

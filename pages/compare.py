@@ -6,7 +6,7 @@ from qviz.ui.address_bar import read_address_bar
 from qviz.ui.compare import form, report, status
 from qviz.ui.compare.link import write_spec
 from qviz.ui.compare.state import compare_state
-from qviz.ui.drags import listen_to_sliders
+from qviz.ui.drags import dragged, listen_to_sliders
 from qviz.ui.presses import answer_press, listen_to_buttons
 
 listen_to_buttons("run", "cancel")
@@ -14,13 +14,12 @@ address_bar = read_address_bar("compare", form.follow_link)
 state = compare_state()
 with st.sidebar:
     sliders = form.show(state)
-form.follow_settings(state)
+form.follow(state, dragged(sliders))
 answer_press(run=lambda: form.run(state), cancel=state.cancel)
-with st.container():  # So that the charts keep their place in the page, whatever is said here.
+with st.container():  # So that the report keeps its place in the page, whatever is said here.
     address_bar.hold(write_spec(state.latest.spec) if state.latest else "")
     form.show_classics(state)
     status.show(state)
-with st.container():
-    if state.has_report:
-        report.show(state)
+with st.container(key="report"):
+    report.show(state)
 listen_to_sliders(sliders)

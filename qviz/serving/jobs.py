@@ -1,6 +1,6 @@
 """Experiments on a shared server: limited in size, and run in the queue for heavy work."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from math import ceil
@@ -41,30 +41,34 @@ class Job:
         self,
         spec: ExperimentSpec,
         is_wanted: Callable[[], bool] = lambda: True,
+        measure: str | None = None,
+        is_urgent: bool = False,
         classic: str | None = None,
-        only: Collection[str] | None = None,
     ) -> None:
-        """Exact measures take most of the time. A job that names the `only` ones is urgent."""
-        self.spec, self.experiment, self.is_urgent = spec, spec.plan(), only is not None
+        """Given the `measure` on show ("" for none), it leaves out others that would slow it."""
+        self.spec, self.experiment = spec, spec.plan()
         _check_size(self.experiment)
         self.results: Results | None = None
-        self.episodes_done = 0
-        self.classic = classic
-        self._measures = EXACT_MEASURES if only is None else only
+        self.episodes_done, self.classic, self._is_wanted = 0, classic, is_wanted
+        self._measures = _worth_taking(self.experiment, measure, is_urgent)
+        self._whole: Job | None = None
         work = partial(piece_by_piece, self.experiment, self._measures)
-        self.task = Task(work, self._handle, is_wanted, self.is_urgent)
+        self.task = Task(work, self._handle, is_wanted, is_urgent)
 
     def has(self, measure: str) -> bool:
         return measure in self._measures or measure not in EXACT_MEASURES
 
     def whole_results(self) -> Results:
         """The results with every exact measure. If some were left out, it waits for a new job."""
-        job = Job(self.spec) if self.is_urgent else self
-        job.task.wait()
-        if job.task.failure:
-            raise job.task.failure
-        assert job.results
-        return job.results
+        if self._measures != EXACT_MEASURES:
+            job = self._whole = self._whole or Job(self.spec, self._is_wanted)
+            job.task.wait()
+            self._whole = None
+            if job.task.failure:
+                raise InputError(str(job.task.failure))
+            self.results, self._measures = job.results, EXACT_MEASURES
+        assert self.results
+        return self.results
 
     def cancel(self) -> None:
         """Stop, unless other visitors may be waiting for it too."""
@@ -107,6 +111,14 @@ def _compiling(algorithms: list[Algorithm]) -> Iterator[None]:
     for algorithm in algorithms:
         engine_of(algorithm).compile()
         yield
+
+
+def _worth_taking(experiment: Experiment, measure: str | None, is_urgent: bool) -> tuple[str, ...]:
+    """With compiled training, the exact measures take longest, and the greedy policy's most."""
+    if measure is None or not all(algorithm.compiles for algorithm in experiment.algorithms):
+        return EXACT_MEASURES
+    left_out = set(EXACT_MEASURES if is_urgent else ["greedy_value"]) - {measure}
+    return tuple(name for name in EXACT_MEASURES if name not in left_out)
 
 
 def _work(experiment: Experiment) -> int:

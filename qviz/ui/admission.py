@@ -7,7 +7,7 @@ import streamlit as st
 from qviz.ui.page import show_problem
 from qviz.ui.visitor import MOST_VISITORS, has_room, visitor
 
-SECONDS_BETWEEN_TRIES = 5
+SECONDS_BETWEEN_TRIES = 3
 
 _one_at_a_time = Lock()
 
@@ -15,7 +15,7 @@ _one_at_a_time = Lock()
 def let_in() -> None:
     """Return if the visitor has a place. Otherwise say so, and stop the page."""
     with _one_at_a_time:
-        if has_room():
+        if has_room(has_waited=False):
             visitor()
             return
     show_problem(
@@ -28,5 +28,5 @@ def let_in() -> None:
 
 @st.fragment(run_every=SECONDS_BETWEEN_TRIES)
 def _try_again() -> None:
-    if has_room():
+    if has_room(has_waited=True):
         st.rerun()

@@ -45,13 +45,20 @@ def visitor() -> Visitor:
     return found
 
 
-def has_room() -> bool:
-    """Whether this visitor has been let in before, or there is room for one more."""
+def has_room(has_waited: bool) -> bool:
+    """Whether this visitor has been let in before, or there is room for one more.
+
+    A place that has just been left goes only to a newly loaded page, since that may be a refresh.
+    """
     context, is_connected = get_script_run_ctx(), runtime.get_instance().is_active_session
     assert context
     if context.session_id in _visitors:
         return True
-    return sum(map(is_connected, list(_visitors))) < MOST_VISITORS
+    present = (
+        is_connected(session) or (has_waited and each.presence.is_here())
+        for session, each in list(_visitors.items())
+    )
+    return sum(present) < MOST_VISITORS
 
 
 def per_session(name: str, make: Callable[[], Value]) -> Value:

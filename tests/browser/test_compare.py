@@ -96,8 +96,31 @@ def test_the_results_follow_a_slider_while_it_is_held(open_page):
 
     page.get_by_role("spinbutton", name="Episodes").fill("50000")
     compare.drag("α", 0.8)
-    expect(page.get_by_role("alert")).to_contain_text("too large to follow")
+    expect(page.get_by_role("alert")).to_contain_text("Press Run")
     expect_score(rows[rows["episode"] == 40]["error"])
+
+
+def test_a_slider_that_was_dragged_away_and_back_leaves_no_setting_behind(open_page):
+    compare = ComparePage(page := open_page("compare?algorithm=sarsa&seeds=2&episodes=3"))
+    move = compare.hold("α")
+    page.wait_for_url(f"**&alpha={move(0.2)}")
+    assert move(0.5) == 0.5
+    page.mouse.up()
+    page.wait_for_url("**&episodes=3")
+    compare.choose("World", qviz.load_world("maze").name)
+    page.wait_for_url("**world=maze*&episodes=3")
+
+
+def test_each_algorithms_best_follows_the_sliders(open_page):
+    link = "compare?algorithm=sarsa&seeds=3&episodes=30&alpha=0,.1,.2,.3,.4,.5,.6,.7,.8,.9,1"
+    compare = ComparePage(page := open_page(f"{link}&max_steps=200"))
+    best = []
+    for epsilon in (0.1, compare.drag("ε", 0.6)):
+        alphas = [n / 10 for n in range(11)]
+        rows = qviz.compare("cliff", "sarsa", 3, 30, alpha=alphas, epsilon=epsilon, max_steps=200)
+        best.append(rows.groupby("alpha")["return"].mean().idxmax())
+    assert best[0] != best[1]
+    expect(page.locator(".qviz-scores tbody th")).to_have_text([f"SARSA, α {best[1]:g}"])
 
 
 def test_too_much_work_is_refused_with_its_command_and_the_results_stay(compare):

@@ -12,7 +12,7 @@ from benchmarks.student import Tally, study
 from benchmarks.tab import Tab
 from qviz import Run
 from qviz.page_files import plotly_script
-from tests.browser.pages import LabPage
+from tests.browser.pages import PAGES, LabPage
 
 
 @pytest.mark.parametrize("way", ["qviz from another folder", "streamlit run app.py"])
@@ -44,15 +44,19 @@ def test_the_lab_starts_unasked_and_listens_to_this_machine_only(way, visit, tmp
 
 def test_a_full_server_tells_a_newcomer_so_and_lets_them_in_when_someone_leaves(visit):
     port = unused_port()
-    for_two = "import qviz.cli, qviz.ui.visitor as v; v.MOST_VISITORS = 2; qviz.cli.main()"
+    for_two = (
+        "import qviz.cli, qviz.ui.visitor as v; v.MOST_VISITORS = 2;"
+        "v.DISCONNECT_GRACE_SECONDS = 0; qviz.cli.main()"
+    )
     with serving([sys.executable, "-c", for_two, "--no-browser", f"--port={port}"], port) as site:
         playing, leaving = LabPage(visit(site)), LabPage(visit(site))
-        newcomer = visit(f"{site}/?step=7")
+        newcomer = visit(f"{site}/lessons?lesson=explore")
         expect(newcomer.get_by_role("alert")).to_contain_text("This server is full")
         playing.press("Step")
         playing.expect_to_show(Run().seek(1))
         leaving.page.close()
-        LabPage(newcomer).expect_to_show(Run().seek(7))
+        expect(newcomer.locator(PAGES["Lessons"]).first).to_be_visible()
+        assert newcomer.url == f"{site}/lessons?lesson=explore"
         for page in (playing.page, newcomer):
             page.close()
 

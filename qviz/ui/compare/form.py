@@ -1,5 +1,6 @@
 """Where an experiment is chosen: a classic in one click, or one's own in the sidebar."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,6 @@ from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import SETTINGS, choose_settings
 from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_spec
 from qviz.ui.compare.state import CompareState, compare_state
-from qviz.ui.drags import new_drag
 from qviz.ui.fields import bind_widget
 from qviz.ui.visitor import per_session, visitor_worlds
 from qviz.ui.widgets import setting_widget, world_menu
@@ -66,16 +66,6 @@ def _chosen() -> dict[str, Any]:
     return per_session("chosen settings", dict)
 
 
-def _dragged() -> dict[str, Any]:
-    """Where sliders are being held. Putting that in `_chosen` would replace them mid-drag."""
-    return per_session("dragged settings", dict)
-
-
-def _forget_settings() -> None:
-    _chosen().clear()
-    _dragged().clear()
-
-
 def _fill(spec: ExperimentSpec) -> None:
     sweeps = {name: values for name, values in spec.settings.items() if isinstance(values, list)}
     typed = SWEEPS | {name: write_sweep(name, values, ", ") for name, values in sweeps.items()}
@@ -85,7 +75,7 @@ def _fill(spec: ExperimentSpec) -> None:
     _put({"seeds": spec.seeds, "episodes": spec.episodes})
     _put({"as filled": {name: _get(name) for name in QUICK_EXPERIMENT}})
     _put({f"{name} values": text for name, text in typed.items()})
-    _forget_settings()
+    _chosen().clear()
     _chosen().update({name: value for name, value in spec.settings.items() if name not in sweeps})
 
 
@@ -97,7 +87,11 @@ def follow_link(query: str) -> None:
 def _begin(spec: ExperimentSpec) -> None:
     """Fill the form, then start. If a rerun interrupts this, `has_begun` is not yet set."""
     _fill(spec)
-    compare_state().start(spec)
+    state, classics = compare_state(), (each for each in CLASSICS.values() if each.spec == spec)
+    measure = next((classic.measure for classic in classics), "return")
+    state.measure = "" if measure == "return" else measure  # Return is not always the default.
+    state.start(spec)
+    _put({"followed": _spec()})
 
 
 def choose_world(key: str) -> None:
@@ -121,11 +115,11 @@ def _settings_in_use() -> list[str]:
     return [name for name in SETTINGS if any(algorithm.uses(name) for algorithm in algorithms)]
 
 
-def _spec() -> ExperimentSpec:
+def _spec(held: Mapping[str, Any] = {}) -> ExperimentSpec:
     """The form as a spec, with only the settings that differ from the world's own."""
     world = _world()
     usual = choose_settings(world.suggested, {})._asdict()
-    now = usual | _chosen() | _dragged()
+    now = usual | _chosen() | dict(held)
     settings = {name: now[name] for name in _settings_in_use() if now[name] != usual[name]}
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
     settings |= {name: read_sweep(name, _get(f"{name} values")) for name in _get("sweeps")}
@@ -137,22 +131,21 @@ def _spec() -> ExperimentSpec:
 
 def run(state: CompareState) -> None:
     try:
-        state.start(_spec())
+        state.start(spec := _spec())
+        _put({"followed": spec})
     except InputError as error:
         state.refuse(error)
 
 
-def follow_settings(state: CompareState) -> None:
-    """If a setting has moved, have the results follow it. Call it once the form is drawn."""
-    if drag := new_drag():
-        _dragged().update(drag)
-        _put({"moved": True})
-    if st.session_state.get(_key("moved")):
-        try:
-            state.follow(_spec())
-        except InputError as error:
-            state.refuse(error)
-        _put({"moved": False})  # Only now, since a rerun can cut this short.
+def follow(state: CompareState, held: Mapping[str, Any]) -> None:
+    """If the form has changed, have the results follow it. `held` has any slider still in hand."""
+    before, now = st.session_state.get(_key("followed")), None
+    try:
+        if (now := _spec(held)) != before:
+            state.follow(now)
+    except InputError as error:
+        state.refuse(error)
+    _put({"followed": now})  # Only now, since a rerun can cut this short.
 
 
 def show(state: CompareState) -> dict[str, str]:
@@ -162,6 +155,7 @@ def show(state: CompareState) -> dict[str, str]:
         _begin(CLASSICS[OPENING_CLASSIC].spec)
     elif st.session_state.get(_key("world")) not in worlds:  # Their world has left the menu.
         _fill(state.latest.spec if state.latest else CLASSICS[OPENING_CLASSIC].spec)
+        _put({"followed": _spec()})
     # Run comes first, so that widgets changing size cannot move it during a click.
     st.button("Run", key="run", type="primary", width="stretch")
     world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
@@ -201,23 +195,18 @@ def _show_settings(names: list[str]) -> dict[str, str]:
 
     def choose(name: str, value: Any) -> None:
         chosen[name] = value
-        _dragged().pop(name, None)
-        _put({"moved": True})
-
-    def forget() -> None:
-        _forget_settings()
-        _put({"moved": True})
 
     def show_setting(name: str) -> str:
         options = bind_widget(_key(name), values[name], partial(choose, name))
         setting_widget(SETTINGS[name], values[name], **options)
         return str(options["key"])
 
-    with st.container(key="compare-sliders"):
+    with st.container():
         keys = {name: show_setting(name) for name in names if name in LIVE}
     with st.expander("More settings"):
         for name in (name for name in names if name not in LIVE):
             show_setting(name)
+        forget = chosen.clear
         st.button("Use the world's settings", on_click=forget, disabled=not chosen, width="stretch")
     return keys
 

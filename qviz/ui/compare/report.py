@@ -1,18 +1,18 @@
 """A finished experiment: its charts, its numbers, a way into the Lab, and the downloads."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Results, Trials
-from qviz.experiment.classics import CLASSICS
 from qviz.experiment.results import seeds_walked
 from qviz.experiment.statistics import MEASURES, default_measure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
-from qviz.figures.comparison.labels import MOST_LINES, contender_name, describe
+from qviz.figures.comparison.labels import MOST_LINES, contender_name
 from qviz.figures.comparison.layout import CHART_TOOLS
 from qviz.figures.comparison.path_map import path_map
 from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_heatmap, sweep_lines
@@ -22,8 +22,10 @@ from qviz.lab.recipes import bookmark_of
 from qviz.saved import address_of
 from qviz.serving.jobs import Job
 from qviz.ui.compare.state import CompareState
-from qviz.ui.page import page_palette, show_figure, show_scalable, show_text
+from qviz.ui.fields import bind_widget
+from qviz.ui.page import page_palette, show_figure, show_scalable
 from qviz.ui.server.downloads import download_button
+from qviz.ui.visitor import per_session
 from qviz.worlds import GridWorld
 
 OVERVIEW, CURVES = "Sweep", "Curves"
@@ -34,28 +36,27 @@ PATH_HELP = (
 
 
 def show(state: CompareState) -> None:
-    job = state.shown
-    assert job
+    if not (job := state.shown):
+        return
     assert job.results
-    results, classic = job.results, CLASSICS.get(job.classic or "")
+    results, palette = job.results, page_palette()
     drawable = isinstance(results.experiment.world, GridWorld)
-    palette = page_palette()
-    show_text(classic.finding if classic else describe(results.experiment))
+    contenders = job.spec.algorithms, results.experiment.sweeps
 
     def field(name: str) -> dict[str, Any]:
-        """Widget options that keep a choice for as long as these results are shown."""
-        return {"key": f"{name} {state.report}", "persist_state": "session"}
+        """Widget options that keep a choice for as long as the contenders are the same."""
+        return {"key": f"{name} {contenders}", "persist_state": "session"}
 
-    opening = state.measure or (classic.measure if classic else default_measure(results))
-    options = field("measure")
-    options["on_change"] = lambda: state.choose_measure(st.session_state[options["key"]])
+    # A measure that these results lack is on its way, unless that was cancelled.
+    measure = (state.measure if job.has(state.measure) else "") or default_measure(results)
+    chosen = state.measure if state.running and state.measure else measure
     bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-        measure = state.measure = st.segmented_control(
-            "Measure", MEASURES, default=opening,
-            format_func=lambda name: MEASURES[name].title, **bare, **options,
-        ) or opening  # fmt: skip
+        st.segmented_control(
+            "Measure", MEASURES, default=chosen, format_func=lambda name: MEASURES[name].title,
+            **bare, **bind_widget("measure", chosen, state.choose_measure),
+        )  # fmt: skip
         view = CURVES
         if results.experiment.sweeps:
             first = OVERVIEW if is_best_seen_as_sweep(results) else CURVES
@@ -63,14 +64,9 @@ def show(state: CompareState) -> None:
                 "Chart", (OVERVIEW, CURVES), default=first, **bare, **field("chart")
             ) or first  # fmt: skip
 
-    if not job.has(measure):
-        if not state.running:
-            left.write("This measure has not been taken yet. Press **Run**.")
-        return
-
     with right:
         heatmap_of = _algorithm_menu(results, view, field("algorithm"))
-        shown = _chosen(results, measure, field(f"shown {measure}"))
+        shown = _chosen(results, measure, f"{measure} {contenders}")
         if drawable:
             how = PATH_HELP.format(seeds_walked(results.experiment))
             st.markdown("**Typical greedy path**", help=how)
@@ -89,18 +85,21 @@ def show(state: CompareState) -> None:
         _downloads(job, figure)
 
 
-def _chosen(results: Results, measure: str, field: dict[str, Any]) -> list[Trials]:
+def _chosen(results: Results, measure: str, among: str) -> list[Trials]:
     """The contenders to draw: all, or a selection if there are too many.
 
-    The selection starts as each algorithm's best.
+    Until one is made `among` these contenders, it is each algorithm's best.
     """
     everyone = {contender_name(trials.contender): trials for trials in results.trials}
     if len(everyone) <= MOST_LINES:
         return list(results.trials)
     first = [contender_name(trials.contender) for trials in first_shown(results, measure)]
-    names = st.multiselect(
-        "Contenders shown", everyone, first, max_selections=MOST_LINES, select_all=False,
-        label_visibility="collapsed", placeholder="Each algorithm's best", wrap=True, **field,
+    picked: dict[str, list[str]] = per_session("contenders shown", dict)
+    names = picked.get(among, first)
+    st.multiselect(
+        "Contenders shown", everyone, names, max_selections=MOST_LINES, select_all=False,
+        label_visibility="collapsed", placeholder="Each algorithm's best", wrap=True,
+        **bind_widget("contenders shown", names, partial(picked.__setitem__, among)),
     )  # fmt: skip
     return [everyone[name] for name in names or first]
 

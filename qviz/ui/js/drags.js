@@ -7,7 +7,7 @@ const LONGEST_WAIT_MS = 1500;
 
 /** @type {{parentElement: HTMLElement, setStateValue: Function, data: any}} */
 let page;
-/** @type {Record<string, number> | null} */
+/** @type {{name: string, key: string, value: number} | null} */
 let unsent = null;
 let [sentAt, timer] = [0, 0];
 
@@ -23,14 +23,15 @@ function sendNext() {
   timer = unsent ? setTimeout(sendNext, LONGEST_WAIT_MS) : 0;
   if (!unsent || !page.parentElement.isConnected) return;
   sentAt = Math.max(Date.now(), sentAt + 1);
-  page.setStateValue("message", { settings: unsent, listener: page.data.listener, at: sentAt });
+  page.setStateValue("message", { ...unsent, at: sentAt });
   unsent = null;
 }
 
 const listener = {
   frame: null,
   drag(/** @type {Record<string, number>} */ settings) {
-    unsent = { ...unsent, ...settings };
+    const [[name, value]] = Object.entries(settings);
+    unsent = { name, key: sliders()[name]?.key, value };
     if (!timer) sendNext();
   },
   release: () => unsent && sendNext(),
