@@ -34,7 +34,7 @@ def following(page: Page, title: str) -> float:
     page.get_by_text(title, exact=True).click()
     page.get_by_text(CLASSICS[title].finding).wait_for()
     slider = page.get_by_role("slider", name="ε exploration")
-    return median(until_new(page, CURVES, lambda: slider.press("ArrowRight")) for _ in range(MOVES))
+    return median(until_new(page, CURVES, lambda: slider.press("ArrowLeft")) for _ in range(MOVES))
 
 
 def main() -> int:

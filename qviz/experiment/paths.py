@@ -18,7 +18,7 @@ class Path(NamedTuple):
 
 def greedy_walk(mdp: MDP, arrows: Bools, rng: np.random.Generator) -> Path:
     """One walk along the arrows, slips included, with its loops cut out."""
-    state, scores = draw(mdp.start, rng), arrows.astype(np.float64)
+    state = draw(mdp.start, rng)
     moves: dict[int, Move] = {}
     seen: set[int] = set()
     idle = 0
@@ -27,8 +27,10 @@ def greedy_walk(mdp: MDP, arrows: Bools, rng: np.random.Generator) -> Path:
         seen.add(state)
         while state in moves:
             moves.popitem()
-        action, _ = greedy(scores[state], rng)
-        move = moves[state] = Move(state, action, draw(mdp.probability[state, action], rng))
+        # Python goes through lists far faster than arrays.
+        action, _ = greedy(arrows[state].tolist(), rng)
+        outcome = draw(mdp.probability[state, action].tolist(), rng)
+        move = moves[state] = Move(state, action, outcome)
         if mdp.done[move]:
             return Path(tuple(moves.values()), ends=True)
         state = int(mdp.next_state[move])
