@@ -22,6 +22,19 @@ test("Step and Back need no answer once the steps nearby are in hand", async () 
   assert.equal(rig.player.step, 49);
 });
 
+test("at one step a tick, every tick shows a step, though ticks are never quite even", async () => {
+  const rig = await Rig.opened();
+  rig.player.speed = 60;
+  rig.player.toggle();
+  rig.player.tick(0);
+  await rig.answerAll();
+  const shown = [16.6, 16.8, 16.6, 16.6, 16.8, 16.6].map((ms) => {
+    rig.player.tick(ms);
+    return rig.player.step;
+  });
+  assert.deepEqual(shown, [1, 2, 3, 4, 5, 6]);
+});
+
 test("play keeps its speed, waits when frames run out, and skips none afterwards", async () => {
   const rig = await Rig.opened();
   rig.player.toggle();

@@ -13,6 +13,7 @@ import { Prefetcher } from "./prefetcher.js";
  */
 
 const LONGEST_TICK_MS = 250;
+const TICKS_A_SECOND = 60;
 const REST_MS = 120;
 
 export class Player {
@@ -183,7 +184,7 @@ export class Player {
     if (this.running) return this.pause();
     if (this.step >= this.limit) return;
     [this.playing, this.#hasFailed] = [true, false];
-    this.#playhead = this.step + 0.999; // The first step comes at once, however slow the speed.
+    this.#playhead = this.step + 1 - this.#halfATick; // The first step comes at once.
     this.#changed();
   }
 
@@ -325,6 +326,11 @@ export class Player {
     this.#relearnTo = answer.goal?.episode ?? (episodes || null);
   }
 
+  /** In steps. A step that fell due just at a tick would come one tick early or late, by chance. */
+  get #halfATick() {
+    return Math.min(this.speed / TICKS_A_SECOND, 1) / 2;
+  }
+
   /** A relearning drag holds play still, since every value is to lead to the same episode. */
   get #isMoving() {
     return this.playing && !(this.relearning && this.#choices.isHeld);
@@ -462,7 +468,7 @@ export class Player {
   #arrive({ show = 0, goal, isNewRun, note }, mayGoOn) {
     const from = isNewRun ? 0 : (this.#goal?.from ?? this.#position.finished);
     this.#show(this.#frames.upTo(show));
-    this.#playhead = show;
+    this.#playhead = show + this.#halfATick;
     this.notice.note = note && !this.running ? { words: note, address: this.address } : null;
     if (goal !== undefined || isNewRun) this.#goal = goal && mayGoOn ? { ...goal, from } : null;
     this.#waitForRest();
