@@ -144,11 +144,9 @@ export class HostedPlayer {
     };
     if (same(report, this.#report)) return;
     // Sliders follow the player by themselves. A class's reruns for them would load the server.
-    const rest = (/** @type {any} */ each) => ({
-      ...each,
-      settings: { ...each?.settings, ...slid },
-    });
     const slid = Object.fromEntries(Object.keys(this.data.sliders).map((name) => [name, null]));
+    /** @param {any} each */
+    const rest = (each) => ({ ...each, settings: { ...each?.settings, ...slid } });
     this.#isRerunDue = same(rest(report), rest(this.#report)) && !document.querySelector(UNFOLDED);
     this.#report = report;
     if (!this.#isRerunDue) askForRerun();
