@@ -16,8 +16,9 @@ with st.sidebar:
     sliders = form.show(state)
 form.follow(state, dragged(sliders))
 answer_press(run=lambda: form.run(state), cancel=state.cancel)
+# In the place where `read_address_bar` put its component, or for a moment there would be two.
+address_bar.hold(write_spec(state.latest.spec) if state.latest else "")
 with st.container():  # So that the report keeps its place in the page, whatever is said here.
-    address_bar.hold(write_spec(state.latest.spec) if state.latest else "")
     form.show_classics(state)
     status.show(state)
 with st.container(key="report"):
