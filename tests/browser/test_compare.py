@@ -68,6 +68,9 @@ def test_chosen_settings_stay_when_the_world_changes_and_the_rest_follow_it(open
     go_to_page(page, "Worlds")
     compare.press("Open in Compare")
     page.wait_for_url("**world=starter*&seeds=2&episodes=3&alpha=0.51&epsilon=0.37")
+    expect(page.locator(".st-key-status")).to_contain_text("to episode 3")  # It has finished.
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     page.get_by_text("More settings").click()
     compare.press("Use the world's settings")
     expect(epsilon).to_have_value(f"{qviz.Run().settings.epsilon:g}")

@@ -65,6 +65,7 @@ def finish_with(page, kind, box, rng):
 
 def walk(page, rng):
     used = Counter()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)  # A chart can come before widgets.
     for _ in range(STEPS):
         given = {"used": used, "chances": [rng.random() for _ in range(100)]}
         control = page.wait_for_function(START_ON_A_CONTROL, arg=given).json_value()
