@@ -34,7 +34,9 @@ def notebook(tmp_path, monkeypatch):
 def test_the_page_and_python_follow_each_other_and_two_labs_keep_apart(visit, notebook):
     page = visit(notebook)
     page.set_viewport_size({"width": 1500, "height": 2600})
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    # The toolbar's indicator says "idle" before there is a kernel, and cells run then are dropped.
+    kernel_is_idle = page.get_by_role("button", name="Python 3 (ipykernel) | Idle")
+    expect(kernel_is_idle).to_be_visible()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     first, second = (LabPage(page.locator(".qviz-notebook").nth(n)) for n in (0, 1))
@@ -68,6 +70,6 @@ def test_the_page_and_python_follow_each_other_and_two_labs_keep_apart(visit, no
     page.get_by_role("button", name="Restart the kernel", exact=True).click()
     with page.expect_response("**/restart*"):
         page.locator(".jp-Dialog .jp-mod-accept").click()
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    expect(kernel_is_idle).to_be_visible()
     first.press("Play")
     expect(first.page.get_by_text("Python has stopped")).to_be_visible()
