@@ -13,8 +13,8 @@ from time import perf_counter
 
 import qviz
 from qviz.ui.network.spec import STEPS, USUAL_SIZES
-from qviz.worlds.editing import FLOOR, START
 from qviz.worlds.generate import room_or_maze
+from qviz.worlds.grid import FLOOR, START
 
 ENOUGH_ARROWS = 0.9
 

@@ -5,6 +5,7 @@ import streamlit as st
 
 import qviz
 from qviz.run.engine import engine_of
+from qviz.worlds import GridWorld
 
 if "run" not in st.session_state:
     st.session_state["run"] = qviz.Run(st.query_params.get("world", "starter"))
@@ -22,6 +23,7 @@ def small_chart(trace: go.Bar | go.Scatter) -> go.Figure:
 
 def boards() -> go.Figure:
     """Two heatmaps with their numbers, far plainer than the Lab's wedges and arrows."""
+    assert isinstance(run.world, GridWorld)
     grid = run.world.grid
     q = run.q.reshape(grid.height, grid.width, 2, 2)
     fine = q.transpose(0, 2, 1, 3).reshape(2 * grid.height, 2 * grid.width)

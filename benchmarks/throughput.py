@@ -14,7 +14,6 @@ import qviz
 from benchmarks.plain_loop import plain_c
 from benchmarks.worlds import large_world
 from qviz.algorithms import ALGORITHMS
-from qviz.settings import choose_settings
 from qviz.worlds import World
 
 REPEATS = 7
@@ -33,7 +32,7 @@ def rate(world: World, algorithm: str, seeds: int, episodes: int) -> float:
 
 
 def share_of_c(world: World, name: str, seeds: int, episodes: int) -> float:
-    settings = choose_settings(world.suggested, {})
+    settings = world.settings_with()
     rates, returns = zip(
         *(plain_c(world, settings, seeds, episodes) for _ in range(REPEATS)), strict=True
     )

@@ -9,9 +9,10 @@ from qviz.ui.compare.state import compare_state
 from qviz.ui.drags import dragged, listen_to_sliders
 from qviz.ui.presses import answer_press, listen_to_buttons
 
-listen_to_buttons("run", "cancel")
+listen_to_buttons("run", "cancel", "forget")
 address_bar = read_address_bar("compare", form.follow_link)
 state = compare_state()
+answer_press(forget=form.forget_chosen_settings)
 with st.sidebar:
     sliders = form.show(state)
 form.follow(state, dragged(sliders))

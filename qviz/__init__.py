@@ -9,7 +9,7 @@ from qviz.exact import Solution, UnboundedError, solve
 from qviz.experiment import compare
 from qviz.run import Run, Step
 from qviz.saved import link_to, open_run, open_runs, save_run
-from qviz.worlds import World, load_world, parse_world, to_gymnasium, world_text
+from qviz.worlds import World, load_world, parse_world, to_gymnasium, world_from_arrays, world_text
 
 if TYPE_CHECKING:
     from qviz.notebook.widget import Lab as Lab
@@ -31,6 +31,7 @@ __all__ = [
     "save_run",
     "solve",
     "to_gymnasium",
+    "world_from_arrays",
     "world_text",
 ]
 

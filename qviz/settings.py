@@ -11,6 +11,7 @@ from qviz.errors import InputError, likeliest, quoted, unknown
 from qviz.rl.settings import MOST_PLANNING_STEPS, Settings
 
 LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number exactly.
+LARGEST_REWARD = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Setting(Range):
     restarts: bool = False  # True if it shapes the run from step 0, so it cannot change mid-run.
     shared: bool = True  # False if it is used only by algorithms that list it in own_settings.
     tabular: bool = False  # True if it means nothing to a network.
+    of_world: bool = False  # True if it takes the place of one of the world's own numbers.
     stops: tuple[float, ...] = ()  # The slider's values, if they are not evenly spaced.
 
     @property
@@ -177,6 +179,16 @@ _DECLARED = (
         "of its own, and does not. Pixels are a blurred picture of the board.",
     ),
     Setting(
+        "slip", 0, 1, default=0.0, slider=Slider(0, 1, 0.01), of_world=True,
+        label="Slip", symbol="slip",
+        help="The chance that a move turns sideways, half to each side.",
+    ),
+    Setting(
+        "step_reward", -LARGEST_REWARD, LARGEST_REWARD, default=0.0, slider=Slider(-2, 1, 0.01),
+        of_world=True, label="Step reward", symbol="step reward",
+        help="What an ordinary step pays. Below 0, the agent has a reason to hurry.",
+    ),
+    Setting(
         "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),
         label="Exploration floor", symbol="floor",
         help="Decay stops when ε reaches this. It never raises ε.",
@@ -206,6 +218,7 @@ _DECLARED = (
 )  # fmt: skip
 
 SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _DECLARED}
+WORLD_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.of_world)
 
 # What tutorials and other libraries call things. These get a hint, and are not accepted.
 OTHER_NAMES: Mapping[str, str] = {
@@ -224,6 +237,8 @@ OTHER_NAMES: Mapping[str, str] = {
         "alpha_power": "alpha_decay lr_decay learning_rate_decay",
         "max_steps": "time_limit max_episode_steps max_steps_per_episode",
         "initial_q": "q0 q_init initial_value",
+        "slip": "noise is_slippery",
+        "step_reward": "living_reward step_cost step_penalty",
         "seed": "random_seed random_state",
         "episodes": "n_episodes num_episodes total_episodes max_episodes n_training_episodes",
     }.items()
@@ -257,7 +272,7 @@ def hyphenated(name: str) -> str:
     return name.replace("_", "-")
 
 
-def choose_settings(suggested: Mapping[str, object], given: Mapping[str, object]) -> Settings:
-    """What the user gave, else what the world suggests, else the default."""
+def choose_settings(usual: Mapping[str, object], given: Mapping[str, object]) -> Settings:
+    """What the user gave, else what is usual for the world, else the default."""
     defaults = {name: setting.default for name, setting in SETTINGS.items()}
-    return Settings(**check_settings({**defaults, **suggested, **given}))
+    return Settings(**check_settings({**defaults, **usual, **given}))

@@ -60,3 +60,44 @@ def everything(run):
     tables = [run.q, run.visits, *map(run.table, run.algorithm.captions.tables)]
     episodes = run.episodes.to_dict("list")
     return [t.tobytes() for t in tables], episodes, repr(run.last), run.state, run.settings_now
+
+
+@st.composite
+def richer_worlds(draw):
+    """With all that format 2 adds to a grid."""
+    rows = draw(maps(".....#GHCSER"))
+    jumps = draw(st.sampled_from(["", "JQ", "QJ"]))
+    rows += [jumps.ljust(len(rows[0]), ".")]
+    later = [row.replace(".", "#", 1) for row in rows]
+    return parse_world(
+        f"format = 2\nmap = {rows}\nwind = {[draw(st.integers(0, 1)) for _ in rows[0]]}\n"
+        f"moves = '{draw(st.sampled_from(['four', 'king', 'king+stay']))}'\n"
+        f"gusts = {draw(st.sampled_from(['true', 'false']))}\nslip = {draw(chances)}\n"
+        f"step_reward = {draw(st.sampled_from([0, -1]))}\nstep_noise = {draw(st.integers(0, 1))}\n"
+        + draw(st.sampled_from(["", "bump_reward = 0", "bump_reward = -3"]))
+        + f"{TILES}J = {{ reward = 4, then = 'jump', to = 'Q' }}\n"
+        + draw(st.sampled_from(["", f"[[changes]]\nstep = 7\nslip = 0.4\nmap = {later}"]))
+    )
+
+
+AWKWARD_NAMES = ["A", "state", "<b>x</b>", "*", "=1", "{a}", "$y$", 'a "b"', "7", "é" * 40, "left"]
+
+
+@st.composite
+def graphs(draw):
+    names = st.lists(st.sampled_from(AWKWARD_NAMES), min_size=1, max_size=5, unique=True)
+    states, actions, rows = draw(names), draw(names), []
+    for state in states:
+        for action in draw(st.lists(st.sampled_from(actions), min_size=1, unique=True)):
+            for chance in draw(st.sampled_from([[1], [0.5, 0.5], [0.1, 0.7, 0.2]])):
+                to, reward = draw(st.sampled_from([*states, "end"])), draw(st.integers(-2, 2))
+                rows.append(
+                    f"{{ from = '{state}', action = '{action}', to = '{to}', "
+                    f"chance = {chance}, reward = {reward} }}"
+                )
+    ends = ["end"] * any("to = 'end'" in row for row in rows)
+    starts = states[: draw(st.integers(1, 2))]
+    return parse_world(f"start = {starts}\nends = {ends}\ntransitions = [{', '.join(rows)}]")
+
+
+any_worlds = worlds() | richer_worlds() | graphs()

@@ -34,9 +34,9 @@ def test_a_python_example_runs_and_prints_what_it_says(code, capsys, monkeypatch
     assert set(promised) <= set(capsys.readouterr().out.splitlines())
 
 
-def test_the_example_world_reads():
-    (text,) = examples(ROOT / "docs/worlds.md", "toml")
-    assert parse_world(text).name == "Toll road"
+def test_the_example_worlds_read():
+    worlds = map(parse_world, examples(ROOT / "docs/worlds.md", "toml"))
+    assert [len(world.standable) for world in worlds] == [12, 8, 3, 3]
 
 
 def test_every_setting_is_listed_with_its_default():
@@ -44,7 +44,8 @@ def test_every_setting_is_listed_with_its_default():
     assert [
         name
         for name, s in SETTINGS.items()
-        if f"| `{name}` | {setting_text(name, s.default)} |" not in manual
+        if f"| `{name}` | {'its own' if s.of_world else setting_text(name, s.default)} |"
+        not in manual
     ] == []
 
 

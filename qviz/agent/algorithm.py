@@ -15,10 +15,10 @@ from qviz.agent.code import StudentCode, load_code
 from qviz.agent.errors import AgentError
 from qviz.agent.functions import ChooseAction, UpdateArguments, UpdateQ
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM, add_algorithm
-from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.algorithm import Algorithm, blank_table
 from qviz.algorithms.captions import Captions, Detail
 from qviz.rl import q_learning
-from qviz.rl.mdp import Floats, Ints
+from qviz.rl.mdp import NOT_OFFERED, Floats, Ints
 from qviz.rl.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
 from qviz.rl.rule import Rule, Transition, Update, counters
 from qviz.rl.settings import Settings
@@ -63,9 +63,7 @@ class Tally:
 
 
 def _begin(world: World, settings: Settings, rng: Generator) -> SpareRow:
-    rows = np.full((len(world.standable) + 1, len(world.actions)), settings.initial_q)
-    rows[-1] = 0
-    return SpareRow(rows)
+    return SpareRow(np.vstack([blank_table(world, settings, rng), np.zeros(len(world.actions))]))
 
 
 def _update(
@@ -89,7 +87,8 @@ def _update(
     )  # fmt: skip
     update_q(pick(SEEDS, rng), Q.rows, arguments)
     Q.rows[-1] = 0
-    if not np.all(np.abs(Q.rows) < 1e300):
+    Q.rows[absent := expected == NOT_OFFERED] = NOT_OFFERED
+    if not np.all(absent | (np.abs(Q.rows) < 1e300)):
         raise AgentError(f"update_q made a value infinite or NaN, in state {state}.")
 
     # Another way of writing the update rounds differently, in proportion to its largest term.
@@ -106,7 +105,10 @@ def _update(
 def _choose(
     choose_action: ChooseAction, Q: SpareRow, state: int, epsilon: float, rng: Generator
 ) -> tuple[int, int]:
-    action = choose_action(pick(SEEDS, rng), Q.rows, int(state), epsilon)
+    """It is shown only the columns that this state offers, so any that it picks can be taken."""
+    offered = np.flatnonzero(Q[state] != NOT_OFFERED)
+    shown = Q.rows if len(offered) == Q.rows.shape[1] else Q.rows[:, offered]
+    action = int(offered[choose_action(pick(SEEDS, rng), shown, int(state), epsilon)])
     return action, EXPLOITED if Q[state, action] == Q[state].max() else EXPLORED
 
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from qviz.algorithms.captions import Captions
 from qviz.errors import InputError
-from qviz.rl.mdp import Floats
+from qviz.rl.mdp import NOT_OFFERED, Floats
 from qviz.rl.rule import Rule
 from qviz.rl.settings import Settings
 from qviz.settings import SETTINGS
@@ -19,7 +19,7 @@ STEP_LIMIT = 1_000_000
 
 
 def blank_table(world: World, settings: Settings, rng: Generator) -> Floats:
-    return np.full(world.mdp.reward.shape[:2], settings.initial_q)
+    return np.where(world.offered, settings.initial_q, NOT_OFFERED)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from qviz.worlds import World
 
 def begin(world: World, settings: Settings, rng: Generator) -> Network:
     inputs = inputs_of(world, SETTINGS["inputs"].written(settings.inputs))
-    return Network.random(inputs, len(world.actions), rng)
+    return Network.random(inputs, world.offered, rng)
 
 
 def explain(memory: Training, move: Transition) -> Detail:

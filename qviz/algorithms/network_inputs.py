@@ -15,7 +15,7 @@ SPREAD = 2  # Coordinates run from minus this to plus this.
 
 @lru_cache(maxsize=8)
 def inputs_of(world: World, kind: str) -> Floats:
-    """An input vector for each state. A world with no map has no coordinates, so uses one-hot."""
+    """An input vector for each state. Any world but a grid uses one-hot."""
     if isinstance(world, GridWorld) and kind == "coordinates":
         return coordinates(world.grid)
     states = len(world.standable)
@@ -24,7 +24,9 @@ def inputs_of(world: World, kind: str) -> Floats:
             f"A network takes at most {MOST_INPUTS:,} inputs, and one for each state here "
             f"would be {states:,}. Use coordinates, or a smaller world."
         )
-    return pixels(world.grid) if kind == "pixels" else np.eye(states)
+    return (
+        pixels(world.grid) if isinstance(world, GridWorld) and kind == "pixels" else np.eye(states)
+    )
 
 
 def coordinates(grid: Grid) -> Floats:

@@ -36,14 +36,15 @@ def summarise(results: Results) -> str:
     for trials in results.trials:
         contender = trials.contender
         blocks.append(
-            f"{contender_name(contender)}\n{_main(contender.algorithm, contender.settings)}"
+            f"{contender_name(contender)}\n"
+            + _main(experiment.world, contender.algorithm, contender.settings)
         )
         if len(results.trials) == 1:
-            blocks.append(_learned_map(experiment.world, trials.q[0], trials.visits[0]))
+            blocks.append(_learned_map(_first_world(trials), trials.q[0], trials.visits[0]))
         steps, returns = (trials.measured(name)[1] for name in ("steps", "return"))
         final = {name: values[:, -1] for name, values in trials.exact.items()}
         gamma = trials.contender.settings.gamma
-        blocks.append(_measures(experiment.world, gamma, steps.sum(axis=1), returns, final))
+        blocks.append(_measures(trials.world, gamma, steps.sum(axis=1), returns, final))
         if len(results.trials) == 1 or (len(seeds) == 1 and len(results.trials) <= MOST_VERDICTS):
             blocks += _verdict(experiment, trials)
     return "\n\n".join(blocks)
@@ -55,7 +56,7 @@ def summarise_run(run: Run) -> str:
     final = exact_measures(world, run.q[None], gamma)
     blocks = (
         f"{_name(world)} after {_episodes(run.finished_episodes)}, seed {run.settings.seed}",
-        f"{run.algorithm.title}\n{_main(run.algorithm, run.settings)}",
+        f"{run.algorithm.title}\n{_main(run.recipe.world, run.algorithm, run.settings)}",
         _learned_map(world, run.q, run.visits),
         _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
     )
@@ -69,7 +70,10 @@ def _name(world: World) -> str:
 def _verdict(experiment: Experiment, trials: Trials) -> list[str]:
     """The diagnosis of the first seed, if it failed to learn. Only then is it trained again."""
     world, settings = experiment.world, trials.contender.settings
-    if Assessment(world, trials.q[0], settings.gamma, exploring=0).grade > Grade.FAILING:
+    if (
+        Assessment(_first_world(trials), trials.q[0], settings.gamma, exploring=0).grade
+        > Grade.FAILING
+    ):
         return []
     run = Run.from_recipe(Recipe(world, trials.contender.algorithm.name, settings)).branch()
     verdict = run.train(experiment.episodes).diagnose()
@@ -78,16 +82,21 @@ def _verdict(experiment: Experiment, trials: Trials) -> list[str]:
     return [fill(f"Why isn't it learning? (Seed {settings.seed}.) {verdict.text}", LINE_WIDTH)]
 
 
-def _main(algorithm: Algorithm, settings: Settings) -> str:
-    return describe_settings({n: getattr(settings, n) for n in MAIN_SETTINGS if algorithm.uses(n)})
+def _first_world(trials: Trials) -> World:
+    """The world as the first seed left it."""
+    return trials.contender.world.at_step(int(trials.episodes["steps"][0].sum()))
+
+
+def _main(world: World, algorithm: Algorithm, settings: Settings) -> str:
+    names = [name for name in MAIN_SETTINGS if algorithm.uses(name)]
+    names += [name for name, own in world.own_settings.items() if getattr(settings, name) != own]
+    return describe_settings({name: getattr(settings, name) for name in names})
 
 
 def _learned_map(world: World, q: Floats, visits: Ints) -> str:
-    return text_map(
-        world,
-        np.where(visits.any(axis=1) | (np.ptp(q, axis=1) > 0), q.max(axis=1), np.nan),
-        greedy_actions(q),
-    )
+    arrows = greedy_actions(q)
+    is_known = visits.any(axis=1) | (arrows != world.offered).any(axis=1)
+    return text_map(world, np.where(is_known, q.max(axis=1), np.nan), arrows)
 
 
 def _episodes(count: int) -> str:

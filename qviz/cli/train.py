@@ -22,6 +22,7 @@ from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.run import EPISODES
+from qviz.run.tables import as_json_rows
 from qviz.settings import SETTINGS, written
 from qviz.worlds import BUILT_IN
 
@@ -115,6 +116,6 @@ def _runs(results: Results) -> list[dict[str, Any]]:
         which = {"algorithm": trials.contender.algorithm.name, **written(trials.contender.swept)}
         steps = trials.episodes["steps"].sum(axis=1).tolist()
         for seed, taken, q in zip(results.experiment.seeds, steps, trials.q, strict=True):
-            run = {"seed": seed, "steps": taken, "q": q.tolist()}
+            run = {"seed": seed, "steps": taken, "q": as_json_rows(q)}
             runs.append(which | run if len(results.trials) > 1 else run)
     return runs

@@ -9,7 +9,13 @@ import numpy as np
 from qviz.errors import InputError
 from qviz.exact import Solution, greedy_actions, greedy_value, solve, try_to_solve
 from qviz.exact.evaluation import evenly, expected_total, model_of
-from qviz.exact.reachability import ALMOST_ONE, arrivals, goal_chance, moves_are_certain
+from qviz.exact.reachability import (
+    ALMOST_ONE,
+    arrivals,
+    goal_chance,
+    moves_are_certain,
+    seeks_a_goal,
+)
 from qviz.rl.mdp import Floats
 from qviz.run import Run
 from qviz.worlds import World
@@ -45,7 +51,7 @@ class Assessment:
 
     @cached_property
     def grade(self) -> Grade:
-        if not self.solution or not self.reaches_a_goal:
+        if not self.solution or (seeks_a_goal(self.world) and not self.reaches_a_goal):
             return Grade.FAILING
         if self.is_near_the_best:
             return Grade.EXPLAINED if is_impatient(self.solution) else Grade.BEST
@@ -109,8 +115,10 @@ class Assessment:
         )
 
     def value_while_exploring(self, q: np.ndarray) -> float:
-        policy = (1 - self.exploring) * evenly(greedy_actions(q)) + self.exploring / q.shape[1]
-        rewards = model_of(self.world).rewards(policy)
+        model = model_of(self.world)
+        policy = (1 - self.exploring) * evenly(greedy_actions(q))
+        policy += self.exploring * model.random_policy
+        rewards = model.rewards(policy)
         return float(expected_total(self.world, policy, rewards, min(self.gamma, ALMOST_ONE)))
 
 

@@ -1,11 +1,13 @@
 """The changes of settings that are worth trying on a run that is not learning."""
 
+from math import isfinite
+
 from qviz.diagnosis.assessment import PATIENT
 from qviz.exact import solve
 from qviz.exact.reachability import fewest_steps
 from qviz.figures.numbers import round_up
 from qviz.run import Run
-from qviz.settings import choose_settings
+from qviz.settings import WORLD_SETTINGS
 
 Candidate = dict[str, float]
 
@@ -44,9 +46,11 @@ def thorough_changes(run: Run) -> list[Candidate]:
 
 def _usual(run: Run) -> Candidate:
     """The world's suggested settings, with a time limit long enough to find the goal."""
-    usual = choose_settings(run.world.suggested, {"seed": run.settings.seed})
-    limit = max(usual.max_steps, run.settings.max_steps, round_up(10 * fewest_steps(run.world)))
-    return usual._asdict() | {"max_steps": limit}
+    usual, steps = run.world.settings_with({"seed": run.settings.seed}), fewest_steps(run.world)
+    limit = max(usual.max_steps, run.settings.max_steps, round_up(10 * steps) * isfinite(steps))
+    # Another slip or step reward would be another problem, not a way to learn this one.
+    own = {name: value for name, value in usual._asdict().items() if name not in WORLD_SETTINGS}
+    return own | {"max_steps": limit}
 
 
 def _other_gammas(gamma: float) -> list[Candidate]:

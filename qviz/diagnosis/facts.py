@@ -12,15 +12,16 @@ from qviz.diagnosis.assessment import (
     best_goal_chance,
     is_impatient,
 )
-from qviz.exact import Solution, greedy_actions, try_to_solve
-from qviz.exact.evaluation import evenly, model_of
+from qviz.exact import Solution, try_to_solve
+from qviz.exact.evaluation import evenly, model_of, undecided
+from qviz.exact.path import is_one_walk
 from qviz.exact.reachability import (
     ALMOST_ONE,
     arrivals,
     fewest_steps,
     goal_outcomes,
     has_goal,
-    moves_are_certain,
+    seeks_a_goal,
 )
 from qviz.figures.numbers import percent, plain
 from qviz.figures.words.health import network_trouble
@@ -29,7 +30,7 @@ from qviz.rl.planning.path import Move, likeliest_moves
 from qviz.rl.rule import step_size
 from qviz.run import Run
 from qviz.worlds import GridWorld, World
-from qviz.worlds.dynamics import travel
+from qviz.worlds.grid import STAY
 
 OFTEN = 0.25  # Expected visits per episode, for a state to count as on the optimal path.
 TOO_EARLY = 100  # Steps.
@@ -40,6 +41,8 @@ SETTLED_STEP, FAR_OFF = 0.05, 0.2  # A step size, and an error as a share of the
 
 def no_way(world: World) -> str:
     """Why no goal can be reached in this world, or "" if one can."""
+    if not seeks_a_goal(world):
+        return ""
     if not has_goal(world):
         return "This world has no goal, so there is none for the arrows to reach."
     return "There is no path to a goal, so no setting can help." * isinf(fewest_steps(world))
@@ -48,11 +51,8 @@ def no_way(world: World) -> str:
 def best_policy_avoids_goal(now: Assessment) -> bool:
     """Whether the optimal policy reaches no goal, both at this γ and at γ = PATIENT."""
     solutions = now.solution, try_to_solve(now.world, PATIENT)[0]
-    return not any(best_goal_chance(solution) for solution in solutions if solution)
-
-
-def _has_one_path(world: World) -> bool:
-    return moves_are_certain(world) and np.count_nonzero(world.mdp.start) == 1
+    chances = (best_goal_chance(solution) for solution in solutions if solution)
+    return seeks_a_goal(now.world) and not any(chances)
 
 
 def steps(count: float) -> str:
@@ -61,9 +61,12 @@ def steps(count: float) -> str:
 
 def where_arrows_lead(now: Assessment) -> str:
     world = now.world
-    if greedy_actions(now.q)[world.standable].all():
+    choosing = world.standable & ~world.has_no_choice
+    if choosing.any() and undecided(world, now.q)[choosing].all():
         return "It has no arrows: in every state, all moves tie."
-    if _has_one_path(world):
+    if not seeks_a_goal(world):
+        return f"Its arrows earn {earnings(now)}." if now.solution else ""
+    if is_one_walk(world):
         path = likeliest_moves(world.mdp, now.q)
         if not now.reaches_a_goal:
             return f"Its arrows reach no goal: {_dead_end(now, path)}."
@@ -90,18 +93,18 @@ def earnings(now: Assessment) -> str:
 
 def _dead_end(now: Assessment, path: list[Move]) -> str:
     world, last = now.world, path[-1]
+    has_no_arrow = undecided(world, now.q)
     for move in path:
-        if greedy_actions(now.q[move.state]).all() and not world.mdp.done[move.state].all():
+        if has_no_arrow[move.state] and not world.mdp.done[move.state].all():
             return f"they stop at {world.place(move.state)}, where every move ties"
-    landing, hazard = int(world.mdp.next_state[last]), "ending"
-    if isinstance(world, GridWorld):
-        landing = travel(world.grid, *last)[1]
-        hazard = world.grid.name(landing)
+    travel = world.travel(last)
+    landing = travel.landing
+    hazard = world.grid.name(landing) if isinstance(world, GridWorld) else "ending"
     if world.mdp.done[last] or not world.standable[landing]:
         return f"they lead to the {hazard} at {world.place(landing)}"
     if landing != last.state:
         return f"they go round in a loop through {world.place(landing)}"
-    is_calm = isinstance(world, GridWorld) and not world.grid.wind[landing % world.grid.width]
+    is_calm = travel.direction not in (None, STAY) and not travel.wind
     return f"they {'lead into a wall' if is_calm else 'stay put'} at {world.place(landing)}"
 
 
@@ -109,7 +112,7 @@ def prize(now: Assessment) -> float | None:
     """The reward at the greedy path's goal. None if the path is random or reaches no goal."""
     mdp = now.world.mdp
     last = likeliest_moves(mdp, now.q)[-1]
-    is_sure = _has_one_path(now.world) and now.reaches_a_goal
+    is_sure = seeks_a_goal(now.world) and is_one_walk(now.world) and now.reaches_a_goal
     return float(mdp.reward[last]) if is_sure and goal_outcomes(now.world)[last] else None
 
 
@@ -128,7 +131,8 @@ def why_not_the_best(run: Run, now: Assessment) -> str:
 def obstacles(run: Run, now: Assessment) -> Iterator[str]:
     """A sentence for each thing that stops the run learning, the most serious first."""
     settings, algorithm, solution = run.settings, run.algorithm, now.solution
-    if (needed := fewest_steps(run.world)) > settings.max_steps:
+    to_a_goal = seeks_a_goal(run.world)
+    if to_a_goal and (needed := fewest_steps(run.world)) > settings.max_steps:
         yield f"The goal is {steps(needed)} away, but episodes stop after {settings.max_steps:,}."
     if not (settings.alpha if algorithm.tabular else settings.learning_rate):
         yield "The step size is 0, so no value ever changes."
@@ -137,15 +141,18 @@ def obstacles(run: Run, now: Assessment) -> Iterator[str]:
         return
     if not algorithm.tabular and (trouble := network_trouble(run.world, settings, run.q)):
         yield trouble
-    if not best_goal_chance(solution):
+    if to_a_goal and not best_goal_chance(solution):
         yield f"At γ {plain(settings.gamma)}, even the best policy goes to no goal."
     elif is_impatient(solution):
         yield f"At γ {plain(settings.gamma)}, far rewards count for too little."
-    elif _detours_are_free(solution):
+    elif to_a_goal and _detours_are_free(solution):
         yield "At γ 1 a detour costs nothing, so it ties with the way to the goal."
     if run.steps < TOO_EARLY:
         yield "It has only just begun."
-    elif not _has_found_a_goal(run):
+    elif run.world_since:
+        yield f"The world changed at step {run.world_since:,}, and old values take time to correct."
+        yield from _learning(run, now, solution)
+    elif to_a_goal and not _has_found_a_goal(run):
         yield f"In {steps(run.steps)} it has not found a goal."
     else:
         yield from _learning(run, now, solution)
@@ -174,7 +181,7 @@ def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
     well_tried = is_random & on_the_way & (visits >= VISITS_TO_SETTLE)
     if run.algorithm.tabular and well_tried.any():
         alpha = step_size(int(np.median(visits[well_tried])), run.settings)
-        error = np.abs(run.q - solution.q)[well_tried].max()
+        error = np.abs(run.q[well_tried] - solution.q[well_tried]).max()
         if alpha > SETTLED_STEP and error > FAR_OFF * np.abs(solution.q[well_tried]).max():
             yield (
                 f"Outcomes here are random, and a step size of {plain(alpha)} keeps chasing the "
@@ -183,7 +190,7 @@ def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
 
 
 def untried_moves(run: Run, solution: Solution) -> Iterator[str]:
-    count = np.count_nonzero(run.visits[solution.reachable] == 0)
+    count = np.count_nonzero(((run.visits == 0) & run.world.offered)[solution.reachable])
     if count and run.algorithm.tabular:
         has = "move has" if count == 1 else "moves have"
         yield f"{count:,} {has} never been tried, so not every value has been learned."
@@ -193,7 +200,8 @@ def _detours_are_free(solution: Solution) -> bool:
     """Whether γ is 1 and some move at the start stays put at no cost, so is also optimal."""
     mdp, start = solution.world.mdp, int(solution.world.mdp.start.argmax())
     stays = (mdp.next_state[start] == start) & (mdp.reward[start] == 0) & ~mdp.done[start]
-    return solution.gamma == 1 and bool((stays | (mdp.probability[start] == 0)).all(axis=1).any())
+    is_free = (stays | (mdp.probability[start] == 0)).all(axis=1) & solution.world.offered[start]
+    return solution.gamma == 1 and bool(is_free.any())
 
 
 def _has_found_a_goal(run: Run) -> bool:

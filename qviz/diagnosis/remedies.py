@@ -57,8 +57,9 @@ class Remedy:
         """A copy of the run, with this remedy applied."""
         if not self.reset and (run.steps or not self.settings):
             return run.branch().set(**self.settings)
-        first = run.settings._replace(**self.settings)  # type: ignore[arg-type]
-        return Run.from_recipe(replace(run.recipe, settings=first, changes=())).branch()
+        recipe = run.recipe.restarted(run.steps)
+        first = recipe.settings._replace(**self.settings)  # type: ignore[arg-type]
+        return Run.from_recipe(replace(recipe, settings=first)).branch()
 
 
 class TestedRemedy(NamedTuple):
@@ -87,6 +88,8 @@ class Trial:
         per_step = run.updates_a_step
         per_step *= 1 if algorithm.compiles else SLOWER_UNCOMPILED
         passed: list[TestedRemedy] = []
+        made = (change.step for change in run.world.changes if change.step <= original.steps)
+        last_scheduled = max(made, default=0)
         for episodes in CHECKS:
             if not passed and episodes > MOST_EPISODES:
                 return
@@ -98,7 +101,13 @@ class Trial:
                 run.advance(before + max(EFFORT.rounds[0] // per_step, 1), first_episode + episodes)
                 yield (run.steps - before) * per_step
             then = Assessment.of(run)
-            passes = then.is_well_ahead_of(now) and (passed or run.steps <= algorithm.step_limit)
+            # A reset goes back to an earlier world, which is not the one that it has failed in.
+            is_caught_up = run.steps >= last_scheduled
+            passes = is_caught_up and then.is_well_ahead_of(now)
+            passes = passes and bool(passed or run.steps <= algorithm.step_limit)
+            if passed and then.world != passed[0].result.world:  # It held until the next change.
+                self.tested = passed[0]
+                return
             passed = [*passed, TestedRemedy(remedy, episodes, then)] if passes else []
             if len(passed) >= CHECKS_TO_HOLD and episodes >= EPISODES_TO_HOLD:
                 self.tested = passed[0]

@@ -72,7 +72,7 @@ def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | 
 def _finding(run: Run, now: Assessment) -> str:
     arrows = facts.where_arrows_lead(now)
     if now.grade == Grade.FAILING:
-        return " ".join([arrows, *islice(facts.obstacles(run, now), MOST_REASONS)])
+        return " ".join([arrows, *islice(facts.obstacles(run, now), MOST_REASONS)]).strip()
     if now.grade == Grade.EXPLAINED:
         return f"It is learning as it should. {arrows} {facts.why_not_the_best(run, now)}"
     assert now.solution

@@ -39,6 +39,12 @@ def greedy_actions(q: Floats | Bools) -> Bools:
     return best
 
 
+def undecided(world: World, q: Floats | Bools) -> Bools:
+    """The states that have no arrow, and need one. On an exit, say, any move will do."""
+    all_tie: Bools = np.all(greedy_actions(q) | ~world.offered, axis=-1) & ~world.has_no_choice
+    return all_tie
+
+
 def evenly(actions: Bools) -> Floats:
     """The policy that picks among the marked actions with equal chance."""
     chances: Floats = actions / actions.sum(axis=-1, keepdims=True)

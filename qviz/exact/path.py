@@ -1,4 +1,4 @@
-"""Where a table's arrows lead from the start of a grid, and how that ends."""
+"""Where a table's arrows lead from the start, and how that ends."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -6,13 +6,18 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from qviz.exact.evaluation import evenly, greedy_actions, model_of
-from qviz.exact.reachability import arrivals, goal_chance, goal_outcomes, moves_are_certain
+from qviz.exact.evaluation import evenly, greedy_actions, model_of, undecided
+from qviz.exact.reachability import (
+    arrivals,
+    goal_chance,
+    goal_outcomes,
+    moves_are_certain,
+    seeks_a_goal,
+)
 from qviz.exact.solution import Solution
-from qviz.rl.mdp import Bools, Floats, draw
+from qviz.rl.mdp import Floats, draw
 from qviz.rl.planning.path import Move, likeliest_moves, likeliest_route
 from qviz.worlds import World
-from qviz.worlds.dynamics import travel
 
 # Where moves slip, a route to the goal stands for the arrows if this share of walks gets there.
 USUAL_ENOUGH = 0.25
@@ -46,69 +51,67 @@ def _path(world: World, packed: bytes) -> Path:
     arrows = np.unpackbits(np.frombuffer(packed, np.uint8), count=shape[0] * shape[1])
     q = arrows.reshape(shape).astype(np.float64)
     path = _followed(world, q, likeliest_moves(mdp, q))
-    if is_one_walk(world) or len(q) > MOST_CELLS_FOR_CHANCE:
+    if is_one_walk(world) or len(q) > MOST_CELLS_FOR_CHANCE or not seeks_a_goal(world):
         return path
     chance = goal_chance(world, q, falls_end=True)
     if path.end != "goal" and chance >= USUAL_ENOUGH and not moves_are_certain(world):
-        route = likeliest_route(mdp, q, _undecided(world, q), goal_outcomes(world))
+        route = likeliest_route(mdp, q, undecided(world, q), goal_outcomes(world))
         path = Path(path.start, tuple(route), "goal") if route else path
     return path._replace(chance=chance)
 
 
+def path_from(world: World, q: Floats, state: int) -> Path:
+    """By each move's likeliest outcome, from any state."""
+    return _followed(world, q, likeliest_moves(world.mdp, q, state))
+
+
 def is_one_walk(world: World) -> bool:
     """Whether the same arrows always give the same walk."""
-    return moves_are_certain(world) and len(world.grid.starts) == 1
+    return moves_are_certain(world) and np.count_nonzero(world.mdp.start) == 1
 
 
 def _followed(world: World, q: Floats, moves: list[Move]) -> Path:
-    """A tie is followed only on the way to a goal, since elsewhere it would be a guess."""
-    undecided, start = _undecided(world, q), moves[0].state
+    """Where there is a goal, a tie is followed only on the way to it: elsewhere it is a guess."""
+    has_no_arrow, start = undecided(world, q), moves[0].state
     end: End = "loop"
     for taken, move in enumerate(moves):
-        if stop := "tie" if undecided[move.state] else _end_of(world, move):
+        if stop := "tie" if has_no_arrow[move.state] else _end_of(world, move):
             moves, end = moves[: taken + (stop != "tie")], stop
             break
-    for taken, move in enumerate(moves if end != "goal" else ()):
-        if np.count_nonzero(q[move.state]) > 1 and not _exits(world)[move.state]:
+    for taken, move in enumerate(moves if end != "goal" and seeks_a_goal(world) else ()):
+        is_tie = np.count_nonzero(greedy_actions(q[move.state])) > 1
+        if is_tie and not world.has_no_choice[move.state]:
             return Path(start, tuple(moves[:taken]), "tie")
     return Path(start, tuple(moves), end)
-
-
-def _undecided(world: World, q: Floats) -> Bools:
-    """The states that have no arrow, and need one: on an exit, any move will do."""
-    undecided: Bools = greedy_actions(q).all(axis=1) & ~_exits(world)
-    return undecided
-
-
-@lru_cache(maxsize=16)
-def _exits(world: World) -> Bools:
-    return np.array([tile.kind == "exit" for tile in world.grid.tiles])
 
 
 def _end_of(world: World, move: Move) -> End | None:
     if world.mdp.done[move]:
         return "goal" if goal_outcomes(world)[move] else "ending"
-    return "restart" if world.grid.tiles[landing(world, move)].kind == "restart" else None
-
-
-def landing(world: World, move: Move) -> int:
-    """The cell that a move lands on, before any restart."""
-    return travel(world.grid, *move)[1]
+    is_restart = not world.standable[world.travel(move).landing]
+    return "restart" if is_restart else None
 
 
 def last_cell(world: World, path: Path) -> int:
-    return landing(world, path.moves[-1]) if path.moves else path.start
+    return world.travel(path.moves[-1]).landing if path.moves else path.start
 
 
-def walk(world: World, q: Floats, max_steps: int, rng: np.random.Generator) -> Path:
+def lap_of(world: World, path: Path) -> tuple[Move, ...]:
+    """The moves that a path which loops goes on repeating."""
+    return path.moves[[move.state for move in path.moves].index(last_cell(world, path)) :]
+
+
+def walk(
+    world: World, q: Floats, max_steps: int, rng: np.random.Generator, start: int | None = None
+) -> Path:
     """One episode along the arrows, with any slips, and with no exploring or learning."""
     if is_one_walk(world) and len((path := greedy_path(world, q)).moves) <= max_steps:
         return path
-    mdp, undecided = world.mdp, _undecided(world, q)
-    start = state = draw(mdp.start, rng)
+    mdp, has_no_arrow = world.mdp, undecided(world, q)
+    start = state = draw(mdp.start, rng) if start is None else start
     moves: list[Move] = []
     while len(moves) < min(max_steps, LONGEST_WALK):
-        if undecided[state]:
+        if has_no_arrow[state]:
             return Path(start, tuple(moves), "tie")
         if moves_are_certain(world) and any(move.state == state for move in moves):
             return Path(start, tuple(moves), "loop")

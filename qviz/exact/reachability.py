@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.exact.evaluation import expected_total, greedy_actions, horizon, model_of
+from qviz.exact.evaluation import expected_total, horizon, model_of, undecided
 from qviz.rl.mdp import Bools, Floats
-from qviz.worlds import GridWorld, World
+from qviz.worlds import GridWorld, MapWorld, World
 
 ALMOST_ONE = 1 - 1e-9  # A discount that keeps sums finite, and barely changes their value.
 
@@ -20,20 +20,31 @@ class GoalReachability(NamedTuple):
 
 @lru_cache(maxsize=16)
 def goal_outcomes(world: World) -> Bools:
-    """For each state, action and outcome, whether it ends the episode at a goal."""
+    """For each state, action and outcome, whether it ends the episode at a goal.
+
+    Only a grid tells goals from other endings. Elsewhere every ending counts.
+    """
     mdp = world.mdp
-    possible = mdp.probability > 0
+    endings: Bools = (mdp.probability > 0) & mdp.done
     if isinstance(world, GridWorld):
-        goals = np.array([world.grid.is_goal(state) for state in range(len(mdp.start))])
-        on_goal: Bools = goals[mdp.next_state]
-        return possible & mdp.done & on_goal
-    # The rule of Grid.is_goal: a goal is an ending with a positive reward or, where steps have a
-    # cost, the best ending if it costs no more than a step.
-    possible &= model_of(world).reachable[:, None, None]
-    endings, step = possible & mdp.done, mdp.reward[possible & ~mdp.done].max(initial=-np.inf)
-    best = mdp.reward[endings].max(initial=step)
-    at_goal: Bools = endings & ((mdp.reward > 0) | ((mdp.reward == best) & (step < 0)))
-    return at_goal
+        endings &= np.array(list(map(world.grid.is_goal, range(len(mdp.start)))))[mdp.next_state]
+    return endings
+
+
+@lru_cache(maxsize=16)
+def is_endless(world: World) -> bool:
+    """Whether it has no ending at all, and yet some moves pay more than others."""
+    mdp = world.mdp
+    possible = (mdp.probability > 0) & world.standable[:, None, None]
+    if isinstance(world, GridWorld) and has_goal(world):  # Even one that is walled in.
+        return False
+    rewards = model_of(world).reward[possible.any(axis=2)]
+    return not mdp.done[possible].any() and bool(np.ptp(rewards) > 1e-12 * abs(rewards).max())
+
+
+def seeks_a_goal(world: World) -> bool:
+    """Whether a policy that reaches no goal has failed. If not, only its value counts."""
+    return isinstance(world, MapWorld) and not is_endless(world)
 
 
 @lru_cache(maxsize=16)
@@ -53,7 +64,7 @@ def moves_are_certain(world: World) -> bool:
 def goal_chance(world: World, q: Floats, falls_end: bool = False) -> float:
     """The chance that the greedy policy reaches a goal. It stops where all actions tie."""
     model, arrives = model_of(world), arrivals(world)
-    has_no_arrow = np.all(greedy_actions(q), axis=1) & ~np.isclose(arrives, 1).all(axis=1)
+    has_no_arrow = undecided(world, q) & ~(np.isclose(arrives, 1) | ~model.offered).all(axis=1)
     policy = np.eye(model.actions)[q.argmax(axis=1)] * ~has_no_arrow[:, None]
     arriving = (policy * arrives).sum(axis=1)
     return float(expected_total(world, policy, arriving, ALMOST_ONE, falls_end))

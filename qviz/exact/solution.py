@@ -11,7 +11,7 @@ from qviz.exact.evaluation import evenly, greedy_actions, model_of, refusing_if_
 from qviz.rl.mdp import Bools, Floats
 from qviz.rl.planning.iteration import Ranking, best_ranking, policy_iteration
 from qviz.rl.planning.undiscounted import LongRun
-from qviz.settings import SETTINGS, choose_settings
+from qviz.settings import SETTINGS
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 
 NO_EXPLORATION = 1e-12  # A smaller ε is lost in the rounding of 1 − ε.
@@ -27,7 +27,9 @@ class Solution:
 
     world: World
     gamma: float
-    q: Floats  # Q*, states × actions; 0 where the agent cannot stand, infinite without a bound.
+    # Q*, states × actions: 0 where the agent cannot stand, −∞ for an action that is not offered,
+    # and infinite where there is no bound.
+    q: Floats
     values: Floats  # V*; NaN where the agent cannot stand, or there is no bound.
     start_value: float
     optimal: Bools  # Every action that ties for the best Q*.
@@ -36,7 +38,7 @@ class Solution:
 
     def error(self, q: Floats) -> Any:
         """The largest difference from Q* over the reachable states, for a table or a stack."""
-        return np.abs(q - self.q)[..., self._measured].max(axis=-1)
+        return np.abs(np.asarray(q)[..., self._measured] - self.q[self._measured]).max(axis=-1)
 
     @cached_property
     def _measured(self) -> Bools:
@@ -77,14 +79,21 @@ def _soft_q(solution: Solution, epsilon: float) -> Floats:
     return q
 
 
-def solve(world: WorldLike = DEFAULT_WORLD, gamma: float | None = None) -> Solution:
-    """Solve a world exactly, at the γ it suggests unless one is given.
+def solve(
+    world: WorldLike = DEFAULT_WORLD,
+    gamma: float | None = None,
+    *,
+    slip: float | None = None,
+    step_reward: float | None = None,
+) -> Solution:
+    """Solve a world exactly, as it is before any change, with its own numbers unless given others.
 
     Raises UnboundedError if γ is 1 and rewards from a start add up for ever.
     """
     world = load_world(world)
-    given = {} if gamma is None else {"gamma": gamma}
-    return _solve(world, choose_settings(world.suggested, given).gamma)
+    named = {"gamma": gamma, "slip": slip, "step_reward": step_reward}
+    settings = world.settings_with({n: value for n, value in named.items() if value is not None})
+    return _solve(world.changed(settings._asdict()), settings.gamma)
 
 
 @lru_cache(maxsize=64)
@@ -105,9 +114,9 @@ def _solve(world: World, gamma: float) -> Solution:
     bounded = np.isfinite(best)
     if not bounded[starts].all():
         raise _unbounded(world, ranking, starts & ~bounded)
-    values, reachable = np.where(world.standable & bounded, best, np.nan), model.reachable & bounded
+    values, reachable = np.where(world.listed & bounded, best, np.nan), model.reachable & bounded
     # In unbounded states all actions tie, so no arrows are drawn.
-    optimal, policy = optimal | ~bounded[:, None], policy | ~bounded[:, None]
+    optimal, policy = (each | (~bounded[:, None] & model.offered) for each in (optimal, policy))
     for array in (q, values, optimal, policy, reachable):
         array.flags.writeable = False
     start = float(best[starts] @ model.start[starts])

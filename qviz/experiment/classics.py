@@ -80,6 +80,12 @@ CLASSICS: Mapping[str, Classic] = {
         "The largest of several noisy values is usually too high, and Q-learning builds on it. "
         "Double Q-learning asks a second table, and stays near the truth.",
     ),
+    "Maximisation bias": Classic(
+        ExperimentSpec("max-bias", ("q-learning", "double-q"), seeds=300, episodes=300),
+        "first_move",
+        "Going left loses on average, but one of its ten moves nearly always looks lucky, so "
+        "Q-learning goes left for scores of episodes. Double Q-learning soon stops.",
+    ),
     "Constant or decaying α": Classic(
         ExperimentSpec(
             "four-by-three", ("q-learning",), seeds=30, episodes=2000,

@@ -15,7 +15,7 @@ from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused
 from qviz.errors import InputError, quoted
 from qviz.rl.settings import Settings
 from qviz.run.run import EPISODES
-from qviz.settings import SETTINGS, Range, choose_settings, find_setting
+from qviz.settings import SETTINGS, Range, find_setting
 from qviz.worlds import World, WorldLike, load_world
 
 SEEDS = Range("seeds", 1, 100_000, whole=True)
@@ -30,6 +30,7 @@ _DECIMAL_COMMA = re.compile(r"[-−+]?\d+,\d+")
 class Contender:
     """One algorithm with one value of every setting. Its seed is the first of the experiment's."""
 
+    world: World  # With its slip and its step reward.
     algorithm: Algorithm
     settings: Settings
     swept: Mapping[str, float] = field(hash=False)  # Its value of each swept setting it uses.
@@ -74,7 +75,8 @@ def plan(
     if only_tables and "learning_rate" in given:
         raise InputError(NOT_FOR_A_TABLE)
     sweeps = {name: _sweep(name, value, chosen) for name, value in given.items() if _is_list(value)}
-    fixed = choose_settings(world.suggested, {n: v for n, v in given.items() if n not in sweeps})
+    world.check_uses(sweeps)
+    fixed = world.settings_with({n: v for n, v in given.items() if n not in sweeps})
     SETTINGS["seed"].check(fixed.seed + seeds - 1)
     if len(chosen) * prod(map(len, sweeps.values())) > MOST_CONTENDERS:
         raise InputError(f"An experiment can have at most {MOST_CONTENDERS:,} contenders.")
@@ -84,7 +86,9 @@ def plan(
         used = {name: values for name, values in sweeps.items() if algorithm.uses(name)}
         for values in product(*used.values()):
             swept: dict[str, Any] = dict(zip(used, values, strict=True))
-            contenders.append(Contender(algorithm, fixed._replace(**swept), swept))
+            settings = fixed._replace(**swept)
+            own_world = world.changed(settings._asdict())
+            contenders.append(Contender(own_world, algorithm, settings, swept))
     seed_range = range(fixed.seed, fixed.seed + seeds)
     # A sweep may include an extreme value on purpose, so warn only if its highest is suspicious.
     highest = {name: max(sweeps.get(name, [getattr(fixed, name)])) for name in given}

@@ -1,22 +1,26 @@
 """What an experiment found."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qviz.exact import try_to_solve
 from qviz.experiment.plan import Contender, Experiment
 from qviz.rl.mdp import Bools, Floats, Ints
 from qviz.run.episodes import EPISODE_TYPES, episode_columns
 from qviz.run.tables import as_data_frame
 from qviz.settings import written
+from qviz.worlds import World
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_WALKED = 30  # Enough seeds to tell which greedy path is typical.
+MOST_STEPS_PLOTTED = 100
 BYTES_FOR_ARROWS = 6_000_000  # With many contenders in a large world, fewer seeds' are kept.
 
 
@@ -32,13 +36,40 @@ class Trials:
     arrows: Bools
     q: Floats
     visits: Ints
+    common_steps: int = 0  # How many steps every run of every contender has taken.
+
+    @cached_property
+    def world(self) -> World:
+        """The world as it was when the runs ended, or the middle one if that differs."""
+        return self.contender.world.at_step(int(np.median(self.episodes["steps"].sum(axis=1))))
 
     def measured(self, name: str) -> tuple[Ints, Floats]:
-        """The episodes that have this measure, and its value after each, for every seed."""
+        """The episodes, or steps, at which a measure was taken, and each seed's values."""
+        if name == "total_reward":
+            return self._total_rewards()
         if name in self.exact:
             return np.array(self.samples), self.exact[name]
-        values = self.episodes[name].astype(np.float64, copy=False)
-        return np.arange(1, values.shape[1] + 1), values
+        values = self._wrong_first_moves() if name == "first_move" else self.episodes[name]
+        return np.arange(1, values.shape[1] + 1), values.astype(np.float64, copy=False)
+
+    def _total_rewards(self) -> tuple[Ints, Floats]:
+        """The reward of the episodes that were finished by each of some steps."""
+        ends, totals = (self.episodes[name].cumsum(axis=1) for name in ("steps", "return"))
+        # Where every episode is as long as the next, the totals are exact only at their ends.
+        length = int(np.gcd.reduce(ends[ends <= self.common_steps], initial=self.common_steps))
+        lengths = self.common_steps // length
+        steps = (
+            np.unique(np.linspace(0, lengths, MOST_STEPS_PLOTTED + 1).round()).astype(int) * length
+        )
+        finished = np.array([own.searchsorted(steps, side="right") for own in ends])
+        return steps, np.take_along_axis(np.pad(totals, ((0, 0), (1, 0))), finished, axis=1)
+
+    def _wrong_first_moves(self) -> Floats:
+        moves = self.episodes["first_move"]
+        solution = try_to_solve(self.world, self.contender.settings.gamma)[0]
+        return (
+            100.0 * ~solution.optimal.ravel()[moves] if solution else np.full(moves.shape, np.nan)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +86,7 @@ class Results:
         tables: int = 0,
     ) -> Self:
         """Results for a runner to fill in, with the final tables of the first `tables` seeds."""
-        seeds, table = len(experiment.seeds), experiment.world.mdp.reward.shape[:2]
+        seeds, table = len(experiment.seeds), experiment.world.offered.shape
 
         def blank(contender: Contender) -> Trials:
             shape, q = (seeds, experiment.episodes), np.zeros((min(tables, seeds), *table))
@@ -66,6 +97,11 @@ class Results:
             return Trials(contender, episodes, samples, exact, arrows, q, visits)
 
         return cls(experiment, tuple(map(blank, experiment.contenders)))
+
+    def finished(self) -> Self:
+        """The results, once a runner has filled them in."""
+        steps = min(int(trials.episodes["steps"].sum(axis=1).min()) for trials in self.trials)
+        return replace(self, trials=tuple(replace(t, common_steps=steps) for t in self.trials))
 
     def table(self, exact: bool) -> "pd.DataFrame":
         """A row for each episode of each seed of each contender."""
@@ -104,4 +140,4 @@ def most_bytes(experiment: Experiment, measures: int) -> int:
 
 def _bytes_of_arrows(experiment: Experiment) -> int:
     """For one seed of every contender."""
-    return len(experiment.contenders) * experiment.world.mdp.reward[..., 0].size
+    return len(experiment.contenders) * experiment.world.offered.size

@@ -18,6 +18,7 @@ from qviz.run.engine import engine_of
 from qviz.run.episodes import EPISODE_TYPES, logged
 from qviz.run.learner import Learner
 from qviz.run.timeline import NO_LIMIT
+from qviz.worlds import World
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORTH_COMPILING = 100_000  # Episodes × states. Less often ends in Python before compiling would.
@@ -55,7 +56,7 @@ def run_experiment(
     # Uncompiled code holds the GIL, so threads would only slow it down.
     if cores == 1 or not all(algorithm.compiles for algorithm in experiment.algorithms):
         run(chain.from_iterable(_run_batch(results, *batch) for batch in work))
-        return results
+        return results.finished()
     with ThreadPoolExecutor(cores) as pool, ThreadPoolExecutor(cores) as spare:
         # With too few batches for every core, each spreads its measuring over the cores.
         mapper: Mapper = spare.map if len(work) < cores else map
@@ -67,7 +68,7 @@ def run_experiment(
             stopping.set()
             for each in (spare, pool):
                 each.shutdown(cancel_futures=True)
-    return results
+    return results.finished()
 
 
 def piece_by_piece(experiment: Experiment, measures: Collection[str]) -> Iterator[int | Results]:
@@ -76,7 +77,7 @@ def piece_by_piece(experiment: Experiment, measures: Collection[str]) -> Iterato
     yield from _getting_ready(results)
     for batch in _batches(results, cores=1):
         yield from _run_batch(results, *batch)
-    yield results
+    yield results.finished()
 
 
 def _getting_ready(results: Results) -> Iterator[int]:
@@ -86,15 +87,15 @@ def _getting_ready(results: Results) -> Iterator[int]:
         engine_of(algorithm).compile()
         yield 0
     if NEED_A_SOLUTION & results.trials[0].exact.keys():
-        for gamma in {contender.settings.gamma for contender in experiment.contenders}:
-            try_to_solve(experiment.world, gamma)
+        for world, gamma in {(each.world, each.settings.gamma) for each in experiment.contenders}:
+            try_to_solve(world, gamma)
             yield 0
 
 
 def _batches(results: Results, cores: int) -> Iterator[tuple[Trials, range]]:
     """Ranges of seed indices, small enough to keep every core busy and memory low."""
     experiment, samples = results.experiment, len(results.trials[0].samples)
-    seeds, entries = len(experiment.seeds), experiment.world.mdp.reward[..., 0].size
+    seeds, entries = len(experiment.seeds), experiment.world.offered.size
     numbers = entries * max(samples, 1) + experiment.episodes * len(EPISODE_COLUMNS)
     for_each_core = seeds * len(results.trials) // (2 * cores)
     size = max(min(MOST_SEEDS_PER_BATCH, MOST_NUMBERS_PER_BATCH // numbers, for_each_core), 1)
@@ -109,12 +110,14 @@ def _run_batch(
     experiment, contender, rng = results.experiment, trials.contender, None
     logs = np.empty((len(batch), experiment.episodes, len(EPISODE_COLUMNS)))
     sampled = np.empty((len(batch), len(trials.samples), *trials.q.shape[1:]))
+    worlds: list[World] = []  # The one that each sampled table is in.
     for index, log, tables in zip(batch, logs, sampled, strict=True):
         settings = contender.settings._replace(seed=experiment.seeds[index])
-        learner = Learner.begin(contender.algorithm, experiment.world, settings, spare=rng)
+        learner = Learner.begin(contender.algorithm, contender.world, settings, spare=rng)
         for episode, table in zip(trials.samples, tables, strict=True):
             yield from _train(learner, log, episode)
             table[:] = learner.q[:]
+            worlds.append(learner.world)
         yield from _train(learner, log, experiment.episodes)
         if index < len(trials.arrows):
             trials.arrows[index] = greedy_actions(learner.q[:])
@@ -125,9 +128,13 @@ def _run_batch(
     rows = slice(batch.start, batch.stop)
     for name in EPISODE_TYPES:
         trials.episodes[name][rows] = logged(logs, name)
-    found = {name: values[rows] for name, values in trials.exact.items()}
-    for _ in measuring(experiment.world, sampled, contender.settings.gamma, found, mapper):
-        yield 0
+    for world in dict.fromkeys(worlds):
+        own = np.array([each == world for each in worlds]).reshape(sampled.shape[:2])
+        found = {name: values[rows][own] for name, values in trials.exact.items()}
+        for _ in measuring(world, sampled[own], contender.settings.gamma, found, mapper):
+            yield 0
+        for name, values in found.items():
+            trials.exact[name][rows][own] = values
 
 
 def _train(learner: Learner, log: Floats, last_episode: int) -> Iterator[int]:

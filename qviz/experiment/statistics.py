@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.exact import try_to_solve
+from qviz.exact.reachability import is_endless
 from qviz.experiment.measures import EXACT_MEASURES
 from qviz.experiment.results import Results, Trials
 from qviz.rl.mdp import Floats
-from qviz.worlds import World
+from qviz.worlds import GraphWorld, World
 
 
 class Measure(NamedTuple):
@@ -22,10 +23,22 @@ class Measure(NamedTuple):
 MEASURES: Mapping[str, Measure] = {
     "return": Measure("Return", "Sum of rewards in an episode", +1),
     "steps": Measure("Steps", "Steps in an episode", -1),
+    "total_reward": Measure("Total reward", "Reward of all the episodes finished so far", +1),
+    "first_move": Measure("First move", "Episodes that begin with a wrong move, %", -1),
     "greedy_value": Measure("Greedy policy", "Exact value of following the arrows", +1),
     "start_value": Measure("Start value", "What the table says the start is worth", 0),
     "error": Measure("Error", "Largest error against Q*", -1),
 }
+
+
+def measures_for(world: World) -> list[str]:
+    """Episodes say little where the world changes or never ends. A graph's first move says much."""
+    suits = {"total_reward": _is_timed_in_steps(world), "first_move": isinstance(world, GraphWorld)}
+    return [name for name in MEASURES if suits.get(name, True)]
+
+
+def _is_timed_in_steps(world: World) -> bool:
+    return bool(world.changes) or is_endless(world)
 
 
 def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
@@ -44,7 +57,9 @@ def mean_and_margin(values: Floats) -> tuple[Floats, Floats]:
 
 
 def default_measure(results: Results) -> str:
-    """The measure to show first: return, or steps if every episode had the same return."""
+    """The measure to show first. It is usually return, or steps if every return was the same."""
+    if _is_timed_in_steps(results.experiment.world):
+        return "total_reward"
     returns = (trials.measured("return")[1] for trials in results.trials)
     extremes = {extreme for each in returns for extreme in (each.min(), each.max())}
     return "return" if len(extremes) > 1 else "steps"
@@ -53,6 +68,8 @@ def default_measure(results: Results) -> str:
 def scores(trials: Trials, measure: str) -> dict[str, Floats]:
     """One or two summaries of a measure, each with a number per seed. Ranking uses the first."""
     _, values = trials.measured(measure)
+    if measure == "total_reward":
+        return {f"By step {trials.common_steps:,}": values[:, -1]}
     if measure in EXACT_MEASURES:
         return {"At the end": values[:, -1]}
     last = ceil(values.shape[1] / 5)
@@ -63,17 +80,17 @@ def score(trials: Trials, measure: str) -> Floats:
     return next(iter(scores(trials, measure).values()))
 
 
-def goodness(world: World, trials: Trials, measure: str) -> Floats:
+def goodness(trials: Trials, measure: str) -> Floats:
     """Each seed's score, transformed so that higher is better. −inf if it cannot be judged."""
     values, better = score(trials, measure), MEASURES[measure].better
     if better:
         values = values * better
     else:
-        solution = try_to_solve(world, trials.contender.settings.gamma)[0]
+        solution = try_to_solve(trials.world, trials.contender.settings.gamma)[0]
         values = -np.abs(values - (solution.start_value if solution else np.nan))
     return np.where(np.isnan(values), -np.inf, values)
 
 
-def mean_goodness(world: World, trials: Trials, measure: str) -> float:
-    values = goodness(world, trials, measure)
+def mean_goodness(trials: Trials, measure: str) -> float:
+    values = goodness(trials, measure)
     return float((values / len(values)).sum())  # Adding first could overflow.

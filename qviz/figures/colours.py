@@ -11,7 +11,7 @@ from qviz.exact import Solution
 from qviz.exact.path import greedy_path
 from qviz.figures.canvas import Json
 from qviz.figures.numbers import plain, round_up
-from qviz.worlds.grid import Grid
+from qviz.worlds import World
 
 SHADES = 16  # On each side of zero. Plotly fills a trace in one colour, so each shade is a trace.
 CURVE = 0.8  # Below 1, so that the first small values to spread from a goal can be seen.
@@ -76,6 +76,11 @@ def fill(palette: Palette, shade: int) -> str:
 def ink(palette: Palette, shade: int) -> str:
     """Whichever of black and white is easier to read on a shade."""
     return max(DARK_INK, LIGHT_INK, key=lambda colour: contrast(colour, fill(palette, shade)))
+
+
+@cache
+def inks(palette: Palette) -> dict[int, str]:
+    return {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
 
 
 def contrast(one: str, other: str) -> float:
@@ -143,6 +148,8 @@ class CountScale:
     """Visits, on the blue half of the scale and by their logarithm."""
 
     def shade(self, value: float) -> int:
+        if math.isnan(value):
+            return 0
         return math.ceil(SHADES * min(math.log1p(value) / math.log1p(MOST_VISITS), 1))
 
     def legend(self, palette: Palette) -> Json:
@@ -154,18 +161,19 @@ def _legend(palette: Palette, low: str, high: str, shades: list[int]) -> Json:
 
 
 @lru_cache(maxsize=64)
-def value_scale(grid: Grid, solution: Solution | None) -> ValueScale:
+def value_scale(world: World, solution: Solution | None) -> ValueScale:
     """A scale for the values that a world really has, most of it spent on those of its best path.
 
     It is sized by V*, not by the worst Q, so one −100 cannot wash out the rest.
     """
+    rewards, noise = world.mdp.reward[world.standable], world.noise
     if not solution:
-        crossing = abs(grid.step_reward) * (grid.width + grid.height)
-        largest = max(crossing, grid.step_noise, *(tile.reward for tile in grid.tiles))
-        return ValueScale(round_up(largest, LIMITS) or 1.0)
+        usual = np.median(rewards[world.offered[world.standable], 0])
+        crossing = abs(usual) * 2 * len(world.standable) ** 0.5
+        return ValueScale(round_up(float(max(crossing, noise, rewards.max())), LIMITS) or 1.0)
     values = solution.values[solution.reachable]
     # Where values are costs, a learner's are often well beyond the best ones.
-    largest = max(float(np.abs(values).max()), -2 * solution.start_value, grid.step_noise)
+    largest = max(float(np.abs(values).max()), -2 * solution.start_value, noise)
     limit = round_up(largest, LIMITS) or 1.0
 
     path = greedy_path(solution.world, solution.policy.astype(float))
@@ -175,6 +183,5 @@ def value_scale(grid: Grid, solution: Solution | None) -> ValueScale:
     for size in sorted(value * sign for value in on_path if 0 < value * sign <= limit):
         if not spread or size > abs(spread[-1]) * ALIKE:
             spread.append(size * sign)
-    rewards = solution.world.mdp.reward
     signs = tuple(side for side in (-1, 1) if (rewards * side > 0).any())
     return ValueScale(limit, signs or (1,), tuple(spread) if len(spread) > 1 else ())

@@ -3,40 +3,67 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import filterfalse
+from itertools import takewhile
 from math import isfinite, isnan, nan
 
 import numpy as np
 
 from qviz.errors import InputError
 from qviz.exact import try_to_solve
-from qviz.exact.path import Path, greedy_path
+from qviz.exact.path import Path, greedy_path, path_from
+from qviz.rl.loop import STEP_COLUMNS
 from qviz.rl.mdp import Floats
+from qviz.rl.planning.path import Move
 from qviz.run import Run
+from qviz.worlds import MapWorld
+from qviz.worlds.world import Travel
+
+_MOVE_COLUMNS = [STEP_COLUMNS.index(name) for name in ("episode", *Move._fields)]
 
 
 class Moment:
     def __init__(self, run: Run, hide: bool = False) -> None:
         """With `hide`, the last move is shown without its update, so that can be predicted."""
-        self.run = run
-        self.recent = run.step_log
-        self.changes = [c for c in run.recipe.changes if c.settings and c.step <= run.steps]
-        self.last = run.last
+        self.run, self._recent = run, run.step_log
+        made = (change for change in run.recipe.all_changes if change.step <= run.steps)
+        self.changes = [change for change in made if not change.is_only_a_move]
+        self.last = last = run.last
         self.q = run.q
         self.visits = run.visits
         self.detail = run.detail
-        self.hidden = hide and run.algorithm.predictable and self.last is not None
-        if self.hidden and self.last:
-            self.q[self.last.state, self.last.action] = self.last.old
+        self.hidden = hide and run.algorithm.predictable and last is not None
+        if self.hidden and last:
+            self.q[last.state, last.action] = last.old
         self.solution, self.unbounded = try_to_solve(run.world, run.settings.gamma)
-        self._greedy: dict[int, list[int]] = {}
         self.updated, self.sources = self._updated(), self._sources()
+
+        # When an episode ends, the agent is shown where it ended, and not at its next start.
+        self.has_ended = last is not None and (last.done or last.timed_out)
+        self.shown_state = last.next_state if last and self.has_ended else run.state
+        self._layers = run.world.layers if isinstance(run.world, MapWorld) else 1
+        # After Taxi's last move, the layer to show is the one that it was made in.
+        self.layer = (last.state if last and last.done else self.shown_state) % self._layers
+
+    def recent(self, column: str) -> list[float]:
+        """One of the loop's STEP_COLUMNS, for each of the last few steps."""
+        values: list[float] = self._recent[:, STEP_COLUMNS.index(column)].tolist()
+        return values
+
+    def latest_moves(self, most: int) -> set[tuple[int, int, int]]:
+        """Those of this episode, since the world last changed."""
+        count = min(most, self.run.steps - self.run.world_since, len(self._recent))
+        steps = self._recent[len(self._recent) - count :, _MOVE_COLUMNS].astype(int).tolist()
+        return {(s, a, outcome) for episode, s, a, outcome in steps if episode == steps[-1][0]}
+
+    @property
+    def travel(self) -> Travel | None:
+        """How the last move went, in the world that it was made in."""
+        last = self.last
+        return last and self.run.last_world.travel(Move(last.state, last.action, last.outcome))
 
     def greedy(self, state: int) -> list[int]:
         """The arrows to draw: every action tied for best, but none if they all tie."""
-        if (best := self._greedy.get(state)) is None:
-            best = self._greedy[state] = best_actions(self.q[state].tolist())
-        return best
+        return best_actions(self.q[state].tolist(), self.run.world.choices[state])
 
     def wrong(self, state: int) -> list[int]:
         """The arrows that are not optimal."""
@@ -47,6 +74,14 @@ class Moment:
     @cached_property
     def path(self) -> Path:
         return greedy_path(self.run.world, self.q)
+
+    @property
+    def drawn_path(self) -> Sequence[Move]:
+        """Where there are layers, it goes from the agent to where it leaves the one on show."""
+        if self._layers == 1:
+            return self.path.moves
+        moves = path_from(self.run.world, self.q, self.shown_state).moves
+        return tuple(takewhile(lambda move: move.state % self._layers == self.layer, moves))
 
     @cached_property
     def exact_q(self) -> Floats:
@@ -75,15 +110,17 @@ class Moment:
         step = self.last
         if step is None or step.done or self.hidden:
             return []
+        offered = self.run.world.choices[step.next_state]
         if self.detail.sources is not None:
-            return list(self.detail.sources)
+            return [action for action in self.detail.sources if action in offered]
         before = self.q[step.next_state].tolist()
         if step.next_state == step.state:
             before[step.action] = step.old
-        return best_actions(before) or list(range(len(before)))
+        return best_actions(before, offered) or offered
 
 
-def best_actions(values: Sequence[float]) -> list[int]:
-    highest = max(filterfalse(isnan, values), default=nan)
-    best = [action for action, value in enumerate(values) if value == highest]
-    return best if len(best) < len(values) else []
+def best_actions(values: Sequence[float], offered: Sequence[int]) -> list[int]:
+    """The offered actions that have the highest value, or none if they all do."""
+    highest = max([values[action] for action in offered if not isnan(values[action])], default=nan)
+    best = [action for action in offered if values[action] == highest]
+    return best if len(best) < len(offered) else []

@@ -30,9 +30,9 @@ def epsilon_allowed_for(run: Run) -> float:
     return run.epsilon if run.epsilon == run.settings.epsilon else round(run.epsilon, 2)
 
 
-def heading_for(run: Run, gamma: float) -> Solution | None:
+def heading_for(run: Run, gamma: float, world: World | None = None) -> Solution | None:
     """Q* or, for an on-policy learner, the best values while it explores as it does now."""
-    return _solution(run.world, gamma, epsilon_allowed_for(run))
+    return _solution(world or run.world, gamma, epsilon_allowed_for(run))
 
 
 @lru_cache(maxsize=64)
@@ -75,7 +75,7 @@ class MeasuredRun:
             self.run.advance(last_step, min(last_episode, self._due))
             self._note()
 
-    def steer(self, action: int) -> None:
+    def steer(self, action: int | None) -> None:
         self._forget_the_future()
         self.run.step(action)
         self._note()
@@ -83,6 +83,11 @@ class MeasuredRun:
     def set(self, **settings: float) -> None:
         recipe = self.run.recipe
         if self.run.set(**settings).recipe is not recipe:
+            self._forget_the_future()
+
+    def paint(self, cell: int, brush: str) -> None:
+        recipe = self.run.recipe
+        if self.run.paint(cell, brush).recipe is not recipe:
             self._forget_the_future()
 
     def drop_later_changes(self) -> None:
@@ -103,7 +108,8 @@ class MeasuredRun:
         run = self.run
         self._covered = max(self._covered, run.steps)
         if run.finished_episodes == self._due:
-            solution = heading_for(run, run.last.gamma if run.last else run.settings.gamma)
+            gamma = run.last.gamma if run.last else run.settings.gamma
+            solution = heading_for(run, gamma, run.last_world)
             self.measures[self._due] = _measure(solution, run.q) if solution else None
             self._due = _next_measured(self._due)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from qviz.exact import solve
 from qviz.exact.evaluation import model_of
-from qviz.figures.boards.geometry import Geometry
-from qviz.figures.boards.large_boards import still_world_board
+from qviz.figures.boards.arrangement import fit
+from qviz.figures.boards.choosing import still_world_board
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette, value_scale
 from qviz.figures.comparison.layout import axis, chart
@@ -29,10 +29,10 @@ def tables(world: World, gamma: float) -> Floats:
 
 
 def sweep_board(world: World, gamma: float, sweep: int, palette: Palette) -> Json:
-    geometry, q = Geometry.fit(world.grid, *ROOM), tables(world, gamma)[sweep]
-    scale = value_scale(world.grid, solve(world, gamma))
+    geometry, q = fit(world, *ROOM), tables(world, gamma)[sweep]
+    scale = value_scale(world, solve(world, gamma))
     board = still_world_board(geometry, palette, scale)
-    return scalable(board.with_values(q.max(axis=1), q), geometry.width, geometry.height)
+    return scalable(board.still_traces(q.max(axis=1), q), geometry.width, geometry.height)
 
 
 def error_chart(world: World, gamma: float, sweep: int, palette: Palette) -> Json:

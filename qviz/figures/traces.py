@@ -4,6 +4,7 @@ They are plain dicts, because graph objects validate every value and cost millis
 All are scatter traces, the kind that Plotly can redraw without touching its neighbours.
 """
 
+from html import escape
 from typing import Any
 
 from qviz.figures.canvas import Json
@@ -34,6 +35,11 @@ def markers(name: str, marker: Json, **attributes: Any) -> Json:
 def texts(name: str, size: int, colour: str | list[str], **attributes: Any) -> Json:
     font = {"size": size, "color": colour} | attributes.pop("textfont", {})
     return _scatter(name, "text", text=[""], textfont=font) | attributes
+
+
+def as_typed(text: str) -> str:
+    """A user's text, which Plotly would otherwise read as markup or as a formula."""
+    return escape(text, quote=False).replace("$", "&#36;")
 
 
 def figure(traces: list[Json], width: int, height: int, **layout: Any) -> Json:

@@ -57,8 +57,16 @@ class Steer:
 
 
 @dataclass(frozen=True)
+class Paint:
+    """Change a cell of the map from this step on, with one of worlds/editing.py's LIVE_BRUSHES."""
+
+    cell: int = 0
+    brush: str = "wall"
+
+
+@dataclass(frozen=True)
 class Reset:
-    """Forget what was learned, and keep the settings."""
+    """Forget what was learned, and keep the settings and anything that was painted."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +149,7 @@ class Export:
 
 
 Command = (
-    Open | Frames | Play | Jump | Steer | Reset | Test | Learners | Set | Relearn
+    Open | Frames | Play | Jump | Steer | Paint | Reset | Test | Learners | Set | Relearn
     | Guess | Diagnose | Follow | Judge | Export
 )  # fmt: skip
 

@@ -10,7 +10,7 @@ from qviz.figures.canvas import Json
 from qviz.saved.link import pack_world
 from qviz.settings import SETTINGS, Choice, Setting
 from qviz.worlds import World
-from qviz.worlds.named import name_of
+from qviz.worlds.named import group_of, name_of
 
 UP_FRONT = (
     *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
@@ -38,7 +38,8 @@ def source_of(algorithm: Algorithm) -> str:
 
 
 def describe_world(world: World) -> Json:
-    return {"key": name_of(world) or "", "name": world.name, "description": world.description}
+    about = {"key": name_of(world) or "", "name": world.name, "description": world.description}
+    return about | {"unused": [name for name in SETTINGS if not world.uses(name)]}
 
 
 def declare_controls(worlds: Mapping[str, World], algorithms: Iterable[Algorithm]) -> Json:
@@ -46,7 +47,12 @@ def declare_controls(worlds: Mapping[str, World], algorithms: Iterable[Algorithm
     in_order = dict.fromkeys((*UP_FRONT, *SETTINGS))
     return {
         "worlds": [
-            {"key": key, "name": world.name, "packed": pack_world(world)}
+            {
+                "key": key,
+                "name": world.name,
+                "group": group_of(key, world),
+                "packed": pack_world(world),
+            }
             for key, world in worlds.items()
         ],
         "algorithms": list(map(_declare_algorithm, algorithms)),

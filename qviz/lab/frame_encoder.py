@@ -5,7 +5,7 @@ from dataclasses import asdict
 from uuid import uuid4
 
 from qviz.errors import unknown
-from qviz.figures.boards.arrangement import arrange, arrange_two
+from qviz.figures.boards.arrangement import Arrangement, arrange, arrange_two
 from qviz.figures.canvas import Canvas, Json, Marks
 from qviz.figures.charts.chart import Chart
 from qviz.figures.charts.episode_chart import EPISODE_CHARTS, GreyCurve
@@ -14,32 +14,40 @@ from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
 from qviz.figures.words.contrast import differing_terms, learner_names
+from qviz.figures.words.steering import steering
 from qviz.lab.commands import View
 from qviz.lab.learner_painter import LearnerPainter
 from qviz.lab.runs import Runs
 from qviz.run import Run
+from qviz.worlds import World
+from qviz.worlds.editing import brushes_for
 
 SMALLEST_PANEL = 80  # Pixels.
 
 
 class FrameEncoder:
-    """Makes a scene (the empty figures), then frames that hold only what has changed."""
+    """Makes a scene (the empty figures), then frames that hold only what has changed.
+
+    Where the map changes in the middle of a run, that frame brings a new scene.
+    """
 
     def __init__(self, runs: Sequence[Run], view: View) -> None:
         """Call `restart` before asking for a frame."""
         if view.chart not in EPISODE_CHARTS:
             raise unknown("chart", view.chart, EPISODE_CHARTS)
         self.id, self.step = uuid4().hex, 0
-        self._view, self._suited = view, _scene_of(runs)
-        self._canvas = Canvas()
-        palette, grid, is_alone = DARK if view.dark else LIGHT, runs[0].world.grid, len(runs) == 1
-        width, height = max(view.width, SMALLEST_PANEL), max(view.height, SMALLEST_PANEL)
-        if is_alone:
-            plan = arrange(grid, width, height, alone=not {"world", "values"} <= set(view.show))
-        else:
-            plan = arrange_two(grid, width, height + view.story_height, "equation" in view.show)
+        self._view, self._suited = view, _kind_of(runs)
+        self._make_scene(runs)
+
+    def _make_scene(self, runs: Sequence[Run]) -> None:
+        view, is_alone = self._view, len(runs) == 1
+        self._canvas, self._layouts = Canvas(), [run.world.layout for run in runs]
+        palette, plans = (
+            DARK if view.dark else LIGHT,
+            [self._plan(w, is_alone) for w in self._layouts],
+        )
         self.learners = [
-            LearnerPainter(run, view, n, is_alone, plan, palette) for n, run in enumerate(runs)
+            LearnerPainter(run, view, n, is_alone, plans[n], palette) for n, run in enumerate(runs)
         ]
 
         size = max(view.chart_width, SMALLEST_PANEL), max(view.chart_height, SMALLEST_PANEL)
@@ -49,11 +57,19 @@ class FrameEncoder:
         self._scene: Json = {
             "learners": [learner.take_scene() for learner in self.learners],
             "figures": {chart.panel: chart.figure() for chart in self._charts},
-            "layout": plan.layout,
+            "layout": plans[0].layout,
             "palette": asdict(palette),
             "predictable": self.learners[0].can_predict,
             "predicting": self.learners[0].is_predicting,
+            "brushes": brushes_for(runs[0].world),
         }
+
+    def _plan(self, world: World, is_alone: bool) -> Arrangement:
+        view = self._view
+        width, height = max(view.width, SMALLEST_PANEL), max(view.height, SMALLEST_PANEL)
+        if is_alone:
+            return arrange(world, width, height, alone=not {"world", "values"} <= set(view.show))
+        return arrange_two(world, width, height + view.story_height, "equation" in view.show)
 
     def take_scene(self) -> Json:
         """The scene is sent only once, and is large, so the encoder does not keep it."""
@@ -61,15 +77,15 @@ class FrameEncoder:
         return scene
 
     def suits(self, runs: Sequence[Run], view: View) -> bool:
-        """Whether its scene is the one that a new encoder would have."""
-        return view == self._view and _scene_of(runs) == self._suited
+        """Whether it can go on to draw these runs."""
+        return view == self._view and _kind_of(runs) == self._suited
 
     def is_at(self, runs: Runs, step: int) -> bool:
         return runs is self._runs and step == self.step
 
     def restart(self, runs: Runs, grey_curve: GreyCurve | None) -> None:
         """Go on from wherever the runs now are. They may have jumped, changed, or be other runs."""
-        self._runs, self.step = runs, runs.time
+        self._runs, self._grey_curve, self.step = runs, grey_curve, runs.time
         if self._episodes in self._charts:
             self._episodes.restart(runs.measured, grey_curve)
         for learner, measured in zip(self.learners, runs.measured, strict=True):
@@ -78,9 +94,13 @@ class FrameEncoder:
 
     def frame(self, step: int) -> Json:
         """Go on to a step, and say what has changed on screen."""
-        own_steps = self._runs.clock.steps_at(step)
+        runs, own_steps = self._runs, self._runs.clock.steps_at(step)
         moments = [each.go_to(own) for each, own in zip(self.learners, own_steps, strict=True)]
-        self.step = self._runs.time = step
+        self.step = runs.time = step
+        if [run.world.layout for run in runs] != self._layouts:
+            self._make_scene(runs)
+            self.restart(runs, self._grey_curve)
+            return self.frame(step) | {"scene": self.take_scene()}
         for learner, moment in zip(self.learners, moments, strict=True):
             learner.paint(moment)
         for chart in self._charts:
@@ -93,7 +113,8 @@ class FrameEncoder:
 
     def _tell(self, moments: Sequence[Moment]) -> None:
         runs = [moment.run for moment in moments]
-        self._canvas.draw("run", "step", _position(runs))
+        moves = steering(runs[0].world, runs[0].state)
+        self._canvas.draw("run", "step", {**_position(runs), "steering": moves})
         if len(runs) == 1:
             self.learners[0].tell_in_full(moments[0])
             return
@@ -128,6 +149,6 @@ def _one_or_both(first: str, second: str) -> str:
     return first if first == second else f"{first} and {second}"
 
 
-def _scene_of(runs: Sequence[Run]) -> object:
-    """Runs that agree in these have the same scene."""
-    return [(run.world, run.algorithm, run.settings.initial_q) for run in runs]
+def _kind_of(runs: Sequence[Run]) -> object:
+    """Runs that agree in these differ in their scenes only if their maps have changed."""
+    return [(run.recipe.world.layout, run.algorithm, run.settings.initial_q) for run in runs]

@@ -96,6 +96,9 @@ class Lab:
             case commands.Steer(action):
                 playback.steer(request.step, action)
                 return playback.show(request)
+            case commands.Paint(cell, brush):
+                playback.paint(request.step, cell, brush)
+                return playback.show(request)
             case commands.Reset():
                 self._begin(afresh(playback.at(request.step), commands.Choices()))
                 return self.playback.show(request)
@@ -220,10 +223,10 @@ class Lab:
 
 
 def _usable(choices: commands.Choices, runs: Sequence[Run]) -> list[dict[str, Any]]:
-    """For each run, the settings that are meant for it and that its algorithm uses."""
+    """For each run, the settings that are meant for it and that it uses."""
     settings = check_settings(choices.settings).items()
     return [
-        {name: value for name, value in settings if run.algorithm.uses(name)}
+        {name: value for name, value in settings if run.uses(name)}
         if is_for(choices, learner, runs)
         else {}
         for learner, run in enumerate(runs)

@@ -1,16 +1,18 @@
 """One learner's part of the screen: its boards, its words, and the cell being inspected."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
 from qviz.exact import Solution, try_to_solve
-from qviz.exact.path import Path, landing
+from qviz.exact.path import Path
 from qviz.figures.boards.arrangement import Arrangement
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.large_boards import is_large, value_board, world_board
+from qviz.figures.boards.choosing import is_large, value_board, world_board
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.graph_geometry import GraphGeometry, is_drawn
 from qviz.figures.boards.views import TABLE, WORLD, ValueView, chosen_view, views_for
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import Palette, ValueScale, value_scale
@@ -29,12 +31,10 @@ PREFIXES = ("", "second ")  # Of each learner's channels.
 ONE_ROW_WIDTH = 700  # Pixels that the equation needs. qviz/player/styles/narrow.css agrees.
 
 
-class CellPainter(Protocol):
+class StatePainter(Protocol):
     scale: ValueScale
 
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None: ...
-
-    def paint_step(self, canvas: Canvas, moment: Moment) -> None: ...
+    def paint(self, canvas: Canvas, moment: Moment, changed: Sequence[int]) -> None: ...
 
 
 def view_shown(run: Run, view: View, learner: int, is_alone: bool) -> str:
@@ -47,6 +47,8 @@ def view_shown(run: Run, view: View, learner: int, is_alone: bool) -> str:
 def _offered(run: Run, view: View, is_alone: bool) -> dict[str, str]:
     views = views_for(run.algorithm).items()
     titles = {name: v.title for name, v in views if view.with_exact or not v.needs_solution}
+    if not is_drawn(run.world):  # Every view is then a table.
+        return {name: title for name, title in titles.items() if name != TABLE}
     if is_alone or WORLD not in view.show:
         return titles
     return {WORLD: "World"} | (titles if "values" in view.show else {})
@@ -66,30 +68,32 @@ class LearnerPainter:
         self.canvas, self._prefix = Canvas(PREFIXES[learner]), PREFIXES[learner]
         self._view, self._palette = view, palette
         self._drawn: tuple[Solution | None, list[np.ndarray]] | None = None
-        self._summarised: tuple[Path, Solution | None] | None = None
+        self._summarised: object = None
         shown = view_shown(run, view, learner, is_alone)
         self._values = values = chosen_view(run.algorithm, shown)[1]
         names = [WORLD, "values"] if is_alone else [WORLD if shown == WORLD else "values"]
         names = [name for name in names if name in view.show]
 
         self.scale, colour = _scale_for(run), palette.learners[learner]
-        self._world = world_board(plan.world, palette, self.scale, values.against_truth, colour)
-        boards: list[Board] = [self._world] if WORLD in names else []
-        if "values" in names and shown != TABLE:
+        has_boards, self._world = is_drawn(run.world), None
+        if has_boards and WORLD in names:
+            self._world = world_board(plan.world, palette, self.scale, values.against_truth, colour)
+        boards: list[Board] = [self._world] if self._world else []
+        if has_wedges := has_boards and "values" in names and shown != TABLE:
             boards.append(value_board(plan.values, palette, self.scale, values, view.all_numbers))
         table = TableRows(run.world, palette, self.scale, values)
-        self._painters: list[CellPainter] = [*boards, table]
+        self._painters: list[StatePainter] = [*boards, table]
         self.can_predict = is_alone and run.algorithm.predictable
         self.is_predicting = view.predict and self.can_predict
-        is_inspected = view.learner == learner and view.cell in self._world.cells
+        is_inspected = view.learner == learner and _can_stand(run, view.cell)
         self._inspected = view.cell if is_inspected and not self.is_predicting else None
 
         self._scene: Json = {
             "figures": {board.panel: board.figure() for board in boards},
-            "geometry": {name: getattr(plan, name).describe() for name in names},
-            "captions": _captions(run, values, shown not in (TABLE, WORLD), is_large(plan.world)),
+            "geometry": {name: _describe(getattr(plan, name)) for name in names},
+            "captions": _captions(run, values, has_wedges, is_large(plan.world)),
             "views": {"offered": _offered(run, view, is_alone), "chosen": shown},
-            "hasMoreNumbers": shown not in (TABLE, WORLD) and bool(plan.values.wedge_digits),
+            "hasMoreNumbers": has_wedges and _hides_numbers(plan.values),
             "hasColours": shown != WORLD or not is_large(plan.world),
             "table": table.describe(),
             "inspected": self._inspected,
@@ -124,15 +128,13 @@ class LearnerPainter:
         return Moment(run, self.is_predicting and step != self._view.revealed)
 
     def paint(self, moment: Moment) -> None:
-        for state in self._changed_states(moment):
-            for painter in self._painters:
-                painter.paint_cell(self.canvas, moment, state)
+        changed = self._changed_states(moment)
         for painter in self._painters:
-            painter.paint_step(self.canvas, moment)
+            painter.paint(self.canvas, moment, changed)
         if self._inspector:
             self._inspector.paint_step(self.canvas, moment)
-        if self._summarised != (moment.path, moment.solution):
-            self._summarised = moment.path, moment.solution
+        if self._summarised != (summarised := (moment.path, moment.solution, moment.run.world)):
+            self._summarised = summarised
             words = path_summary(moment.run.world, moment.path, moment.solution)
             self.canvas.draw("story", "path", {"path": {"words": words}})
 
@@ -153,14 +155,13 @@ class LearnerPainter:
 
     def walk_channels(self, walk: Path) -> list[Json]:
         """For each step of a test walk, the channels that take the place of the frame's own."""
-        world = self._measured.run.world
-        places = [(None, walk.start), *((move, landing(world, move)) for move in walk.moves)]
-        steps = []
-        for taken, (move, cell) in enumerate(places):
-            marks = self._world.agent(move, cell, None)
-            channels = {
-                f"world/{t}": {"walk": marks[t]} if t in marks else {} for t in self._world.moving
-            }
+        world, board, steps = self._measured.run.world, self._world, []
+        for taken, travel in enumerate([None, *map(world.travel, walk.moves)]):
+            channels: Json = {}
+            if board:
+                marks = board.agent(travel, travel.landing if travel else walk.start, None)
+                for trace in (*board.agent_traces, *board.scenery.moving):
+                    channels[f"world/{trace}"] = {"walk": marks[trace]} if trace in marks else {}
             is_over = taken == len(walk.moves)
             words = walk_summary(world, walk) if is_over else f"Testing: step *{taken}*"
             channels["story/path"] = {"path": {"words": words}}
@@ -181,10 +182,27 @@ class LearnerPainter:
 
 
 def _scale_for(run: Run) -> ValueScale:
-    """The recipe's last γ sizes the colours, so they hold steady while it plays."""
-    scale = value_scale(run.world.grid, try_to_solve(run.world, run.recipe.last_settings.gamma)[0])
+    """The recipe's last settings size the colours, so they hold steady while it plays."""
+    last = run.recipe.last_settings
+    world = run.world.changed(last._asdict())
+    scale = value_scale(world, try_to_solve(world, last.gamma)[0])
     is_usual = run.algorithm.tabular and not run.settings.initial_q
     return scale if is_usual else replace(scale, signs=(-1, 1))
+
+
+def _can_stand(run: Run, state: int | None) -> bool:
+    return state in range(len(run.world.standable)) and bool(run.world.standable[state])
+
+
+def _describe(geometry: Geometry) -> Json:
+    """Where there is no picture, the browser needs only the room for the table."""
+    size = {"width": geometry.width, "height": geometry.height}
+    return geometry.describe() if is_drawn(geometry.world) else size | {"nodes": []}
+
+
+def _hides_numbers(geometry: Geometry) -> bool:
+    """Whether "all numbers" would show any more."""
+    return not isinstance(geometry, GraphGeometry) and bool(geometry.wedge_digits)
 
 
 def _captions(run: Run, values: ValueView, has_board: bool, large: bool) -> Json:

@@ -22,6 +22,7 @@ from qviz.rl.mdp import Floats
 from qviz.run import Recipe, Run
 from qviz.saved import Bookmark
 from qviz.saved.link import address_for, write_query
+from qviz.worlds import TaxiWorld
 
 SECONDS_PER_ANSWER = 0.08  # Long work comes in pieces, so that nobody is kept waiting.
 SECONDS_TO_RELEARN = 0.3  # A relearned run is best seen whole, so its first piece is longer.
@@ -93,9 +94,11 @@ class Playback:
             self._address = address_for(write_query(bookmark, earlier))
             self._described, news = described, {"furthest": bookmark.furthest}
             news["world"] = describe_world(bookmark.recipe.world)
-            changes = ((n, change) for n, run in enumerate(runs) for change in run.recipe.changes)
+            changes = (
+                (n, change) for n, run in enumerate(runs) for change in run.recipe.all_changes
+            )
             self._changes = sorted(
-                {runs.clock.time_of(n, c.step) for n, c in changes if c.settings}
+                {runs.clock.time_of(n, c.step) for n, c in changes if not c.is_only_a_move}
             )
         return news | {
             "address": self._address,
@@ -119,6 +122,10 @@ class Playback:
 
     def set(self, step: int, settings: Sequence[Mapping[str, float]]) -> None:
         self.at(step).set(settings)
+        self._failure = None
+
+    def paint(self, step: int, cell: int, brush: str) -> None:
+        self.at(step).paint(cell, brush)
         self._failure = None
 
     def steer(self, step: int, action: int) -> None:
@@ -175,7 +182,10 @@ class Playback:
         assert self.encoder
         for painter, run in zip(self.encoder.learners, self.runs, strict=True):
             q, rng = painter.go_to(run.steps).q, np.random.default_rng([run.settings.seed, attempt])
-            walks.append(painter.walk_channels(walk(run.world, q, run.settings.max_steps, rng)))
+            # Taxi goes on with its errand, since that is the one whose arrows are on show.
+            start = run.state if isinstance(run.world, TaxiWorld) else None
+            walked = walk(run.world, q, run.settings.max_steps, rng, start)
+            walks.append(painter.walk_channels(walked))
         return answer | {"show": request.step, "walks": walks}
 
     def add_steps(self, answer: Json, count: int) -> Json:

@@ -14,7 +14,6 @@ from qviz.run import Recipe, Run
 from qviz.run.clock import Clock
 from qviz.saved import Bookmark
 from qviz.saved.link import unpack_world
-from qviz.settings import choose_settings
 
 FEWEST_ENOUGH, MOST_ENOUGH = 100, 1000  # Episodes.
 USUAL_CONTRAST = "sarsa"
@@ -25,18 +24,19 @@ def afresh(runs: Sequence[Run], choices: Choices, own_code: Algorithm | None = N
 
     In a new world, two learners still differ in what they did before.
     """
-    first, last = runs[0].settings._asdict(), runs[-1].settings._asdict()
+    restarted = [run.recipe.restarted(run.steps) for run in runs]
+    first, last = (restarted[n].settings._asdict() for n in (0, -1))
     kept = [name for name in first if name == "seed" or first[name] != last[name]]
+    world = unpack_world(choices.world) if choices.world else restarted[0].world
     recipes = []
-    for learner, run in enumerate(runs):
-        recipe, settings = replace(run.recipe, changes=()), run.settings._asdict()
-        if choices.world:
-            recipe = replace(recipe, world=unpack_world(choices.world))
-            settings = {**recipe.world.suggested, **{name: settings[name] for name in kept}}
+    for learner, recipe in enumerate(restarted):
+        settings = recipe.settings._asdict()
         own = choices if is_for(choices, learner, runs) else Choices()
+        given = {name: settings[name] for name in (kept if choices.world else settings)}
+        usable = {name: value for name, value in (given | own.settings).items() if world.uses(name)}
         if own.algorithm:
             recipe = _with_algorithm(recipe, own.algorithm, own_code)
-        recipes.append(replace(recipe, settings=choose_settings(settings, own.settings)))
+        recipes.append(replace(recipe, world=world, settings=world.settings_with(usable)))
     return Bookmark.of(recipes)
 
 
@@ -46,7 +46,7 @@ def one_changed(runs: Sequence[Run], choices: Choices, own_code: Algorithm | Non
     own = recipes[learner := choices.learner or 0]
     if choices.algorithm:
         own = _with_algorithm(own, choices.algorithm, own_code)
-    settings = choose_settings(own.settings._asdict(), choices.settings)
+    settings = own.world.settings_with(own.settings._asdict() | choices.settings)
     recipes[learner] = replace(own, settings=settings)
     return recipes
 

@@ -1,6 +1,7 @@
 """The Lab's one or two runs, moved together by one clock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from qviz.figures.progress import MeasuredRun
 from qviz.run import Run
@@ -44,15 +45,31 @@ class Runs(Sequence[Run]):
 
     def set(self, settings: Sequence[Mapping[str, float]]) -> None:
         """Change each run's settings. If any does change, all that came later is dropped."""
+        with self._changing():
+            for measured, own in zip(self.measured, settings, strict=True):
+                measured.set(**own)
+
+    def paint(self, cell: int, brush: str) -> None:
+        with self._changing():
+            for measured in self.measured:
+                measured.paint(cell, brush)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
         recipes = [run.recipe for run in self]
-        for measured, own in zip(self.measured, settings, strict=True):
-            measured.set(**own)
-        if any(run.recipe is not recipe for run, recipe in zip(self, recipes, strict=True)):
-            self._drop_the_future()
+        try:
+            yield
+        finally:  # The second may refuse what the first has taken.
+            if any(run.recipe is not recipe for run, recipe in zip(self, recipes, strict=True)):
+                self._drop_the_future()
 
     def steer(self, action: int) -> None:
-        for measured in self.measured:
-            measured.steer(action)
+        """A second learner chooses for itself where its state has no such action."""
+        self.measured[0].steer(action)
+        for measured in self.measured[1:]:
+            measured.drop_later_changes()
+            run = measured.run
+            measured.steer(action if run.world.offered[run.state, action] else None)
         self.clock = self.clock.stopped_at(self.time)
         self.time += 1
 

@@ -4,6 +4,7 @@ from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.errors import InputError
 from qviz.exact import try_to_solve
 from qviz.exact.path import greedy_path, is_one_walk, is_optimal
+from qviz.exact.reachability import seeks_a_goal
 from qviz.lab.recipes import enough_episodes
 from qviz.run import Run
 
@@ -20,7 +21,8 @@ def is_in_trouble(run: Run) -> bool:
     if steps_each < (FEWEST_STEPS_FOR_EACH_STATE if has_practised else STEPS_FOR_EACH_STATE):
         return False
     if states > MOST_STATES_ASSESSED:
-        return is_one_walk(run.world) and greedy_path(run.world, run.q).end != "goal"
+        is_plain = seeks_a_goal(run.world) and is_one_walk(run.world)
+        return is_plain and greedy_path(run.world, run.q).end != "goal"
     if _has_the_best_path(run):  # Most runs have, and it is far quicker to tell than a grade.
         return False
     try:

@@ -12,7 +12,7 @@ from qviz.lessons.lesson import Lesson
 from qviz.run import Recipe
 from qviz.saved import Bookmark
 from qviz.saved.link import write_query
-from qviz.settings import Range, choose_settings
+from qviz.settings import Range
 from qviz.worlds.generate import room_or_maze
 
 SWEEP = Range("sweep", 0, MOST_SWEEPS, whole=True)
@@ -42,7 +42,7 @@ def tabs_for(lesson: Lesson) -> list[Json]:
     if lesson.extra == "sweeps":
         return [{"title": "Value iteration", "sweeps": MOST_SWEEPS}, {"title": "Q-learning"}]
     if lesson.extra == "sizes":
-        room = Recipe(room_or_maze(15, False, 1), "dqn", choose_settings({}, {}))
+        room = Recipe(world := room_or_maze(15, False, 1), "dqn", world.settings_with())
         return [{"title": "The board"}, {"title": "Sizes", "html": size_table(room)}]
     return []
 

@@ -31,7 +31,7 @@ def _setting(name: str) -> Callable[[Run], float]:
 
 
 def _changes(run: Run) -> float:
-    return sum(bool(c.settings) and c.step <= run.steps for c in run.recipe.changes)
+    return sum(not c.is_only_a_move and c.step <= run.steps for c in run.recipe.changes)
 
 
 def _own_moves(run: Run) -> float:

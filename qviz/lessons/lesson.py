@@ -14,7 +14,7 @@ from qviz.saved.options import CHARTS, PARTS, VIEWS
 from qviz.settings import SETTINGS, Range, choose_settings
 from qviz.toml_errors import toml_error
 from qviz.worlds import BUILT_IN, DEFAULT_WORLD, parse_world
-from qviz.worlds.reader import built_in
+from qviz.worlds.catalogue import built_in
 
 FORMAT = 1
 BUTTONS = ("reset", "back", "step", "episode", "play", "jump", "steer", "predict", "diagnose")
@@ -122,7 +122,7 @@ def parse_lesson(text: str, key: str) -> Lesson:
     extra = fields.one_of("extra", EXTRAS, "")
     if extra in ("starter file", "code") and AGENT in ALGORITHMS:  # The student's code was loaded.
         algorithms = tuple(dict.fromkeys((AGENT, *algorithms)))
-    settings = choose_settings(world.suggested, fields.take("settings", dict, {}))
+    settings = world.settings_with(fields.take("settings", dict, {}))
     if ("check" in table) == ("challenge" in table):
         raise InputError("A lesson must end with either a [check] or a [challenge].")
 

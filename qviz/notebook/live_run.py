@@ -1,6 +1,6 @@
 """The Run that a notebook's Lab shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Self
 
@@ -41,6 +41,10 @@ class LiveRun(Run):
     def set(self, **settings: float) -> Self:
         with self._changing():
             return super().set(**settings)
+
+    def paint(self, cells: int | Collection[int], brush: str = "wall") -> Self:
+        with self._changing():
+            return super().paint(cells, brush)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"lock": nullcontext(), "on_change": None}

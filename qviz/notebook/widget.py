@@ -18,7 +18,8 @@ from qviz.notebook.live_run import LiveRun
 from qviz.run import Run
 from qviz.run.engine import compile_in_background
 from qviz.saved import Bookmark
-from qviz.worlds import DEFAULT_WORLD, GridWorld, WorldLike
+from qviz.saved.bookmark import check_can_be_stored
+from qviz.worlds import DEFAULT_WORLD, WorldLike
 from qviz.worlds.named import named_worlds
 
 
@@ -36,8 +37,7 @@ class Lab(AnyWidget):
         **settings: float,
     ) -> None:
         run = LiveRun(world, algorithm, agent=agent, **settings)
-        if not isinstance(run.world, GridWorld):
-            raise InputError(f"The Lab cannot draw {run.world.name}. qviz.Run can train in it.")
+        check_can_be_stored(run.world)
         self._run, self._agent = run, run.recipe.agent
         run.lock, run.on_change = RLock(), self._note_pythons_change
         self._shown: Bookmark | InputError = Bookmark(run.recipe)

@@ -46,8 +46,16 @@ export function setText(node, text) {
  * @param {string} text
  */
 export function setStressed(node, text) {
-  const pieces = text.split("*").map((words, i) => (i % 2 ? element("b", "", words) : words));
-  node.replaceChildren(...pieces);
+  const pieces = text.split("*").map(unstressed);
+  node.replaceChildren(...pieces.map((words, i) => (i % 2 ? element("b", "", words) : words)));
+}
+
+/**
+ * A star in a user's own text comes as a control character: see qviz/figures/words/stress.py.
+ * @param {string} text
+ */
+export function unstressed(text) {
+  return text.replaceAll("*", "").replaceAll("\x1a", "*");
 }
 
 /**

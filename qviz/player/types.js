@@ -6,7 +6,8 @@
  * @typedef {Record<string, Channel>} Channels By "panel/trace".
  * @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure
  * @typedef {{margin: number, cellWidth: number, cellHeight: number, columns: number, rows: number,
- *   width: number, height: number}} Geometry
+ *   width: number, height: number, layers?: number, nodes?: number[][]}} Geometry
+ *   A state is cell × layers + layer. A graph has only a size, and each node's box.
  */
 
 /**
@@ -16,6 +17,7 @@
  * @property {"row" | "column"} layout Of one learner's boards, or of two learners.
  * @property {boolean} predictable
  * @property {boolean} predicting
+ * @property {string[]} brushes Those that can change this world's map.
  * @property {Record<string, string>} palette
  */
 
@@ -61,15 +63,16 @@
  * @property {boolean} [lost] The Lab has no run, and did nothing.
  * @property {string} [problem]
  * @property {string} [address] The run's, at step 0.
- * @property {{key: string, name: string, description: string}} [world] With each new recipe.
+ * @property {{key: string, name: string, description: string, unused: string[]}} [world] With each new recipe.
  * @property {number} [limit] The last step that the run may reach.
  * @property {string} [atLimit] What to say there.
- * @property {number[]} [changes] The steps at which a setting changed.
+ * @property {number[]} [changes] The steps at which a setting or the map changed.
  * @property {number} [nearby] How many steps each way to fetch at rest.
  * @property {string} [encoder] The one that made the frames.
  * @property {Scene} [scene] Present when the frames come from a new encoder.
  * @property {boolean} [restart] The frames' steps do not follow those in hand.
- * @property {{step: number, patch: Record<string, Record<string, Mark | null>>}[]} [frames]
+ * @property {{step: number, patch: Record<string, Record<string, Mark | null>>,
+ *   scene?: Scene}[]} [frames] One has a scene if the map has changed, and is then whole.
  * @property {number} [show] A step to put on screen.
  * @property {string} [note] About that step.
  * @property {boolean} [isNewRun]

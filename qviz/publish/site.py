@@ -18,7 +18,7 @@ from qviz.publish.licences import licence_files
 from qviz.publish.runtime import cached_runtime, read_runtime
 from qviz.rl.planning.path import greedy_path
 from qviz.worlds import DEFAULT_WORLD
-from qviz.worlds.reader import built_in
+from qviz.worlds.catalogue import built_in
 
 PAGE = PACKAGE / "site" / "page"
 # The served Lab's links to a lesson have /lessons in their path.
@@ -75,4 +75,4 @@ def site_files(app: Files, course: Files) -> tuple[Files, str]:
 
 def _picture() -> str:
     world = built_in(DEFAULT_WORLD)
-    return thumbnail(world.grid, greedy_path(world.mdp, solve(world).q))
+    return thumbnail(world, greedy_path(world.mdp, solve(world).q))

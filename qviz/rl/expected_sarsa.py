@@ -2,7 +2,8 @@
 
 from numpy.random import Generator
 
-from qviz.rl.mdp import Floats
+from qviz.rl.mdp import NOT_OFFERED, Floats
+from qviz.rl.policy import count_offered
 from qviz.rl.rule import Memory, Rule, Transition, Update, step_size
 from qviz.rl.settings import Settings
 
@@ -18,8 +19,10 @@ def update(
     if not move.done:
         values = Q[move.next_state]
         expected_next = (1 - move.epsilon) * max(values)  # It exploits...
+        chance_of_each = move.epsilon / count_offered(values)
         for value in values:
-            expected_next += move.epsilon / len(values) * value  # ...or picks any.
+            if value != NOT_OFFERED:
+                expected_next += chance_of_each * value  # ...or picks any.
     target = move.reward + settings.gamma * expected_next
     td_error = target - old
     new = old + alpha * td_error

@@ -9,7 +9,7 @@ from qviz.rl.policy import BY_HAND, decayed
 from qviz.rl.rule import NO_ACTION, Chooser, Memory, Transition, Update, Updater
 from qviz.rl.settings import Settings
 
-EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out")
+EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out", "first_move")
 STEP_COLUMNS = ("episode", "state", "action", "outcome", "td_error")
 
 
@@ -95,8 +95,12 @@ def learn(
             row[0], row[1], row[2], row[3] = at.episodes + 1, state, action, outcome
             row[4] = update.td_error
 
+        if length == 1:  # The first move is logged as an index into a flattened Q-table.
+            episode_log[at.episodes, 4] = state * mdp.reward.shape[1] + action
+
         if done or timed_out:
-            episode_log[at.episodes] = (float(steps), earned, at.epsilon, 1.0 if timed_out else 0.0)
+            row = episode_log[at.episodes]
+            row[0], row[1], row[2], row[3] = steps, earned, at.epsilon, timed_out
             at = begin_episode(
                 mdp, steps, at.episodes + 1, falls, decayed(at.epsilon, settings), rng
             )

@@ -1,6 +1,7 @@
 """A Markov decision process as a table of outcomes. Learning and solving read the same table."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+# The Q-value of an action that a state does not offer. No max ever picks it.
+NOT_OFFERED = -inf
 
 
 class MDP(NamedTuple):
@@ -21,6 +25,12 @@ class MDP(NamedTuple):
     falls: Bools  # Into a pit, say. They play no part in learning.
     start: Floats  # The chance that an episode begins in each state.
 
+    @property
+    def offered(self) -> Bools:
+        """For each state and action, whether it can be taken. One that cannot has no outcomes."""
+        offered: Bools = np.any(self.probability > 0, axis=2)
+        return offered
+
 
 def pack_outcomes(outcomes: Sequence[Sequence[Sequence[Sequence[float]]]], start: Floats) -> MDP:
     """Build an MDP from each state and action's (probability, next state, reward, done) list."""
@@ -28,7 +38,8 @@ def pack_outcomes(outcomes: Sequence[Sequence[Sequence[Sequence[float]]]], start
     table = np.zeros((len(outcomes), len(outcomes[0]), most, 4))  # Padding has probability 0.
     for state, row in enumerate(outcomes):
         for action, possible in enumerate(row):
-            table[state, action, : len(possible)] = [outcome[:4] for outcome in possible]
+            if possible:
+                table[state, action, : len(possible)] = possible
     return MDP(
         probability=table[..., 0].copy(),
         next_state=table[..., 1].astype(np.int64),

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import Generator
 
-from qviz.rl.mdp import Floats, Ints
+from qviz.rl.mdp import NOT_OFFERED, Bools, Floats, Ints
 
 HIDDEN = (64, 64)
 
@@ -21,13 +21,13 @@ def count_weights(inputs: int, actions: int) -> int:
 @dataclass(eq=False)
 class Network:
     inputs: Floats  # The input vector for each state. Shared, and never changed.
-    actions: int
+    offered: Bools  # The actions of each state. Also shared.
     weights: Floats  # Every layer's weights in one flat array, so that Adam updates them together.
 
     @classmethod
-    def random(cls, inputs: Floats, actions: int, rng: Generator) -> Self:
+    def random(cls, inputs: Floats, offered: Bools, rng: Generator) -> Self:
         """Random weights, but zeros in the last layer, so that every Q-value starts at 0."""
-        network = cls(inputs, actions, np.zeros(count_weights(inputs.shape[1], actions)))
+        network = cls(inputs, offered, np.zeros(count_weights(inputs.shape[1], offered.shape[1])))
         for layer in network.layers(network.weights)[:-1]:
             layer[:] = (2 * rng.random(layer.shape) - 1) / sqrt(len(layer) - 1)
         return network
@@ -35,7 +35,7 @@ class Network:
     def layers(self, weights: Floats) -> list[Floats]:
         """Views of a matrix for each layer, whose last row holds the biases."""
         matrices, used = [], 0
-        for before, units in pairwise((self.inputs.shape[1], *HIDDEN, self.actions)):
+        for before, units in pairwise((self.inputs.shape[1], *HIDDEN, self.offered.shape[1])):
             matrices.append(weights[used : used + (before + 1) * units].reshape(-1, units))
             used += matrices[-1].size
         return matrices
@@ -46,7 +46,8 @@ class Network:
         outputs = [self.inputs[states]]
         for layer in hidden:
             outputs.append(np.maximum(outputs[-1] @ layer[:-1] + layer[-1], 0))
-        return [*outputs, outputs[-1] @ last[:-1] + last[-1]]
+        values = outputs[-1] @ last[:-1] + last[-1]
+        return [*outputs, np.where(self.offered[states], values, NOT_OFFERED)]
 
     def backward(self, states: Ints, actions: Ints, targets: Floats) -> tuple[Floats, Floats]:
         """The values of some moves, and the gradient of their mean squared error from targets."""
@@ -74,8 +75,8 @@ class Network:
         return replace(self, weights=self.weights.copy())
 
     @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.inputs), self.actions
+    def shape(self) -> tuple[int, ...]:
+        return self.offered.shape
 
     @property
     def nbytes(self) -> int:

@@ -5,7 +5,7 @@ Randomness comes only from `rng.random()`, whose stream NumPy keeps the same acr
 
 from numpy.random import Generator
 
-from qviz.rl.mdp import Bools, Floats, Ints
+from qviz.rl.mdp import NOT_OFFERED, Bools, Floats, Ints
 from qviz.rl.settings import Settings
 
 # Why an action was taken.
@@ -30,6 +30,24 @@ def pick_among(counts: Ints, rng: Generator) -> int:
                 break
             skip -= 1
     return index
+
+
+def count_offered(values: Floats) -> int:
+    count = 0
+    for value in values:
+        count += value != NOT_OFFERED
+    return count
+
+
+def any_offered(values: Floats, rng: Generator) -> int:
+    """One of the actions that a state offers, each as likely as the others."""
+    skip = pick(count_offered(values), rng)
+    for action in range(len(values)):
+        if values[action] != NOT_OFFERED:
+            if skip == 0:
+                break
+            skip -= 1
+    return action
 
 
 def mark_best(values: Floats, marks: Bools) -> None:
@@ -61,7 +79,7 @@ def epsilon_greedy(Q: Floats, state: int, epsilon: float, rng: Generator) -> tup
     """An action and why: with chance ε any action, otherwise a best one."""
     values = Q[state]
     if rng.random() < epsilon:
-        return pick(len(values), rng), EXPLORED
+        return any_offered(values, rng), EXPLORED
     action, ties = greedy(values, rng)
     return action, EXPLOITED if ties == 1 else BROKE_TIE
 

@@ -75,4 +75,5 @@ RULE = Rule(
     remember=remember,
     cost=lambda settings, memory: 2 + int(memory.live_count[0]) // 4,
     chooses_ahead=True,
+    interrupt=lambda memory: fade(memory, 0.0),
 )

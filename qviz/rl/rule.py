@@ -84,5 +84,7 @@ class Rule:
     make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
     # How often each entry was updated, not counting planning or traces.
     update_counts: Callable[[Any], Ints] = lambda memory: memory.visits
+    # Called when the agent is put somewhere else in mid-episode, because the world has changed.
+    interrupt: Callable[[Any], None] = lambda memory: None
     # About how many plain updates the next step costs.
     cost: Callable[[Settings, Any], int] = lambda settings, memory: 1

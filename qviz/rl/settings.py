@@ -21,3 +21,6 @@ class Settings(NamedTuple):
     max_steps: int  # An episode's time limit.
     initial_q: float
     seed: int
+    # The world's table of outcomes already allows for these two, so no rule reads them.
+    slip: float
+    step_reward: float

@@ -11,7 +11,7 @@ NETWORK_BYTES = 16_000_000  # DQN is slower to replay, so it may keep more check
 
 
 class Checkpoints:
-    """`kept[i]` is the run after i × spacing steps, before any change made at that step."""
+    """`kept[i]` is the run after i × spacing steps, before any change that the user made there."""
 
     def __init__(self, first: Learner, spacing: int = FIRST_SPACING) -> None:
         self.kept = [first.copy()]

@@ -15,6 +15,7 @@ EPISODE_TYPES: Mapping[str, type[np.generic]] = {
     "return": np.float64,
     "epsilon": np.float64,
     "timed_out": np.bool_,
+    "first_move": np.int32,
 }
 
 

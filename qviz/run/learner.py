@@ -10,25 +10,28 @@ import numpy as np
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Detail
 from qviz.rl.loop import STEP_COLUMNS, Position, Record, begin_episode
-from qviz.rl.mdp import MDP, Floats
+from qviz.rl.mdp import Floats, draw
 from qviz.rl.rule import NO_ACTION
 from qviz.rl.settings import Settings
 from qviz.run.engine import engine_of
+from qviz.run.recipe import Change
 from qviz.run.step import Step, step_from
 from qviz.worlds import World
+from qviz.worlds.world import ScheduledChange
 
 
 @dataclass
 class Learner:
     algorithm: Algorithm
-    mdp: MDP
+    world: World  # As it is now.
     settings: Settings
     q: Any  # A table, or a network that can be read like one.
     memory: Any
     rng: np.random.Generator
     at: Position
     step_log: Floats  # A ring: step n is in row (n − 1) % its length.
-    latest: tuple[Record, float] | None = None  # The last step's record, and the γ it used.
+    latest: tuple[Record, float, World] | None = None  # The last step's record, γ and world.
+    world_since: int = 0  # The step at which the world last changed.
     _last: Step | None = None
 
     @classmethod
@@ -46,10 +49,11 @@ class Learner:
         rng = spare or np.random.Generator(seeded)
         if spare:
             spare.bit_generator.state = seeded.state
-        q, mdp = algorithm.begin(world, settings, rng), world.mdp
-        at = begin_episode(mdp, 0, 0, 0, settings.epsilon, rng)
+        world = world.changed({"slip": settings.slip, "step_reward": settings.step_reward})
+        q = algorithm.begin(world, settings, rng)
+        at = begin_episode(world.mdp, 0, 0, 0, settings.epsilon, rng)
         step_log = np.zeros((steps_logged, len(STEP_COLUMNS)))
-        return cls(algorithm, mdp, settings, q, algorithm.rule.remember(q), rng, at, step_log)
+        return cls(algorithm, world, settings, q, algorithm.rule.remember(q), rng, at, step_log)
 
     @property
     def table(self) -> Floats:
@@ -69,7 +73,7 @@ class Learner:
     @property
     def last(self) -> Step | None:
         if self.latest and not self._last:
-            self._last = step_from(*self.latest)
+            self._last = step_from(*self.latest[:2])
         return self._last
 
     @property
@@ -92,10 +96,19 @@ class Learner:
         memory, rng = deepcopy((self.memory, self.rng))
         return replace(self, q=self.q.copy(), memory=memory, rng=rng, step_log=self.step_log.copy())
 
-    def set(self, settings: Mapping[str, Any]) -> None:
+    def change(self, change: Change | ScheduledChange) -> None:
+        settings: Mapping[str, Any] = change.settings
+        if not (settings or change.tiles):
+            return
+        world = self.world.changed(settings, change.tiles)
         self.settings = self.settings._replace(**settings)
         if "epsilon" in settings:
             self.at = self.at._replace(epsilon=self.settings.epsilon)
+        if world != self.world:
+            self.world, self.world_since = world, self.at.steps
+        if not world.standable[self.at.state]:  # It is caught in a new wall, say.
+            self.at = self.at._replace(state=draw(world.mdp.start, self.rng), action=NO_ACTION)
+            self.algorithm.rule.interrupt(self.memory)
 
     def advance(
         self, episode_log: Floats, last_step: int, last_episode: int, by_hand: int | None = None
@@ -103,15 +116,19 @@ class Learner:
         """Take at least one step, the first by hand if an action is given.
 
         It may stop short of both limits, so that the caller stays responsive. Call it again to
-        continue.
+        continue. It makes any change that the world's file has for the step that it reaches.
         """
         algorithm, settings, at = self.algorithm, self.settings, self.at
+        coming = next((change for change in self.world.changes if change.step > at.steps), None)
+        last_step = min(last_step, coming.step) if coming else last_step
         steps = min(last_step - at.steps, self.steps_at_a_time)
         longest = max(min(at.episode_steps + steps, settings.max_steps), at.episode_steps + 1)
         self.memory = algorithm.rule.make_room(self.memory, longest)
         self.at, record = engine_of(algorithm).learn(
-            steps * self.updates_a_step, self.mdp, self.q, self.memory, settings, self.rng, at,
-            episode_log, self.step_log, at.steps + steps, last_episode,
+            steps * self.updates_a_step, self.world.mdp, self.q, self.memory, settings, self.rng,
+            at, episode_log, self.step_log, at.steps + steps, last_episode,
             NO_ACTION if by_hand is None else by_hand,
         )  # fmt: skip
-        self.latest, self._last = (record, settings.gamma), None
+        self.latest, self._last = (record, settings.gamma, self.world), None
+        if coming and self.at.steps == coming.step:
+            self.change(coming)

@@ -1,6 +1,6 @@
 """The public Run class: one agent learning in one world."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
@@ -22,8 +22,10 @@ from qviz.run.recipe import Change, Recipe
 from qviz.run.step import Step
 from qviz.run.tables import as_data_frame, q_columns, update_columns
 from qviz.run.timeline import NO_LIMIT, Timeline
-from qviz.settings import SETTINGS, Range, check_settings, choose_settings
+from qviz.settings import SETTINGS, Range, check_settings
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
+from qviz.worlds.editing import painted_during_a_run
+from qviz.worlds.grid import Tile
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +50,7 @@ class Run:
     ) -> None:
         """`agent` is your own update_q, or the path of a file that defines it."""
         world = load_world(world)
-        recipe = Recipe(world, algorithm, choose_settings(world.suggested, settings))
+        recipe = Recipe(world, algorithm, world.settings_with(settings))
         if agent is not None:
             if algorithm not in (DEFAULT_ALGORITHM, AGENT):
                 raise InputError(f"An agent is its own algorithm. Leave out {quoted(algorithm)}.")
@@ -121,7 +123,7 @@ class Run:
 
     def set(self, **settings: float) -> Self:
         """Change settings from this step on, dropping any later steps. What was learned stays."""
-        now = self.settings_now._asdict()
+        now, old = self.settings_now._asdict(), self._timeline.change_at(self.steps)
         changed = {name: new for name, new in check_settings(settings).items() if new != now[name]}
         _refuse_unused(self.algorithm, settings)
         warn_of(doubts({}, changed, tabular=False))
@@ -129,16 +131,32 @@ class Run:
             if SETTINGS[name].restarts:
                 raise InputError(f"Changing {name} starts a new run: pass it to Run instead.")
         if changed and self.steps == 0:
-            first = self.settings._replace(**changed)
-            self._begin(replace(self.recipe, settings=first, changes=()))
+            first, painted = self.settings._replace(**changed), (Change(0, tiles=old.tiles),)
+            recipe = replace(self.recipe, settings=first, changes=painted if old.tiles else ())
+            recipe.check_worlds()
+            self._begin(recipe)
         elif changed:
-            earlier = self._timeline.change_at(self.steps).settings
-            self._timeline.fork(self._change_to({**earlier, **changed}))
-            self._learner.set(changed)
+            self._timeline.fork(self._change_to({**old.settings, **changed}, old.tiles))
+            self._learner.change(Change(self.steps, changed))
+        return self
+
+    def paint(self, cells: int | Collection[int], brush: str = "wall") -> Self:
+        """Change the map from this step on, dropping any later steps. What was learned stays.
+
+        The brush is "wall", "floor", or "goal", which moves the goal to a cell.
+        """
+        listed = list(cells) if isinstance(cells, Collection) else [cells]
+        if tiles := painted_during_a_run(self.world, listed, brush):
+            old = self._timeline.change_at(self.steps)
+            self._timeline.fork(replace(old, action=None, tiles={**old.tiles, **tiles}))
+            # Whether the agent is caught depends on all that was painted at this step.
+            steps = self.steps
+            self._rewind(steps)
+            self.advance(steps)
         return self
 
     def drop_later_changes(self) -> None:
-        """Forget the changes of settings, and the moves by hand, that are still ahead."""
+        """Forget all that the user did at later steps."""
         if self.recipe.last_change > self.steps:
             self._timeline.fork(replace(self._timeline.change_at(self.steps), action=None))
 
@@ -148,25 +166,29 @@ class Run:
         twin._timeline, twin._learner = self._timeline.without_checkpoints(), self._learner.copy()
         return twin
 
-    def _change_to(self, settings: dict[str, float]) -> Change:
+    def _change_to(self, settings: dict[str, float], tiles: Mapping[int, Tile]) -> Change:
         """A Change at this step, leaving out any setting that is back at its earlier value.
 
-        ε is always kept, because setting it again undoes its decay.
+        ε is always kept, because setting it again undoes its decay. So is a number that the
+        world's file also changes.
         """
-        past = tuple(change for change in self.recipe.changes if change.step < self.steps)
-        before = replace(self.recipe, changes=past).last_settings._asdict() | {"epsilon": None}
-        return Change(self.steps, {n: value for n, value in settings.items() if value != before[n]})
+        before = self.recipe.settings_as_set(self.steps - 1)._asdict() | {"epsilon": None}
+        before |= {name: None for change in self.world.changes for name in change.settings}
+        kept = {name: value for name, value in settings.items() if value != before[name]}
+        return Change(self.steps, kept, tiles=tiles)
 
     def _rewind(self, step: int) -> None:
         self._learner = self._timeline.resume(self._timeline.checkpoints.nearest(step))
 
     def _action(self, action: str | int) -> int:
-        names = self.world.actions
+        world = self.world
         if not isinstance(action, str):
-            return int(Range("action", 0, len(names) - 1, whole=True).check(action))
-        if action.lower() not in names:
-            raise unknown("action", action, names)
-        return names.index(action.lower())
+            number = Range("action", 0, len(world.actions) - 1, whole=True).check(action)
+        elif action == world.action_name(self.state, 0):
+            number = 0
+        else:
+            number = world.find_action(action)
+        return world.action_in(self.state, number)
 
     # Its recipe and settings
 
@@ -176,7 +198,21 @@ class Run:
 
     @property
     def world(self) -> World:
-        return self.recipe.world
+        """The world as it is at this step."""
+        return self._learner.world
+
+    @property
+    def last_world(self) -> World:
+        """The world that the step just taken was in."""
+        return latest[2] if (latest := self._learner.latest) else self.world
+
+    @property
+    def world_since(self) -> int:
+        """The step at which the world last changed, or 0."""
+        return self._learner.world_since
+
+    def uses(self, setting: str) -> bool:
+        return self.algorithm.uses(setting) and self.world.uses(setting)
 
     @property
     def algorithm(self) -> Algorithm:
@@ -224,7 +260,7 @@ class Run:
 
     @property
     def q(self) -> Floats:
-        """A copy of the Q-table, states × actions."""
+        """A copy of the Q-table, states × actions. An action that is not offered holds −∞."""
         return self._learner.table
 
     @property

@@ -1,16 +1,17 @@
-"""A run's Q-values and updates as columns. No user-written text reaches them, or their CSV."""
+"""A run's Q-values and updates as columns, and as CSV."""
 
 import csv
 from collections.abc import Mapping
 from io import StringIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
-from qviz.rl.mdp import Floats
+from qviz.rl.mdp import NOT_OFFERED, Floats, Ints
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run.step import Step
-from qviz.worlds import GridWorld, World
+from qviz.worlds import GraphWorld, GridWorld, World
+from qviz.worlds.grid import GYMNASIUM_MOVES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,20 +21,37 @@ WHY = {EXPLOITED: "exploited", BROKE_TIE: "broke a tie", EXPLORED: "explored", B
 
 
 def q_columns(world: World, q: Floats) -> Columns:
-    """A row for each state that the agent can stand on."""
-    states = np.flatnonzero(world.standable)
-    columns = {"state": states}
-    if isinstance(world, GridWorld):
-        columns |= {"row": states // world.grid.width + 1, "column": states % world.grid.width + 1}
-    return columns | dict(zip(world.actions, q[states].T, strict=True))
+    """A row for each state that the agent can stand on. An action that is not offered is NaN."""
+    states = np.flatnonzero(world.listed)
+    columns = {"state": states, **_state_labels(world, states)}
+    for action, values in zip(world.actions, np.where(world.offered, q, np.nan).T, strict=True):
+        while action in columns:  # A graph's action can have any name.
+            action += " (action)"
+        columns[action] = values[states]
+    return columns
+
+
+def _state_labels(world: World, states: Ints) -> Columns:
+    """A world that keeps Gymnasium's numbering needs no more than its numbers."""
+    if isinstance(world, GridWorld) and world.grid.moves not in GYMNASIUM_MOVES:
+        return {"row": states // world.grid.width + 1, "column": states % world.grid.width + 1}
+    return {"name": [world.graph.states[s] for s in states]} if _has_names(world) else {}
 
 
 def update_columns(world: World, steps: list[Step]) -> Columns:
     names = [name for name in Step._fields if name not in ("discarded", "outcome", "next_action")]
     columns = {name: [getattr(step, name) for step in steps] for name in names}
-    columns["action"] = [world.actions[step.action] for step in steps]
+    columns["action"] = [world.action_name(step.state, step.action) for step in steps]
     columns["why"] = [WHY[step.why] for step in steps]
+    if _has_names(world):
+        for name in ("state", "next_state"):
+            columns[f"{name}_name"] = [world.graph.states[state] for state in columns[name]]
     return {"step": columns.pop("number"), **columns}
+
+
+def _has_names(world: World) -> TypeGuard[GraphWorld]:
+    states = world.graph.states if isinstance(world, GraphWorld) else ()
+    return states != tuple(map(str, range(len(states))))
 
 
 def as_data_frame(columns: Columns, index: Any = None) -> "pd.DataFrame":
@@ -46,6 +64,17 @@ def as_csv(columns: Columns) -> str:
     """The columns as CSV, in the format that pandas writes: NaN is an empty cell."""
     text, cells = StringIO(), np.broadcast_arrays(*map(np.asarray, columns.values()))
     rows = zip(*(column.tolist() for column in cells), strict=True)
-    blanked = (["" if cell != cell else cell for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([list(columns), *blanked])
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in (columns, *rows))
     return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run a name such as =A1, unless it follows an apostrophe."""
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return "" if value != value else value
+
+
+def as_json_rows(q: Floats) -> list[list[float | None]]:
+    """JSON has no infinity, so an action that is not offered is null."""
+    return [[None if value == NOT_OFFERED else value for value in row] for row in q.tolist()]

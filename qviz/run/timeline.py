@@ -47,12 +47,15 @@ class Timeline:
         """Make this the last change, and forget what used to come after it."""
         past = self.recipe.changes[: bisect_left(self.recipe.changes, change.step, key=_step_of)]
         does_something = change != Change(change.step)
-        self.recipe = replace(self.recipe, changes=(*past, change) if does_something else past)
+        recipe = replace(self.recipe, changes=(*past, change) if does_something else past)
+        if change.changes_the_world:
+            recipe.check_worlds()
+        self.recipe = recipe
         self.checkpoints.drop_after(change.step)
 
     def resume(self, checkpoint: Learner) -> Learner:
         learner = checkpoint.copy()
-        learner.set(self.change_at(learner.at.steps).settings)
+        learner.change(self.change_at(learner.at.steps))
         return learner
 
     def drive(self, learner: Learner, last_step: int, last_episode: int = NO_LIMIT) -> None:
@@ -67,11 +70,18 @@ class Timeline:
                 self.episode_log,
                 last_step=min(last_step, next_change, self.checkpoints.next_due),
                 last_episode=min(last_episode, len(self.episode_log)),
-                by_hand=self.change_at(step).action if coming else None,
+                by_hand=self._by_hand(learner) if coming else None,
             )
             self.checkpoints.offer(learner)
             if learner.at.steps == next_change:
-                learner.set(changes[coming].settings)
+                learner.change(changes[coming])
+
+    def _by_hand(self, learner: Learner) -> int | None:
+        """A second learner is given the first's moves, and makes its own where it has no such."""
+        action, at = self.change_at(learner.at.steps).action, learner.at
+        if action is None or learner.world.offered[at.state, action]:
+            return action
+        return None
 
     def replay(self, checkpoint: Learner, last_step: int, skip_to: int = 0) -> Iterator[Step]:
         """Each step that followed a checkpoint, without disturbing the run."""

@@ -12,11 +12,14 @@ from qviz.errors import InputError, quoted, unknown
 from qviz.run import Change, Recipe, Run
 from qviz.run.clock import Clock, Steps
 from qviz.settings import LARGEST_WHOLE, SETTINGS, Range, check_settings, choose_settings, written
-from qviz.worlds import World
-from qviz.worlds.grid import ACTIONS
+from qviz.worlds import GraphWorld, World, parse_world, world_text
+from qviz.worlds.grid import Tile
+from qviz.worlds.grid_reader import read_tile
+from qviz.worlds.writer import written_tile
 
-FORMAT = 1
+FORMAT = 2
 STEP = Range("step", 0, STEP_LIMIT, whole=True)
+CELL = Range("A painted cell", 0, LARGEST_WHOLE, whole=True)
 # A setting that is added later must default to how runs behaved without it.
 SETTINGS_OF_FORMAT_1 = (
     *("alpha", "gamma", "epsilon", "epsilon_decay", "trace_decay", "planning_steps"),
@@ -64,16 +67,26 @@ class Bookmark:
     def check_shareable(self) -> None:
         if any(recipe.agent for recipe in self.recipes):
             raise InputError(OWN_CODE_STAYS)
+        check_can_be_stored(self.recipe.world)
 
     def open(self) -> list[Run]:
         steps = zip(self.recipes, self.clock.steps_at(self.step), strict=True)
         return [Run.from_recipe(recipe).seek(step) for recipe, step in steps]
 
 
+def check_can_be_stored(world: World) -> None:
+    """A graph that was made in Python may be past the limits of a file, and so of the Lab."""
+    try:
+        if isinstance(world, GraphWorld):
+            parse_world(world_text(world))
+    except InputError as error:
+        raise InputError(f"{world.name} cannot be saved, linked or shown. {error}") from None
+
+
 def check_format(number: object) -> None:
     if Range("format", 1, LARGEST_WHOLE, whole=True).check(number) > FORMAT:
         raise InputError(
-            f"This run has format {number}, and this qviz reads format {FORMAT}. "
+            f"This run has format {number}, and this qviz reads up to format {FORMAT}. "
             "It needs a newer qviz."
         )
 
@@ -87,18 +100,25 @@ def checked_recipe(world: World, algorithm: object, settings: object, changes: o
     given = check_settings(as_object(settings, "The settings"))
     require(SETTINGS_OF_FORMAT_1, given)
     name = find_algorithm(str(algorithm)).name
-    recipe = Recipe(world, name, choose_settings({}, given), _read_changes(changes))
+    first = choose_settings(world.own_settings, given)
+    recipe = Recipe(world, name, first, _read_changes(changes, world))
+    recipe.check_worlds()
     Run.from_recipe(recipe)  # Some algorithms refuse some worlds.
     return recipe
 
 
 def written_changes(recipe: Recipe) -> list[dict[str, Any]]:
-    """Such as {"step": 12, "alpha": 0.1, "move": "up"}."""
+    """Such as {"step": 12, "alpha": 0.1, "paint": {"7": "wall"}, "move": "up"}."""
     return [
         {"step": change.step, **written(change.settings)}
-        | ({} if change.action is None else {"move": ACTIONS[change.action]})
+        | ({"paint": _written_tiles(change.tiles)} if change.tiles else {})
+        | ({} if change.action is None else {"move": recipe.world.actions[change.action]})
         for change in recipe.changes
     ]
+
+
+def _written_tiles(tiles: Mapping[int, Tile]) -> dict[str, Any]:
+    return {str(cell): written_tile(tile) for cell, tile in tiles.items()}
 
 
 def written_beside(recipe: Recipe, first: Recipe) -> dict[str, Any]:
@@ -136,7 +156,7 @@ def as_object(value: object, what: str) -> dict[str, Any]:
     return dict(value)
 
 
-def _read_changes(listed: object) -> tuple[Change, ...]:
+def _read_changes(listed: object, world: World) -> tuple[Change, ...]:
     if not isinstance(listed, list):
         raise InputError(f"The changes must be a list, not {quoted(listed)}.")
     changes: list[Change] = []
@@ -144,11 +164,14 @@ def _read_changes(listed: object) -> tuple[Change, ...]:
         step, move = STEP.check(fields.pop("step", None)), fields.pop("move", None)
         if changes and step <= changes[-1].step:
             raise InputError(f"The change at step {step} is out of order.")
-        if move is not None and move not in ACTIONS:
-            raise unknown("move", move, ACTIONS)
+        if move is not None and move not in world.actions:
+            raise unknown("move", move, world.actions)
+        painted = as_object(fields.pop("paint", {}), "What was painted").items()
+        tiles = {CELL.parse(cell): read_tile(quoted(cell), tile) for cell, tile in painted}
         settings = check_settings(fields)
         for name in settings:
             if SETTINGS[name].restarts:
                 raise InputError(f"{name} cannot change in the middle of a run (step {step}).")
-        changes.append(Change(step, settings, None if move is None else ACTIONS.index(move)))
+        action = None if move is None else world.actions.index(move)
+        changes.append(Change(step, settings, action, tiles))
     return tuple(changes)

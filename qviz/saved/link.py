@@ -34,10 +34,9 @@ from qviz.saved.bookmark import (
 from qviz.saved.file import LARGEST_RUN
 from qviz.saved.options import OPTIONS, PageOptions
 from qviz.saved.packing import pack, unpack
-from qviz.settings import OTHER_NAMES, SETTINGS, Range, choose_settings, written
+from qviz.settings import OTHER_NAMES, SETTINGS, Range, written
 from qviz.worlds import (
     DEFAULT_WORLD,
-    GridWorld,
     World,
     load_world,
     parse_world,
@@ -119,19 +118,19 @@ def query_to_type(bookmark: Bookmark) -> str | None:
     def fields(world: str, algorithm: str, settings: Settings, step: int) -> dict[str, Any]:
         return {"world": world, "algorithm": algorithm, **written(settings._asdict()), "step": step}
 
-    usual = fields(DEFAULT_WORLD, usual_algorithm(), choose_settings(recipe.world.suggested, {}), 0)
+    usual = fields(DEFAULT_WORLD, usual_algorithm(), recipe.world.settings_with(), 0)
     ours = fields(world, recipe.algorithm, recipe.settings, bookmark.step)
     if _are_tables(bookmark):
         del ours["learning_rate"]  # It would cause a warning, since a table does not use it.
     unusual = {name: value for name, value in ours.items() if value != usual[name]}
-    return urlencode(unusual | (_versus_fields(versus, recipe) if versus else {}))
+    return urlencode(unusual | (_versus_fields(versus, recipe) if versus else {}), safe=":")
 
 
 def _are_tables(bookmark: Bookmark) -> bool:
     return all(recipe.find_algorithm().tabular for recipe in bookmark.recipes)
 
 
-def world_query(world: GridWorld) -> str:
+def world_query(world: World) -> str:
     """The query that opens this world on the Worlds page."""
     return urlencode({WORLD_FILE: pack_world(world)})
 
@@ -174,7 +173,7 @@ def pack_world(world: World) -> str:
 
 
 @lru_cache(maxsize=32)
-def unpack_world(packed: str) -> GridWorld:
+def unpack_world(packed: str) -> World:
     return parse_world(unpack(packed, LARGEST_FILE, "The world"))
 
 
@@ -211,11 +210,18 @@ def _typed(given: dict[str, str]) -> Link:
             values[name] = _read(name, text)
         except InputError as error:
             errors.append(str(error))
-    world, settings = values.get("world") or load_world(DEFAULT_WORLD), _settings(values)
+    world = values.get("world") or load_world(DEFAULT_WORLD)
+    for name in list(values):
+        try:
+            world.check_uses([name.removeprefix(f"{VERSUS}.")])
+        except InputError as error:
+            errors.append(str(error))
+            del values[name]
+    settings = _settings(values)
     algorithm = values.get("algorithm", usual_algorithm())
-    recipes = [Recipe(world, algorithm, choose_settings(world.suggested, settings))]
+    recipes = [Recipe(world, algorithm, world.settings_with(settings))]
     if (differing := _settings(values, f"{VERSUS}.")) or VERSUS in values:
-        second = choose_settings(world.suggested, settings | differing)
+        second = world.settings_with(settings | differing)
         recipes.append(Recipe(world, values.get(VERSUS, algorithm), second))
     link = _link(Bookmark.of(recipes, values.get("step", 0)), values)
     link.errors, link.is_typed = errors, True

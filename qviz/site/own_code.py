@@ -17,7 +17,6 @@ from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.run import Recipe, Run
 from qviz.saved import Bookmark
-from qviz.settings import choose_settings
 from qviz.worlds import DEFAULT_WORLD, load_world
 
 FILE_NAME = "Your code"  # Messages begin with it.
@@ -78,8 +77,9 @@ class OwnCode:
 
 def _faults_in_learning(algorithm: Algorithm) -> list[Report]:
     """The cases use five states and one move each. Some faults show only in a real run."""
-    settings = choose_settings({}, {"alpha": 0.3, "epsilon": 1, "epsilon_decay": 1})
-    run = Run.from_recipe(Recipe(load_world(DEFAULT_WORLD), AGENT, settings, agent=algorithm))
+    world = load_world(DEFAULT_WORLD)
+    settings = world.settings_with({"alpha": 0.3, "epsilon": 1, "epsilon_decay": 1})
+    run = Run.from_recipe(Recipe(world, AGENT, settings, agent=algorithm))
     for number in range(1, STEPS_TRIED + 1):
         try:
             run.step()

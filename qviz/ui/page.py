@@ -9,21 +9,23 @@ import streamlit as st
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT, Palette
 from qviz.ui.components import FIGURE, mount
+from qviz.ui.widgets import world_menu_style
 
 _FOLDER = Path(__file__).parent
 _ICON = (_FOLDER / "icon.svg").read_text("utf-8")
 _SHEETS = [*sorted(_FOLDER.glob("*.css")), _FOLDER.parent / "player" / "styles" / "scores.css"]
-_STYLE = f"<style>{''.join(sheet.read_text('utf-8') for sheet in _SHEETS)}</style>"
+_CSS = "".join(sheet.read_text("utf-8") for sheet in _SHEETS) + world_menu_style()
 
 
 def set_up_page() -> None:
     st.set_page_config(page_title="qviz", page_icon=_ICON, layout="wide", initial_sidebar_state=256)
-    st.html(_STYLE)
+    st.html(f"<style>{_CSS}</style>")
 
 
 def show_note(title: str, text: str) -> None:
     """Small print that may come from a user, so it must not be read as Markdown."""
-    st.html(f'<p class="qviz-note"><b>{escape(title)}.</b> {escape(text)}</p>')
+    heading = f"<b>{escape(title)}.</b> " if title else ""
+    st.html(f'<p class="qviz-note">{heading}{escape(text)}</p>')
 
 
 def show_text(text: str) -> None:

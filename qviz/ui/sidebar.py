@@ -38,7 +38,8 @@ def show(view: LabView) -> None:
     )
     with st.container():
         algorithms = _learners(view, values)
-    used = [s for name, s in SETTINGS.items() if any(each.uses(name) for each in algorithms)]
+    names = (name for name in SETTINGS if any(each.uses(name) for each in algorithms))
+    used = [SETTINGS[name] for name in names if world.uses(name)]
     with st.container(key="sliders"):
         if values["versus"]:
             _learner_choice(view, values["learner"])
@@ -72,7 +73,8 @@ def show_only(view: LabView) -> None:
         _algorithm_menu(view, values, "algorithm", "Algorithm", algorithms)
     with st.container(key="sliders"), st.container(key="settings"):
         for name in settings:
-            if any(each and each.uses(name) for each in (values["algorithm"], values["versus"])):
+            learners = values["algorithm"], values["versus"]
+            if values["world"].uses(name) and any(each and each.uses(name) for each in learners):
                 _control(view, SETTINGS[name], values[name])
 
 

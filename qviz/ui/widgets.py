@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from qviz.settings import Choice, Setting
+from qviz.worlds.catalogue import GROUPS
 from qviz.worlds.menu import title_of
 
 FEWEST_DECIMALS, MOST_DECIMALS = 2, 6
@@ -17,6 +19,15 @@ def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
     """The world in use is always listed, even if newer ones have pushed it off the menu."""
     keys = keys if value in keys else (*keys, value)
     st.selectbox("World", keys, keys.index(value), title_of, filter_mode=None, **options)
+
+
+def world_menu_style() -> str:
+    """A select box has no groups, so world_menu.css puts a heading over the first of each."""
+    firsts = accumulate(map(len, GROUPS.values()), initial=1)
+    return "".join(
+        f'[aria-label="World"] [aria-posinset="{first}"] {{ --group: "{group}" }}'
+        for first, group in zip(firsts, (*GROUPS, "Your own"), strict=True)
+    )
 
 
 def setting_widget(setting: Setting, value: float, **options: Any) -> None:

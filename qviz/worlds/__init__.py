@@ -2,8 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from qviz.worlds.reader import BUILT_IN, DEFAULT_WORLD, WorldLike, load_world, parse_world
-from qviz.worlds.world import GridWorld, World
+from qviz.worlds.catalogue import BUILT_IN, DEFAULT_WORLD
+from qviz.worlds.from_arrays import world_from_arrays
+from qviz.worlds.graph import GraphWorld
+from qviz.worlds.grid_world import GridWorld
+from qviz.worlds.loading import WorldLike, load_world
+from qviz.worlds.reader import parse_world
+from qviz.worlds.taxi import TaxiWorld
+from qviz.worlds.world import MapWorld, World
 from qviz.worlds.writer import world_text
 
 if TYPE_CHECKING:
@@ -12,12 +18,16 @@ if TYPE_CHECKING:
 __all__ = [
     "BUILT_IN",
     "DEFAULT_WORLD",
+    "GraphWorld",
     "GridWorld",
+    "MapWorld",
+    "TaxiWorld",
     "World",
     "WorldLike",
     "load_world",
     "parse_world",
     "to_gymnasium",
+    "world_from_arrays",
     "world_text",
 ]
 

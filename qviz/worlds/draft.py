@@ -1,23 +1,26 @@
 """The world that a visitor is editing, with its text and what can be undone."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from qviz.errors import InputError
-from qviz.settings import check_settings, choose_settings
+from qviz.settings import LARGEST_WHOLE, check_settings, choose_settings
 from qviz.text_files import check_size
-from qviz.worlds import GridWorld, parse_world, world_text
-from qviz.worlds.editing import painted
-from qviz.worlds.grid import Grid, Tile
-from qviz.worlds.reader import BUILT_IN, LARGEST_FILE, UNTITLED, built_in, clean_text
+from qviz.worlds import GridWorld, World, parse_world, world_text
+from qviz.worlds.editing import painted, resized
+from qviz.worlds.fields import clean_text
+from qviz.worlds.grid import Tile
+from qviz.worlds.named import renamed_if_edited
+from qviz.worlds.reader import LARGEST_FILE, UNTITLED
 
 MOST_UNDONE = 100
 
 
 class Version(NamedTuple):
-    world: GridWorld
+    world: World
     text: str  # As the user typed it, comments and all, until something else changes the world.
     mistake: str = ""  # Why the text is not a world, in which case `world` is the one before it.
 
@@ -29,13 +32,13 @@ class Draft:
     but not edited.
     """
 
-    def __init__(self, world: GridWorld) -> None:
+    def __init__(self, world: World) -> None:
         self._now = Version(world, world_text(world))
         self._past: list[Version] = []
         self._undone: list[Version] = []
 
     @property
-    def world(self) -> GridWorld:
+    def world(self) -> World:
         return self._now.world
 
     @property
@@ -67,7 +70,7 @@ class Draft:
     def _move(self, source: list[Version], target: list[Version]) -> None:
         if source:
             # Store a copy, which drops the world's large cached outcome table.
-            target.append(self._now._replace(world=replace(self.world)))
+            target.append(self._now._replace(world=copy(self.world)))
             self._now = source.pop()
 
     def _add(self, version: Version) -> None:
@@ -75,7 +78,7 @@ class Draft:
             self._move([version], self._past)
             self._past, self._undone = self._past[-MOST_UNDONE:], []
 
-    def become(self, world: GridWorld) -> None:
+    def become(self, world: World) -> None:
         if world != self.world or self.mistake:
             self._add(Version(world, world_text(world)))
 
@@ -86,7 +89,7 @@ class Draft:
         except InputError as error:
             self._add(Version(self.world, text, str(error)))
             return
-        if (renamed := _renamed_if_edited(world)) != world and _heading(world) in text:
+        if (renamed := renamed_if_edited(world)) != world and _heading(world) in text:
             world, text = renamed, text.replace(_heading(world), _heading(renamed))
         self._add(Version(world, text))
 
@@ -99,36 +102,48 @@ class Draft:
         if self.mistake:
             raise InputError(f"Mend or discard the text first. {self.mistake}")
 
-    def _change(self, world: GridWorld) -> None:
+    def _change(self, world: World) -> None:
         self.check_text()
         self.become(world)
 
     def rename(self, name: str) -> None:
-        self._change(replace(self.world, name=clean_text("name", name) or UNTITLED))
+        self._change(_with(self.world, name=clean_text("name", name) or UNTITLED))
 
     def suggest(self, **settings: float) -> None:
         suggested = {**self.world.suggested, **check_settings(settings)}
-        self._change(replace(self.world, suggested=suggested))
+        self._change(_with(self.world, suggested=suggested))
 
-    def paint(self, cells: Collection[int], tile: Tile) -> None:
-        self.reshape(painted(self.world.grid, cells, tile))
+    @property
+    def grid_world(self) -> GridWorld:
+        if not isinstance(self.world, GridWorld):
+            raise InputError(f"{self.world.name} has no map. Edit its text.")
+        return self.world
+
+    def paint(self, cells: Sequence[int], tile: Tile) -> None:
+        self.adjust(tiles=painted(self.grid_world.grid, cells, tile).tiles)
 
     def adjust(self, **numbers: Any) -> None:
-        self.reshape(replace(self.world.grid, **numbers))
+        world = self.grid_world
+        self._reshape(replace(world, grid=replace(world.grid, **numbers)))
 
-    def reshape(self, grid: Grid) -> None:
-        self._change(_renamed_if_edited(replace(self.world, grid=grid)))
+    def resize(self, height: int | None = None, width: int | None = None) -> None:
+        world = self.grid_world
+        self._reshape(resized(world, height or world.grid.height, width or world.grid.width))
+
+    def _reshape(self, world: GridWorld) -> None:
+        """An edited world has the latest format. Its later maps must still suit it."""
+        if world != self.world:
+            world = replace(world, grid=replace(world.grid, has_format_1_exits=False))
+            world.at_step(LARGEST_WHOLE)
+        self._change(renamed_if_edited(world))
 
 
-def _renamed_if_edited(world: GridWorld) -> GridWorld:
-    """A built-in world's name and description are no longer true once its grid changes."""
-    for original in map(built_in, BUILT_IN):
-        if _heading(world) == _heading(original) and world.grid != original.grid:
-            return replace(world, name=f"{world.name}, edited", description="")
-    return world
+def _with(world: Any, **fields: object) -> World:
+    changed: World = replace(world, **fields)
+    return changed
 
 
-def _heading(world: GridWorld) -> str:
+def _heading(world: World) -> str:
     """The lines of a world's text that name and describe it."""
     fields = {"name": world.name, "description": world.description}
     quoted = {key: json.dumps(text, ensure_ascii=False) for key, text in fields.items() if text}

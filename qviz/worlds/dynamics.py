@@ -1,84 +1,122 @@
-"""The rules of one move, turned into an MDP's table of outcomes."""
+"""The rules of one move on a grid, worked out for every state and action at once.
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice, product
-from typing import NamedTuple
+Each array has five axes: the state, the action, the slip, the gust, and which of several starts or
+rewards comes about. Saved runs depend on that order of outcomes, so it must not change.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.rl.mdp import MDP, pack_outcomes
-from qviz.worlds.grid import ACTIONS, Grid
+from qviz.rl.mdp import MDP, Bools, Ints
+from qviz.worlds.grid import DIRECTIONS, GYMNASIUM_MOVES, MOVES, STAY, Grid
 
 MOST_OUTCOMES = 1_000_000
 
 
-class Outcome(NamedTuple):
-    """One thing that an action can lead to."""
+class Dynamics(NamedTuple):
+    """The table of outcomes, and how each of them comes about."""
 
-    probability: float
-    next_state: int
-    reward: float
-    done: bool
-    direction: int  # Differs from the action after a slip.
-    falls: bool = False
+    mdp: MDP
+    direction: Ints  # Differs from the action's after a slip.
+    wind: Ints
+    landing: Ints  # The cell that it lands on, before any restart.
 
 
-def outcomes(grid: Grid, state: int, action: int) -> Iterator[Outcome]:
-    """All that can follow an action. Saved runs depend on this order, so it must not change."""
-    here = grid.tiles[state]
-    if here.kind == "exit" or not here.standable:
-        reward = here.reward if here.standable else 0.0
-        yield Outcome(1.0, state, reward, True, action, here.standable and grid.is_fall(state))
-        return
-    for turn, chance in ((0, 1 - grid.slip), (-1, grid.slip / 2), (1, grid.slip / 2)):
-        if chance > 0:
-            yield from _arrivals(grid, state, (action + turn) % len(ACTIONS), chance)
+def offered_actions(grid: Grid) -> Bools:
+    """An exit or a jump offers only the first action."""
+    offered = np.ones((len(grid.tiles), len(MOVES[grid.moves])), dtype=np.bool_)
+    offered[[] if grid.has_format_1_exits else list(grid.ways_out), 1:] = False
+    return offered
 
 
-def _arrivals(grid: Grid, state: int, direction: int, chance: float) -> Iterator[Outcome]:
-    cell = grid.landing(state, direction)
-    tile, falls = grid.tiles[cell], grid.is_fall(cell)
-    if tile.kind == "restart":
-        for start in grid.starts:
-            yield Outcome(chance / len(grid.starts), start, tile.reward, False, direction, falls)
-    elif tile.kind in ("reward", "end"):
-        yield Outcome(chance, cell, tile.reward, tile.kind == "end", direction, falls)
-    elif grid.step_noise:
-        for noise in (grid.step_noise, -grid.step_noise):
-            yield Outcome(chance / 2, cell, grid.step_reward + noise, False, direction)
-    else:
-        yield Outcome(chance, cell, grid.step_reward, False, direction)
+def dynamics_of(grid: Grid) -> Dynamics:
+    kinds = np.array([tile.kind for tile in grid.tiles])
+    pays, starts = np.array([tile.reward for tile in grid.tiles]), np.array(grid.starts)
+    is_wall, is_end, is_restart, is_exit, is_jump, is_reward = (
+        kinds == kind for kind in ("wall", "end", "restart", "exit", "jump", "reward")
+    )
+    directions, turns = np.array(MOVES[grid.moves]), _turns(grid)
+    most_ways = max(len(starts) if is_restart.any() else 1, 2 if grid.step_noise else 1)
+    state, action, turn, gust, way = np.ix_(
+        range(len(kinds)), range(len(directions)), turns,
+        (0, -1, 1) if grid.gusts else (0,), range(most_ways),
+    )  # fmt: skip
+
+    # A slip turns a quarter: the four straight moves are in order, and so are the four diagonals.
+    stays = directions[action] == STAY
+    direction = directions[np.where(stays, action, action // 4 * 4 + (action + turn) % 4)]
+    chance = np.where(stays, turn == 0, np.where(turn == 0, 1 - grid.slip, grid.slip / 2))
+
+    row, column = np.divmod(state, grid.width)
+    wind = np.array(grid.wind)[column]
+    chance = chance * np.where((wind > 0) & grid.gusts, 1 / 3, gust == 0)
+    wind = wind + gust
+    down, right = np.array(DIRECTIONS).T[:, direction]
+    landing = (row + down - wind).clip(0, grid.height - 1) * grid.width
+    landing += (column + right).clip(0, grid.width - 1)
+    landing = np.where(is_wall[landing], state, landing)
+
+    bumps = (landing == state) & ~stays & (grid.bump_reward is not None)
+    on_a_tile = (is_end | is_restart | is_reward)[landing]
+    step = grid.step_reward + np.where(way == 0, grid.step_noise, -grid.step_noise)
+    reward = np.select([bumps, on_a_tile], [grid.bump_reward or 0, pays[landing]], step)
+    is_noisy = ~bumps & ~on_a_tile & bool(grid.step_noise)
+    ways = np.select([is_restart[landing], is_noisy], [len(starts), 2], 1)
+    chance = chance / ways * (way < ways)
+
+    # Where the agent has no say, there is one outcome. Gymnasium's cliff lists moves even there.
+    is_over = (is_wall | is_end | is_restart) & (grid.moves != "cliff-walking")
+    is_forced = (is_exit | is_jump | is_over)[state]
+    target = np.where(is_jump, [tile.to for tile in grid.tiles], range(len(kinds)))
+    payment = np.where(is_over, 0, pays + is_jump * pays[target] * (is_end | is_reward)[target])
+    chance = np.where(is_forced, (turn == 0) & (gust == 0) & (way == 0), chance)
+    chance *= offered_actions(grid)[state, action]
+    landing = np.where(is_forced, target[state], landing)
+    reward = np.where(is_forced, payment[state], reward)
+
+    restarts = is_restart[landing] & ~is_forced
+    next_state = np.where(restarts, starts[way % len(starts)], landing)
+    done = is_end[landing] | (is_exit | is_over)[state]
+    is_fall = np.array([grid.is_fall(cell) for cell in range(len(kinds))])
+    falls = is_fall[landing] & (done | restarts) & ~is_over[state]
+
+    start = (kinds == "start") / len(starts)
+    *tables, direction, wind, landing = _possible_first(
+        chance, next_state, reward, done, falls, direction, wind * ~is_forced, landing
+    )
+    return Dynamics(MDP(*tables, start), direction, wind, landing)  # type: ignore[call-arg]
+
+
+def _turns(grid: Grid) -> tuple[int, ...]:
+    if not grid.slip:
+        return (0,)
+    return (-1, 0, 1) if grid.moves in GYMNASIUM_MOVES else (0, -1, 1)
+
+
+def _possible_first(chance: Any, *others: Any) -> list[Any]:
+    """Each array as [state, action, outcome], with zeros after the outcomes that can happen."""
+    rows = chance.shape[:2]
+    possible = chance.reshape(*rows, -1) > 0
+    counts = possible.sum(axis=2, keepdims=True)
+    filled, tables = np.arange(counts.max()) < counts, []
+    for array in (chance, *others):
+        tables.append(np.zeros(filled.shape, array.dtype))
+        tables[-1][filled] = np.broadcast_to(array, chance.shape).reshape(*rows, -1)[possible]
+    return tables
+
+
+def most_outcomes(grid: Grid) -> int:
+    """A restart can lead to any start, so a map with many of both has a vast table."""
+    restarts = any(tile.kind == "restart" for tile in grid.tiles)
+    each = (len(grid.starts) if restarts else 1) * len(_turns(grid)) * (3 if grid.gusts else 1)
+    return len(grid.tiles) * len(MOVES[grid.moves]) * each
 
 
 def check_outcomes(grid: Grid) -> None:
-    """A restart can lead to any start, so a map with many of both has a vast table."""
-    restarts = any(tile.kind == "restart" for tile in grid.tiles)
-    each = (len(grid.starts) if restarts else 1) * (3 if grid.slip else 1)
-    if len(grid.tiles) * len(ACTIONS) * each > MOST_OUTCOMES:
+    if most_outcomes(grid) > MOST_OUTCOMES:
         raise InputError(
             f"With {len(grid.starts):,} starts to restart at, this map could have more than "
             f"{MOST_OUTCOMES:,} outcomes. Use fewer starts or a smaller map."
         )
-
-
-def build_mdp(grid: Grid) -> MDP:
-    states, actions = range(len(grid.tiles)), range(len(ACTIONS))
-    start = np.zeros(len(states))
-    start[grid.starts] = 1 / len(grid.starts)
-    table = [[list(outcomes(grid, s, a)) for a in actions] for s in states]
-    mdp = pack_outcomes(table, start)
-    for state, action in product(states, actions):
-        for index, outcome in enumerate(table[state][action]):
-            if outcome.falls:
-                mdp.falls[state, action, index] = True
-    return mdp
-
-
-@lru_cache(maxsize=1024)
-def travel(grid: Grid, state: int, action: int, outcome: int) -> tuple[int, int]:
-    """The direction that a move really took, and the cell that it landed on."""
-    direction = next(islice(outcomes(grid, state, action), outcome, None)).direction
-    leaves = grid.tiles[state].kind == "exit"
-    return direction, state if leaves else grid.landing(state, direction)

@@ -6,10 +6,9 @@ from itertools import product
 from numpy.random import Generator, default_rng
 
 from qviz.errors import InputError
-from qviz.worlds.editing import FLOOR, START, WALL
-from qviz.worlds.grid import DIRECTIONS, Grid, Tile
+from qviz.worlds.grid import DIRECTIONS, FLOOR, START, WALL, Grid, Tile
+from qviz.worlds.grid_world import GridWorld
 from qviz.worlds.maps import DEFAULT_TILES
-from qviz.worlds.world import GridWorld
 
 HOLES = 0.25  # The chance of a hole in each cell that is off the lake's safe path.
 LAKE_SLIP = 0.2
@@ -61,7 +60,7 @@ def _dig(height: int, width: int, rng: Generator) -> Passages:
     dug, path = {(0, 0): 0}, [(0, 0)]
     while path:
         row, column = path[-1]
-        onward = [(row + 2 * down, column + 2 * right) for down, right in DIRECTIONS]
+        onward = [(row + 2 * down, column + 2 * right) for down, right in DIRECTIONS[:4]]
         onward = [(r, c) for r, c in onward if 0 <= r < height and 0 <= c < width]
         if not (undug := [cell for cell in onward if cell not in dug]):
             path.pop()

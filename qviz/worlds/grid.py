@@ -1,14 +1,30 @@
 """The cells of a gridworld and the numbers that govern a move."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-ACTIONS = ("up", "right", "down", "left")
-ARROWS = "↑→↓←"
-DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # (row, column) of each action.
+DIRECTION_NAMES = (
+    *("up", "right", "down", "left"),
+    *("up-right", "down-right", "down-left", "up-left", "stay"),
+)
+ARROWS = "↑→↓←↗↘↙↖○"
+# The change of row and of column in each direction.
+DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1), (0, 0))
+UP, RIGHT, DOWN, LEFT, UP_RIGHT, DOWN_RIGHT, DOWN_LEFT, UP_LEFT, STAY = range(len(DIRECTIONS))
 
-Kind = Literal["floor", "start", "wall", "reward", "end", "restart", "exit"]
+# The direction of each action. The last two also give the very tables that Gymnasium has.
+MOVES: Mapping[str, tuple[int, ...]] = {
+    "four": (UP, RIGHT, DOWN, LEFT),
+    "king": tuple(range(STAY)),
+    "king+stay": tuple(range(STAY + 1)),
+    "frozen-lake": (LEFT, DOWN, RIGHT, UP),
+    "cliff-walking": (UP, RIGHT, DOWN, LEFT),
+}
+GYMNASIUM_MOVES = ("frozen-lake", "cliff-walking")
+
+Kind = Literal["floor", "start", "wall", "reward", "end", "restart", "exit", "jump"]
 ENDINGS = ("end", "exit")
 
 
@@ -17,11 +33,20 @@ class Tile(NamedTuple):
 
     kind: Kind
     reward: float = 0.0
+    to: int = 0  # The cell that a jump lands on.
 
     @property
     def standable(self) -> bool:
         """Whether the agent can be here when it chooses a move."""
         return self.kind not in ("wall", "end", "restart")
+
+    @property
+    def is_way_out(self) -> bool:
+        """Whether the tile, and not the agent, decides where the next step leads."""
+        return self.kind in ("exit", "jump")
+
+
+FLOOR, WALL, START = Tile("floor"), Tile("wall"), Tile("start")
 
 
 @dataclass(frozen=True)
@@ -34,6 +59,13 @@ class Grid:
     step_reward: float = 0.0
     step_noise: float = 0.0
     slip: float = 0.0
+    moves: str = "four"
+    gusts: bool = False
+    bump_reward: float | None = None  # With none, a bump is a step like any other.
+    # In format 1 an exit offers every action, and stored runs depend on that.
+    has_format_1_exits: bool = False
+    # The file's own, if a setting has replaced it. A slider must not turn a goal into a pit.
+    own_step_reward: float | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -45,7 +77,7 @@ class Grid:
     @cached_property
     def _hash(self) -> int:
         """Computed once, since caches hash the grid at every frame and it can be large."""
-        return hash((self.width, self.tiles))
+        return hash((self.width, self.tiles, self.slip, self.step_reward))
 
     @property
     def rows(self) -> list[tuple[Tile, ...]]:
@@ -61,6 +93,24 @@ class Grid:
     @cached_property
     def starts(self) -> list[int]:
         return [state for state, tile in enumerate(self.tiles) if tile.kind == "start"]
+
+    @cached_property
+    def ways_out(self) -> dict[int, Tile]:
+        """The exits and the jumps, by cell."""
+        return {state: tile for state, tile in enumerate(self.tiles) if tile.is_way_out}
+
+    @cached_property
+    def jumps(self) -> dict[int, int]:
+        """The cell that each jump lands on."""
+        return {state: tile.to for state, tile in self.ways_out.items() if tile.kind == "jump"}
+
+    @property
+    def has_diagonals(self) -> bool:
+        return UP_RIGHT in MOVES[self.moves]
+
+    @property
+    def usual_step_reward(self) -> float:
+        return self.step_reward if self.own_step_reward is None else self.own_step_reward
 
     def place(self, state: int) -> str:
         """Where a state is, as people count."""
@@ -81,24 +131,17 @@ class Grid:
 
         Where steps have a cost, the best ending is also a goal if it costs no more than a step.
         """
-        kind, reward = self.tiles[state]
-        relief = self.step_reward < 0 and self.step_reward <= reward == self._best_ending
-        return kind in ENDINGS and (reward > 0 or relief)
+        (kind, reward, _), step = self.tiles[state], self.usual_step_reward
+        return kind in ENDINGS and (
+            reward > 0 or (step < 0 and step <= reward == self._best_ending)
+        )
 
     def is_fall(self, state: int) -> bool:
         """Whether this is a pit, a hole, a cliff, or an exit that costs."""
-        kind, reward = self.tiles[state]
+        kind, reward, _ = self.tiles[state]
         is_bad = kind == "end" or (kind in ("exit", "restart") and reward < 0)
         return is_bad and not self.is_goal(state)
 
     @cached_property
     def _best_ending(self) -> float | None:
         return max((tile.reward for tile in self.tiles if tile.kind in ENDINGS), default=None)
-
-    def landing(self, state: int, direction: int) -> int:
-        """The cell that a move in this direction lands on, wind included."""
-        row, column = divmod(state, self.width)
-        down, right = DIRECTIONS[direction]
-        row = min(max(row + down - self.wind[column], 0), self.height - 1)
-        cell = row * self.width + min(max(column + right, 0), self.width - 1)
-        return state if self.tiles[cell].kind == "wall" else cell

@@ -25,9 +25,9 @@ DEFAULT_TILES: Mapping[str, Tile] = {
 AMBIGUOUS = {"X": "a wall or a goal", "T": "a target or a trap", "O": "floor or a hole"}
 
 
-def read_map(written: object, defined: Mapping[str, Tile]) -> list[list[Tile]]:
-    """The rows of tiles in a map. `defined` adds to the default letters or overrides them."""
-    legend = _legend(defined)
+def read_map(written: object, defined: Mapping[str, Tile]) -> list[str]:
+    """The rows of letters in a map. `defined` adds to the default letters or overrides them."""
+    legend = {letter: tile for letter, (_, tile) in legend_of(defined).items()}
     if isinstance(written, str) and is_code(written) and not defined.keys() & set(MARKS):
         written = pasted_map(written)
     lines = {number: _plain(line, legend) for number, line in _lines(written).items()}
@@ -48,14 +48,15 @@ def read_map(written: object, defined: Mapping[str, Tile]) -> list[list[Tile]]:
         raise InputError(
             f"The map has no start. Put an S somewhere in lines {min(rows)} to {max(rows)}."
         )
-    return [[legend.get(letter, legend[" "]) for letter in row] for row in rows.values()]
+    return list(rows.values())
 
 
-def _legend(defined: Mapping[str, Tile]) -> dict[str, Tile]:
-    """Case does not matter, unless both cases of a letter are defined."""
-    legend: dict[str, Tile] = {}
+def legend_of(defined: Mapping[str, Tile]) -> dict[str, tuple[str, Tile]]:
+    """Each letter as it was defined, and its tile. Case matters only if both cases are defined."""
+    legend: dict[str, tuple[str, Tile]] = {}
     for tiles in (DEFAULT_TILES, defined):
-        legend |= {letter.swapcase(): tile for letter, tile in tiles.items()} | dict(tiles)
+        legend |= {letter.swapcase(): (letter, tile) for letter, tile in tiles.items()}
+        legend |= {letter: (letter, tile) for letter, tile in tiles.items()}
     return legend
 
 

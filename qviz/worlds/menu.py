@@ -1,13 +1,12 @@
 """The worlds that one visitor can choose from: the built-in ones, and their own latest few."""
 
-from dataclasses import replace
+from copy import copy
 from itertools import chain, count
 
 from qviz.errors import unknown
-from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds.catalogue import NAMES, built_in
 from qviz.worlds.named import built_in_name
-from qviz.worlds.reader import BUILT_IN, built_in, load_world
-from qviz.worlds.world import GridWorld, World
+from qviz.worlds.world import World
 
 MOST_OWN = 12
 LONGEST_NUMBERED_NAME = 23  # A menu cuts off what is longer, and would hide the number.
@@ -19,11 +18,11 @@ class WorldMenu:
 
     def __init__(self) -> None:
         self._own: dict[str, World] = {}  # The latest is last.
-        self._titles_used = set(map(title_of, (*BUILT_IN, *LISTED)))
+        self._titles_used = set(map(title_of, NAMES))
 
     @property
     def keys(self) -> tuple[str, ...]:
-        return (*BUILT_IN, *self._own)
+        return (*NAMES, *self._own)
 
     def put(self, world: World) -> str:
         """Return the world's key, adding it to the visitor's own worlds unless it is built in."""
@@ -39,9 +38,9 @@ class WorldMenu:
         """The world for a key. Keys come from the browser, so only listed ones are accepted."""
         if key in self._own:
             return _copy(self._own[key])
-        if key not in (*BUILT_IN, *LISTED):
-            raise unknown("world", key, (*self.keys, *LISTED))
-        return load_world(key)
+        if key not in NAMES:
+            raise unknown("world", key, self.keys)
+        return built_in(key)
 
     def _new_title(self, name: str) -> str:
         """Menus tell options apart by title, so a name that has been used gets a number."""
@@ -59,9 +58,9 @@ def is_own(key: str) -> bool:
 
 def title_of(key: str) -> str:
     """What a menu shows. It may be the user's text, so it must not be read as Markdown."""
-    return built_in(key).name if key in BUILT_IN else key.removeprefix(_OWN)
+    return built_in(key).name if key in NAMES else key.removeprefix(_OWN)
 
 
 def _copy(world: World) -> World:
     """A copy without the large outcome table that a world caches once it has been run."""
-    return replace(world) if isinstance(world, GridWorld) else world
+    return copy(world)

@@ -34,6 +34,7 @@ def disagreement(env: Any, mdp: MDP, listed: Bools) -> str:
     if env.action_space != env.unwrapped.action_space:
         return "a wrapper changes its actions"
     table, steps = _Table(mdp), []
+    first = int(env.unwrapped.observation_space.start)
     starts: list[int] = []
     with suppress(Exception):  # If it cannot be stepped, its table is trusted.
         for step in _explore(env, table, listed, starts):
@@ -44,8 +45,8 @@ def disagreement(env: Any, mdp: MDP, listed: Bools) -> str:
             chance = mdp.start[state] if state in range(len(mdp.start)) else 0
             if _is_beyond_luck(count, len(starts), chance):
                 return (
-                    f"it began in state {quoted(state)} in {count:,} of {len(starts):,} episodes, "
-                    f"and the table gives that a chance of {chance:.3g}"
+                    f"it began in state {quoted(state + first)} in {count:,} of "
+                    f"{len(starts):,} episodes, and the table gives that a chance of {chance:.3g}"
                 )
     tries = Counter(step[:2] for step in steps)
     # Outcomes that the table cannot tell apart are counted together.
@@ -55,7 +56,9 @@ def disagreement(env: Any, mdp: MDP, listed: Bools) -> str:
     for step, *others in counts.values():
         count, chance = 1 + len(others), table.chances(step)[table.matching(step)].sum()
         if _is_beyond_luck(count, tries[step[:2]], chance):
-            return _described(step, count, tries[step[:2]], chance)
+            action = step.action + int(env.action_space.start)
+            as_named = RealStep(step.state + first, action, step.next_state + first, *step[3:])
+            return _described(as_named, count, tries[step[:2]], chance)
     return ""
 
 
@@ -97,7 +100,7 @@ def _explore(env: Any, table: _Table, listed: Bools, starts: list[int]) -> Itera
         if over := state not in range(len(listed)) or not listed[state].any():
             continue
         action = int(interest[state].argmax())
-        observation, reward, done, cut_off, _ = env.step(action)
+        observation, reward, done, cut_off, _ = env.step(action + int(env.action_space.start))
         step = RealStep(state, action, _state(env, observation), float(reward), bool(done))
         yield step
         move = state, action
@@ -110,7 +113,8 @@ def _explore(env: Any, table: _Table, listed: Bools, starts: list[int]) -> Itera
 def _state(env: Any, observation: Any) -> int:
     """The state number. If a wrapper changes observations, as to one-hot, read `unwrapped.s`."""
     same_form = env.observation_space == env.unwrapped.observation_space
-    return int(observation if same_form else env.unwrapped.s)
+    first = env.unwrapped.observation_space.start
+    return int((observation if same_form else env.unwrapped.s) - first)
 
 
 def _is_beyond_luck(count: int, tries: int, chance: float) -> bool:

@@ -50,7 +50,14 @@ class Page:
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        # A long list has only the options that are near its view. A visitor's own worlds are last.
+        wanted = self.page.get_by_role("option", name=option, exact=True)
+        expect(self.page.get_by_role("option").first).to_be_visible()
+        if not wanted.count():
+            self.page.get_by_role("listbox").evaluate(
+                "(list) => list.scrollBy(0, list.scrollHeight)"
+            )
+        wanted.click()
 
     def slider(self, label):
         return self.page.get_by_role("slider", name=label)

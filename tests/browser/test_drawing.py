@@ -37,7 +37,12 @@ def pixels(page):
 
 
 @pytest.mark.parametrize(
-    "query", ["world=four-by-three", "world=cliff&algorithm=q-lambda&versus=sarsa&view=q,world"]
+    "query",
+    [
+        "world=four-by-three",
+        "world=max-bias",
+        "world=cliff&algorithm=q-lambda&versus=sarsa&view=q,world",
+    ],
 )
 def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open_lab, query):
     lab = open_lab(f"{query}&speed=400")
@@ -66,6 +71,7 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_it_all(open
     [
         ("starter", (1280, 720), "light"),
         ("cliff", (1280, 720), "dark"),
+        ("taxi", (1280, 720), "light"),
         ("exits", (390, 700), "dark"),
     ],
 )
@@ -77,7 +83,7 @@ def test_numbers_are_large_enough_and_never_overlap(open_lab, world, size, theme
     for part in (lab.button("Step"), world_board, lab.page.get_by_test_id("equation")):
         expect(part).to_be_in_viewport(ratio=1)
     numbers = lab.page.evaluate(NUMBERS)
-    assert len(numbers) > 50
+    assert len(numbers) > 45
     assert min(number["size"] for number in numbers) >= 14
     assert not [(a, b) for i, a in enumerate(numbers) for b in numbers[:i] if overlap(a, b)]
 

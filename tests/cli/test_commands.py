@@ -42,10 +42,14 @@ def test_solve_draws_a_map_for_people(output, tmp_path, monkeypatch):
     ]
 
 
+def with_nulls(q):
+    return [[value if value > -float("inf") else None for value in row] for row in q.tolist()]
+
+
 def test_train_gives_the_same_tables_as_python(output):
     trained = json.loads(output("train exits --alpha 0.3 --episodes 20 --seed 4 --seeds 2 --json"))
     runs = [qviz.Run("exits", alpha=0.3, seed=seed).train(20) for seed in (4, 5)]
-    expected = [{"seed": r.settings.seed, "steps": r.steps, "q": r.q.tolist()} for r in runs]
+    expected = [{"seed": r.settings.seed, "steps": r.steps, "q": with_nulls(r.q)} for r in runs]
     assert trained == {"runs": expected}
 
 
@@ -98,12 +102,14 @@ def test_replay_reads_a_file_or_a_link(output, tmp_path, monkeypatch):
     qviz.save_run(run, "mine.json")
     for source in ("mine.json", qviz.link_to(run)):
         replayed = json.loads(output(f"replay {source} --json"))
-        assert replayed == {"runs": [{"seed": 2, "steps": 77, "q": run.q.tolist()}]}
+        assert replayed == {"runs": [{"seed": 2, "steps": 77, "q": with_nulls(run.q)}]}
     assert "Steps taken 77" in " ".join(output("replay mine.json").split())
 
 
-def test_a_gymnasium_environment_is_listed_state_by_state(output):
-    assert "state 0 0.542 left" in " ".join(output("solve gym:FrozenLake-v1 --gamma 0.99").split())
+def test_a_graph_is_listed_state_by_state_and_a_lake_keeps_its_arrows(output):
+    assert "state 4 500.000 to 5" in " ".join(output("solve rooms").split())
+    assert "S ← ↑ ↑ ↑ 0.542" in " ".join(output("solve gym:FrozenLake-v1 --gamma 0.99").split())
+    assert json.loads(output("solve bridge-crossing --slip 0 --json"))["start_value"] > 5.9
     assert "Optimal arrows" in output("train gym:Taxi-v4 --episodes 5")
 
 

@@ -1,4 +1,6 @@
 from collections import Counter
+from itertools import product
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -8,7 +10,8 @@ from hypothesis import given
 import qviz
 from qviz.rl.mdp import draw
 from qviz.worlds import BUILT_IN
-from tests.strategies import worlds
+from tests.core.one_move import expected_outcomes
+from tests.strategies import any_worlds, richer_worlds, worlds
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
@@ -39,10 +42,17 @@ def test_every_move_matches_gymnasium(name, gym_id, gym_actions):
             assert outcomes(world, state, action) == pytest.approx(expected)
 
 
-@given(worlds())
+@given(worlds() | richer_worlds())
+def test_every_move_on_a_grid_follows_the_manual(world):
+    for state, action in product(np.flatnonzero(world.standable), range(len(world.actions))):
+        expected = expected_outcomes(world.grid, state, action)
+        assert outcomes(world, state, action) == pytest.approx(expected)
+
+
+@given(any_worlds)
 def test_chances_add_up_to_one_and_lead_where_the_agent_can_stand(world):
     mdp = world.mdp
-    np.testing.assert_allclose(mdp.probability.sum(axis=2), 1)
+    np.testing.assert_allclose(mdp.probability.sum(axis=2), world.offered)
     assert mdp.start.sum() == pytest.approx(1)
     assert world.standable[mdp.next_state[(mdp.probability > 0) & ~mdp.done]].all()
 
@@ -75,7 +85,7 @@ def test_only_the_landing_cell_counts():
 def test_an_exit_pays_on_leaving_whatever_the_action():
     world = qviz.load_world("exits")
     assert outcomes(world, 2, RIGHT)[3, 0, False] == pytest.approx(0.8)
-    assert all(outcomes(world, 3, action) == {(3, 1, True): 1} for action in range(4))
+    assert [outcomes(world, 3, action) for action in range(4)] == [{(3, 1, True): 1}, {}, {}, {}]
 
 
 def test_a_reward_tile_pays_in_place_of_the_noisy_step():
@@ -104,3 +114,8 @@ def test_a_built_in_world_is_described_and_suggests_settings(name):
     world = qviz.load_world(name)
     assert world.description
     assert {"alpha", "gamma", "epsilon", "epsilon_decay"} <= world.suggested.keys()
+
+
+def test_every_built_in_file_is_in_a_group():
+    folder = Path(qviz.worlds.__file__).with_name("builtin")
+    assert {file.stem for file in folder.glob("*.toml")} == set(BUILT_IN)

@@ -17,7 +17,7 @@ from qviz.rl.planning import chain, iteration
 from qviz.rl.planning.chain import MOST_STATES_DENSE, Chain
 from qviz.worlds import BUILT_IN
 from qviz.worlds.generate import random_maze
-from tests.strategies import worlds
+from tests.strategies import any_worlds, worlds
 
 # From independent solvers. They agree with Russell and Norvig's figure 17.3, Berkeley's
 # BookGrid, and Gymnasium's tables as solved by pymdptoolbox.
@@ -39,12 +39,12 @@ def test_values_match_an_independent_solver(world, case):
     np.testing.assert_allclose(solution.values, expected, rtol=0, atol=1e-8)
 
 
-@given(worlds(), st.sampled_from([0, 0.5, 0.9, 0.9999]))
+@given(any_worlds, st.sampled_from([0, 0.5, 0.9, 0.9999]))
 def test_q_star_satisfies_the_bellman_equation(world, gamma):
     q, mdp = qviz.solve(world, gamma).q, world.mdp
     onward = np.where(mdp.done, 0, q.max(axis=1)[mdp.next_state])
     backed_up = (mdp.probability * (mdp.reward + gamma * onward)).sum(axis=2)
-    np.testing.assert_allclose(q, backed_up, rtol=1e-9, atol=1e-9)
+    np.testing.assert_allclose(q, np.where(world.offered, backed_up, -np.inf), rtol=1e-9, atol=1e-9)
 
 
 @given(worlds(), st.integers(0, 100))

@@ -8,10 +8,10 @@ from gymnasium.wrappers import FlattenObservation, StickyAction, TransformAction
 from hypothesis import given, settings
 
 import qviz
-from qviz.worlds import BUILT_IN
-from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds import BUILT_IN, MapWorld
+from qviz.worlds.catalogue import GROUPS
 from qviz.worlds.real_steps import disagreement
-from tests.strategies import worlds
+from tests.strategies import any_worlds
 
 
 class Coin(gymnasium.Env):
@@ -63,7 +63,7 @@ def test_a_learned_table_drives_the_real_environment(name, episodes, least):
     assert mean_return(env, run.train(episodes).q, 200) >= least
 
 
-@pytest.mark.parametrize("name", LISTED)
+@pytest.mark.parametrize("name", GROUPS["Gymnasium"])
 def test_every_listed_environment_can_be_compared(name):
     rows = qviz.compare(name, ["sarsa", "q-lambda"], seeds=2, episodes=3, exact=True)
     assert len(rows.dropna()) == 12
@@ -73,8 +73,80 @@ def test_an_environment_keeps_its_own_action_order_and_time_limit():
     run = qviz.Run("gym:FrozenLake-v1")
     assert (run.step("left").action, run.settings.max_steps) == (0, 100)
     assert list(run.q_table()) == ["state", "left", "down", "right", "up"]
-    with pytest.raises(qviz.InputError, match="cannot be drawn"):
-        run.figure()
+
+
+def tables_agree(world, env):
+    for state, row in env.unwrapped.P.items():
+        for action, outcomes in row.items():
+            ours = zip(*(table[state, action] for table in world.mdp[:4]), strict=True)
+            np.testing.assert_allclose([o for o in ours if o[0]], [o for o in outcomes if o[0]])
+    np.testing.assert_allclose(world.mdp.start, env.unwrapped.initial_state_distrib)
+
+
+@pytest.mark.parametrize("name", GROUPS["Gymnasium"])
+def test_a_listed_world_has_gymnasiums_own_table_and_time_limit(name):
+    env = gymnasium.make(name.removeprefix("gym:"))
+    tables_agree(world := qviz.load_world(name), env)
+    assert world.suggested.get("max_steps") == env.spec.max_episode_steps
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("FrozenLake-v1", {"is_slippery": False}),
+        (
+            "FrozenLake-v1",
+            {"desc": ["SFH", "FSG"], "success_rate": 0.7, "reward_schedule": (5, -2, -1)},
+        ),
+        ("CliffWalking-v1", {"is_slippery": True}),
+        ("Taxi-v4", {"is_rainy": True}),
+    ],
+)
+def test_an_environment_made_with_options_has_a_map_and_a_link(name, options):
+    env = gymnasium.make(name, **options)
+    state, _ = env.reset(seed=1)
+    run = qviz.Run(env).train(3)
+    tables_agree(run.world, env)
+    assert isinstance(run.world, MapWorld)
+    assert (qviz.open_run(qviz.link_to(run)).q == run.q).all()
+    assert env.unwrapped.s == state
+
+
+def test_a_lake_whose_table_has_been_altered_is_taken_as_it_is():
+    env = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    env.unwrapped.P[0][0] = [(1.0, 15, 7.0, True)]
+    assert qviz.solve(env).start_value == 7
+
+
+class FromOne(gymnasium.Env):
+    """It is numbered from 1, lists only legal moves, and cannot be made without an argument."""
+
+    observation_space = gymnasium.spaces.Discrete(3, start=1)
+    action_space = gymnasium.spaces.Discrete(2, start=1)
+
+    def __init__(self, prize):
+        self.P = {1: {2: [(1.0, 2, -1, False)]}, 2: {1: [(1.0, 3, prize, True)], 2: []}}
+
+    def reset(self, *, seed=None, options=None):
+        self.s = 1
+        return 1, {}
+
+    def step(self, action):
+        ((_, self.s, reward, done),) = self.P[self.s][action]
+        return self.s, reward, done, False, {}
+
+
+def test_a_table_of_legal_moves_numbered_from_one_works():
+    assert qviz.solve(FromOne(-3), 1).q[:2].tolist() == [[-np.inf, -4], [-3, -np.inf]]
+    assert qviz.Run(FromOne(-3)).q_table()["name"].tolist() == ["1", "2", "3"]
+    with pytest.raises(qviz.InputError, match="action 2 in state 1 paid -2 and led to state 2"):
+        qviz.solve(TransformReward(FromOne(-3), lambda reward: 2 * reward))
+
+
+def test_an_environment_that_needs_arguments_says_how_to_give_them():
+    gymnasium.register("tests/FromOne-v0", FromOne)
+    with pytest.raises(qviz.InputError, match=r"no arguments.*'prize'.*give qviz the environment"):
+        qviz.solve("gym:tests/FromOne-v0")
 
 
 def test_anyones_environment_with_a_table_works_and_a_faulty_one_is_refused():
@@ -149,7 +221,7 @@ def test_a_built_in_world_passes_gymnasiums_checker(name):
 
 
 @settings(max_examples=20)
-@given(worlds())
+@given(any_worlds)
 def test_any_world_passes_gymnasiums_checker(world):
     assert_passes_the_checker(world)
 

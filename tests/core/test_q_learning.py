@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,12 +12,10 @@ ONE_COSTLY_STEP = 'map = "GS."\nstep_reward = -1\n[tiles]\nG = { reward = -1, th
 
 
 def test_four_steered_episodes_give_the_values_worked_by_hand():
-    exits = qviz.load_world("exits")
-    no_slip = replace(exits, grid=replace(exits.grid, slip=0))
-    run = qviz.Run(no_slip, alpha=0.5, gamma=0.9)
+    run = qviz.Run("exits", slip=0, alpha=0.5, gamma=0.9)
     for action in ["up", "up", "right", "right", "right", "right"] * 4:
         run.step(action)
-    assert run.q[:4, 1] == pytest.approx([0.0455625, 0.253125, 0.61875, 0.9375])
+    assert run.q[:4].max(axis=1) == pytest.approx([0.0455625, 0.253125, 0.61875, 0.9375])
 
 
 def test_an_update_shows_its_working():
@@ -94,6 +91,6 @@ def test_a_fading_step_size_settles_in_a_slippery_world_and_a_constant_one_does_
 
 @pytest.mark.parametrize("name", sorted(set(BUILT_IN) - MISLEADING))
 def test_a_worlds_suggested_settings_learn_a_good_policy(name):
-    run = qviz.Run(name).train(3000 if "lake" in name else 600)
-    best = qviz.solve(name).start_value
+    run = qviz.Run(name).train(3000 if "lake" in name or name in ("taxi", "windy-gusts") else 600)
+    best = qviz.solve(run.world).start_value
     assert run.greedy_value() >= best - 0.25 * abs(best)

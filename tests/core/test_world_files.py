@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from qviz import InputError, load_world, parse_world
 from qviz.settings import check_settings
 from qviz.worlds import BUILT_IN, GridWorld, world_text
+from qviz.worlds.fields import clean_text
 from qviz.worlds.grid import Grid, Tile
-from qviz.worlds.reader import clean_text
-from tests.strategies import changeable_settings, maps, worlds
+from tests.strategies import changeable_settings, maps, richer_worlds, worlds
 
 CLEAN = parse_world("S.#\n..G").grid
 
@@ -181,7 +181,7 @@ def test_a_world_from_another_process_is_found_among_equal_ones():
         ('map = "SG"\nslip = 2', "slip must be a number from 0 to 1, not 2"),
         ('map = "SG"\nstep_reward = nan', "step_reward must be .* not nan"),
         ('map = "SG"\nwind = [1]', "wind must be a list of 2 numbers"),
-        ('map = "SG"\nformat = 2', "needs a newer qviz"),
+        ('map = "SG"\nformat = 3', "needs a newer qviz"),
         ('map = "SG"\n[suggested]\nalpha = 7', "alpha must be a number from 0 to 1"),
         ('map = "SG"\n[tiles]\nG = { then = "stop" }', "'stop'.* end, restart, exit"),
         ('[tiles]\nG = "wall"\nmap = "SG"', r"map is under \[tiles\]"),
@@ -243,14 +243,20 @@ def test_a_file_that_is_not_unicode_is_named(tmp_path):
 
 
 rewards = st.floats(-1e9, 1e9)
-tiles = st.builds(Tile, st.sampled_from(["reward", "end", "restart", "exit"]), rewards)
+tiles = st.builds(Tile, st.sampled_from(["reward", "end", "restart", "exit"]), rewards, st.just(0))
+
+
+@given(richer_worlds())
+def test_a_richer_world_to_text_and_back_is_the_same_world(world):
+    assert parse_world(world_text(world)) == world
 
 
 @given(worlds(), st.text(max_size=100), st.text(), st.lists(tiles), rewards, changeable_settings)
 def test_a_world_to_text_and_back_is_the_same_world(world, name, about, extra, step, suggested):
     mixed = (*world.grid.tiles, *(tile for tile in extra for _ in range(world.grid.width)))
     grid = replace(world.grid, tiles=mixed[: world.grid.width * 100], step_reward=step)
-    name, about = clean_text("name", name) or "Mine", clean_text("description", about)
+    grid = replace(grid, has_format_1_exits=False)
+    name, about = clean_text("name", name) or "Mine", clean_text("description", about, 2000)
     world = GridWorld(name, grid, about, check_settings(suggested))
     assert parse_world(world_text(world)) == world
 

@@ -8,6 +8,7 @@ import pytest
 import qviz
 from qviz.experiment import run_experiment
 from qviz.experiment.classics import CLASSICS
+from qviz.experiment.measures import EXACT_MEASURES
 from qviz.experiment.paths import typical_path
 from qviz.experiment.statistics import mean_and_margin, score
 from qviz.figures.colours import LIGHT
@@ -17,7 +18,7 @@ from qviz.figures.comparison.curves import curves
 @cache
 def trials_of(name):
     experiment = CLASSICS[name].spec.plan()
-    exact = CLASSICS[name].measure not in ("return", "steps")
+    exact = CLASSICS[name].measure in EXACT_MEASURES
     return run_experiment(experiment, experiment.samples if exact else ()).trials
 
 
@@ -92,3 +93,9 @@ def test_the_error_stops_falling_unless_alpha_fades():
     constant, fading = errors
     assert constant[-10:].mean() > 0.9 * constant[10:20].mean()
     assert fading[-1] < min(constant[-1] / 4, 0.8 * fading[10])
+
+
+def test_q_learning_goes_left_for_scores_of_episodes_and_double_q_learning_soon_stops():
+    one, two = (t.measured("first_move")[1].mean(axis=0) for t in trials_of("Maximisation bias"))
+    assert one[10:60].min() > 60
+    assert two[30:].max() < 30

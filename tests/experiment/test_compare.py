@@ -160,3 +160,22 @@ def test_two_contenders_open_in_the_lab_as_the_runs_that_were_scored():
     assert is_whole
     for run, trials in zip(qviz.open_runs(address_of(bookmark)), chosen, strict=True):
         assert run.episodes["return"].tolist() == trials.measured("return")[1][2].tolist()
+
+
+@pytest.mark.parametrize("world", ["blocking-maze", "teleports"])
+def test_total_reward_against_steps_is_that_of_the_same_runs_stepped_there(world):
+    results = run_experiment(plan(world, ["q-learning", "sarsa"], seeds=2, episodes=30))
+    assert default_measure(results) == "total_reward"
+    (steps, totals), (same_steps, _) = (t.measured("total_reward") for t in results.trials)
+    assert (steps == same_steps).all()
+    run = qviz.Run(world, seed=1)
+    for step, total in list(zip(steps, totals[1], strict=True))[::10]:
+        assert run.seek(step).updates()["reward"].sum() == total
+
+
+def test_exact_measures_are_against_the_world_of_the_moment_and_of_the_sweep():
+    given = {"algorithms": "dyna-q", "seeds": 2, "episodes": 40, "exact": True}
+    rows = qviz.compare("blocking-maze", slip=[0, 0.2], **given)
+    for row in rows.iloc[::13].itertuples():
+        run = qviz.Run("blocking-maze", "dyna-q", seed=row.seed, slip=row.slip).train(row.episode)
+        assert row.error == pytest.approx(qviz.solve(run.world).error(run.q))

@@ -7,7 +7,7 @@ import pytest
 
 import qviz
 from qviz.experiment import plan, run_experiment
-from qviz.experiment.statistics import MEASURES, mean_goodness
+from qviz.experiment.statistics import mean_goodness, measures_for
 from qviz.figures.colours import LIGHT
 from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.scale import returns_worth_showing
@@ -82,7 +82,7 @@ def test_tiny_and_huge_numbers_have_no_si_prefix():
 
 
 @pytest.mark.parametrize("more", [{}, {"alpha": [0.1, 0.5]}])
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", measures_for(qviz.load_world("starter")))
 def test_the_largest_first_values_are_drawn_in_units_that_plotly_can_hold(measure, more):
     results = results_of(initial_q=[-1.7e308, 0, 1e308], **more)
     for figure in charts(results, measure):
@@ -90,8 +90,7 @@ def test_the_largest_first_values_are_drawn_in_units_that_plotly_can_hold(measur
         numbers.append(figure["layout"]["yaxis"]["range"] or 0)
         assert all((np.abs(each) < PLOTLYS_LARGEST).all() for each in numbers)
         assert ("units of 1e30" in str(figure)) == (measure in ("start_value", "error"))
-    world = results.experiment.world
-    assert np.isfinite([mean_goodness(world, each, measure) for each in results.trials]).all()
+    assert np.isfinite([mean_goodness(each, measure) for each in results.trials]).all()
 
 
 @pytest.mark.parametrize("more", [{}, {"epsilon": [0.1, 0.5]}])
@@ -109,10 +108,7 @@ def test_a_sweep_leaves_a_gap_where_values_are_unbounded():
     band, line = charts(results, "error")[1]["data"]
     assert np.isnan(line["y"]).tolist() == [False, False, True]
     assert band["x"] == [0.5, 0.9, 0.9, 0.5]
-    assert (
-        min(results.trials, key=lambda t: mean_goodness(PAYING_LOOP, t, "error"))
-        is results.trials[2]
-    )
+    assert min(results.trials, key=lambda t: mean_goodness(t, "error")) is results.trials[2]
 
 
 def test_seeds_are_ranked_only_if_the_measure_tells_them_apart():

@@ -6,10 +6,10 @@ import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.experiment import plan, run_experiment
 from qviz.experiment.paths import greedy_walk
-from qviz.experiment.statistics import MEASURES
+from qviz.experiment.statistics import measures_for
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.comparison.curves import curves
-from qviz.figures.comparison.path_map import path_map
+from qviz.figures.comparison.path_map import has_path_map, path_map
 from qviz.figures.comparison.sweep import sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import score_table, with_margin
 from qviz.worlds import BUILT_IN
@@ -53,8 +53,8 @@ def test_a_heatmap_puts_each_mean_at_its_two_settings():
 def test_every_world_and_measure_gives_valid_figures_from_a_single_episode(world):
     results = results_of(world, "sarsa", 1, 1, gamma=[0, 1])
     experiment, shown = results.experiment, results.trials
-    figures = [path_map(experiment, shown, DARK)]
-    for measure in MEASURES:
+    figures = [path_map(experiment, shown, DARK)] if has_path_map(experiment.world) else []
+    for measure in measures_for(experiment.world):
         figures += [curves(experiment, shown, measure, DARK), sweep_lines(results, measure, DARK)]
         assert "SARSA, γ 1</th>" in score_table(experiment, shown, measure, DARK)
     assert all(go.Figure(figure).data for figure in figures)

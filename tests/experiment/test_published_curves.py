@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import qviz
+from qviz.experiment import plan, run_experiment
 
 
 def assert_agrees(per_seed, mean, error):
@@ -37,3 +38,18 @@ def test_sarsas_steps_to_finish_170_windy_episodes():
 def test_dyna_qs_steps_in_the_maze(planning, steps):
     rows = qviz.compare("maze", ["dyna-q"], seeds=200, episodes=10, planning_steps=planning)
     assert_agrees(per_seed(rows, "steps", 3, 10), *steps)
+
+
+def test_how_often_each_goes_left_in_the_maximisation_bias_example():
+    experiment = plan("max-bias", ["q-learning", "double-q"], seeds=1500, episodes=300)
+    shares = [(93, 12), (31, 6.5)]  # From an independent loop, over 4,000 runs.
+    for trials, expected in zip(run_experiment(experiment).trials, shares, strict=True):
+        left = trials.measured("first_move")[1]
+        assert ((left == 100) == (trials.episodes["steps"] == 2)).all()
+        assert (left[:, 10:30].mean(), left[:, 280:].mean()) == pytest.approx(expected, abs=2)
+
+
+def test_dyna_qs_goals_long_after_the_shortcut_opens():
+    (trials,) = run_experiment(plan("shortcut-maze", "dyna-q", seeds=16, episodes=450)).trials
+    ends = trials.episodes["steps"].cumsum(axis=1)
+    assert np.median(((ends > 5000) & (ends <= 6000)).sum(axis=1)) == pytest.approx(56.1, abs=2.5)

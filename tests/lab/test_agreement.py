@@ -8,14 +8,14 @@ import pytest
 
 import qviz
 from qviz.algorithms import ALGORITHMS
-from qviz.figures.boards.cell_plan import wedge_outline
-from qviz.figures.boards.geometry import Geometry, joined
+from qviz.figures.boards.geometry import joined
+from qviz.figures.boards.map_geometry import MapGeometry
 from qviz.figures.boards.still import SLIDE, still_figure
 from qviz.figures.boards.views import views_for
 from qviz.figures.numbers import brief, exactly, fixed, plain, read_back
 from qviz.saved.link import pack_world
 from qviz.worlds.generate import random_maze
-from qviz.worlds.grid import ACTIONS
+from qviz.worlds.grid import DIRECTION_NAMES
 from tests.lab.viewer import Viewer
 
 VIEWS = [(name, view) for name, algorithm in ALGORITHMS.items() for view in views_for(algorithm)]
@@ -57,12 +57,8 @@ def agree(one, other):
 
 def wedges(viewer, run, entries):
     size = viewer.own["geometry"]["values"]
-    geometry = Geometry(run.world.grid, size["cellWidth"], size["cellHeight"])
-    lines = (
-        [geometry.within(state, point) for point in line]
-        for state, action in entries
-        for line in wedge_outline(geometry, action)
-    )
+    geometry = MapGeometry(run.world, size["cellWidth"], size["cellHeight"])
+    lines = (line for entry in entries for line in geometry.wedge_outline(*entry))
     return {axis: list(points) for axis, points in joined(lines).items()}
 
 
@@ -131,8 +127,8 @@ def assert_equation_matches_rows(viewer, run, before):
         assert agree(old, was) or any("in this step" in label for label in terms)
     sentence = viewer.told["sentence"].replace("*", "")
     place = run.world.place(state)
-    assert ACTIONS[action] in sentence.partition(place)[0][-30:] or (
-        f"{ACTIONS[action]} in {place}" in sentence
+    assert DIRECTION_NAMES[action] in sentence.partition(place)[0][-30:] or (
+        f"{DIRECTION_NAMES[action]} in {place}" in sentence
     )
 
 
@@ -166,7 +162,7 @@ def test_dyna_q_shows_the_value_after_planning_too():
 def test_monte_carlo_says_why_its_old_value_is_not_the_one_that_was_on_screen():
     viewer = Viewer(world="cliff", algorithm="monte-carlo", max_steps=3)
     for action in ("left", "left", "up"):
-        viewer.ask("steer", action=ACTIONS.index(action))
+        viewer.ask("steer", action=DIRECTION_NAMES.index(action))
     assert "working back to *left* in row 4, column 1" in viewer.told["sentence"]
     assert terms_of(viewer)["after 1 update in this step"] == "−1.000"
 

@@ -6,23 +6,25 @@ from hypothesis import strategies as st
 
 from qviz import InputError, load_world, parse_world, solve
 from qviz.exact.reachability import goal_reachability
-from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.arrangement import fit
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.colours import LIGHT
 from qviz.figures.words.world_report import world_report
 from qviz.worlds.draft import Draft
-from qviz.worlds.editing import FLOOR, START, WALL, resized
+from qviz.worlds.editing import resized
 from qviz.worlds.generate import random_lake, random_maze
-from qviz.worlds.grid import Tile
+from qviz.worlds.grid import FLOOR, START, WALL, Tile
 from qviz.worlds.menu import MOST_OWN, WorldMenu, title_of
-from tests.strategies import worlds
+from tests.strategies import richer_worlds, worlds
 
-tiles = st.sampled_from([FLOOR, WALL, START, Tile("end", -1.0), Tile("reward", 0.5)])
+tiles = st.sampled_from(
+    [FLOOR, WALL, START, Tile("end", -1.0), Tile("exit", 2.0), Tile("jump", 1.0)]
+)
 sides = st.integers(1, 6)
 edits = st.tuples(st.lists(st.integers(0, 35)), tiles) | st.tuples(sides, sides)
 
 
-@given(worlds(), st.lists(edits, max_size=8))
+@given(worlds() | richer_worlds(), st.lists(edits, max_size=8))
 def test_the_text_stays_in_step_and_every_edit_can_be_undone_and_redone(world, script):
     draft = Draft(world)
     for first, second in script:
@@ -30,7 +32,7 @@ def test_the_text_stays_in_step_and_every_edit_can_be_undone_and_redone(world, s
             if isinstance(second, Tile):
                 draft.paint(first, second)
             else:
-                draft.reshape(resized(draft.world.grid, first, second))
+                draft.resize(first, second)
         except InputError:
             pass
         assert parse_world(draft.text) == draft.world
@@ -49,7 +51,7 @@ def test_the_last_start_is_never_lost():
         draft.paint([3], WALL)
     draft.paint([2, 3], WALL)
     assert draft.world.grid.tiles == (FLOOR, FLOOR, WALL, START)
-    assert resized(draft.world.grid, 1, 3).tiles == (FLOOR, START, FLOOR)
+    assert resized(draft.world, 1, 3).grid.tiles == (FLOOR, START, FLOOR)
 
 
 def test_text_with_a_mistake_stays_until_it_is_mended_discarded_or_replaced():
@@ -179,6 +181,6 @@ def test_a_path_longer_than_the_usual_number_of_sweeps_is_still_solved():
 @pytest.mark.parametrize("size", [5, 30])
 def test_the_editors_picture_is_a_valid_figure_of_the_best_policy(size):
     world = random_maze(size, size, np.random.default_rng(0))
-    figure = go.Figure(solved_figure(world, 1, Geometry.fit(world.grid, 600, 400), LIGHT))
+    figure = go.Figure(solved_figure(world, 1, fit(world, 600, 400), LIGHT))
     arrows = sum(trace.x.count(None) for trace in figure.data if trace.name.startswith("arrows"))
     assert arrows == world.standable.sum()  # A maze has one best move from each cell.

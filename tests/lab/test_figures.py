@@ -10,7 +10,7 @@ import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.exact import try_to_solve
 from qviz.exact.path import greedy_path
-from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.arrangement import fit
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.boards.views import views_for
 from qviz.figures.colours import DARK, LIGHT, SHADES, contrast, fill, ink, value_scale
@@ -23,7 +23,7 @@ from qviz.lab.frame_encoder import FrameEncoder
 from qviz.lab.runs import Runs
 from qviz.saved import Bookmark
 from qviz.worlds import BUILT_IN
-from qviz.worlds.grid import ACTIONS
+from qviz.worlds.grid import DIRECTION_NAMES
 from tests.lab.viewer import Viewer
 from tests.strategies import worlds
 
@@ -86,7 +86,7 @@ def test_the_sentence_says_what_happened(world, actions, settings, words):
 def test_the_sentence_says_when_a_hand_move_replaces_a_choice_made_ahead():
     planned = qviz.Run(algorithm="sarsa").step().next_action
     words = told("starter", [None, (planned + 1) % 4], algorithm="sarsa")
-    assert f"dropping its own choice of {ACTIONS[planned]}" in words
+    assert f"dropping its own choice of {DIRECTION_NAMES[planned]}" in words
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -220,7 +220,7 @@ def lab_colour(colour):
 @pytest.mark.parametrize("world", ["starter", "cliff", "frozen-lake", "four-by-three"])
 def test_neighbours_along_the_best_path_differ_visibly(world, palette):
     solution = qviz.solve(world)
-    scale = value_scale(solution.world.grid, solution)
+    scale = value_scale(solution.world, solution)
     path = greedy_path(solution.world, solution.policy.astype(float))
     shades = [scale.shade(solution.values[move.state]) for move in path.moves]
     colours = np.array([lab_colour(fill(palette, shade)) for shade in shades])
@@ -231,7 +231,7 @@ def test_neighbours_along_the_best_path_differ_visibly(world, palette):
 
 @given(worlds(), finite, finite)
 def test_a_larger_value_never_has_a_lower_shade(world, one, other):
-    scale = value_scale(world.grid, try_to_solve(world, 0.9)[0])
+    scale = value_scale(world, try_to_solve(world, 0.9)[0])
     assert scale.shade(min(one, other)) <= scale.shade(max(one, other))
     assert scale.shade(one) * np.sign(one) >= 0
 
@@ -315,7 +315,7 @@ def test_a_run_gives_a_plotly_figure_with_its_values(world):
     run = qviz.Run(world).train(3)
     figure = run.figure()
     assert isinstance(figure, go.Figure)
-    assert fixed(run.q[run.state, 0]) in "".join(figure.data[-2].hovertext)
+    assert fixed(run.q[run.last.state, run.last.action]) in "".join(figure.data[-2].hovertext)
 
 
 @pytest.mark.parametrize(
@@ -323,7 +323,7 @@ def test_a_run_gives_a_plotly_figure_with_its_values(world):
 )
 def test_the_editor_writes_every_exact_value(world, text):
     world = qviz.load_world(world)
-    geometry = Geometry.fit(world.grid, 640, 420)
+    geometry = fit(world, 640, 420)
     traces = solved_figure(world, world.suggested["gamma"], geometry, LIGHT)["data"]
     words = [w for trace in traces if trace["name"].startswith("numbers") for w in trace["text"]]
     assert text in words

@@ -39,7 +39,8 @@ def test_playing_to_a_step_shows_just_what_opening_it_shows(world, algorithm, vi
     )
     viewer.go_to(40).slide("gamma", 0.5).ask("play", start=30, speed=speed)
     assert viewer.screen == viewer.reopened()
-    viewer.go_to(35).slide("epsilon", 1.0).ask("steer", action=2).ask("jump", episode=2)
+    viewer.go_to(35).slide("epsilon", 1.0).ask("steer", action=2).ask("paint", cell=1)
+    viewer.slide("slip", 0.3).ask("jump", episode=2)
     assert viewer.screen == viewer.reopened()
 
 
@@ -125,7 +126,7 @@ def test_relearning_at_the_start_trains_enough_to_show_something(world):
     for viewer in (Viewer(world=world).ask("relearn"), Viewer(world=world, relearn="on")):
         run = viewer.finish_jump().run
         assert run.finished_episodes >= 100
-        assert np.count_nonzero(run.q.max(axis=1)) >= 5
+        assert np.count_nonzero(run.q.max(axis=1)) >= min(5, run.world.standable.sum() - 1)
 
 
 def test_a_run_too_long_to_relearn_at_once_comes_in_pieces_to_the_same_end(monkeypatch):
@@ -205,7 +206,7 @@ def test_a_new_lab_asks_for_the_players_link_and_goes_on_from_it():
 def test_a_file_that_is_refused_leaves_the_run_as_it_was():
     viewer = Viewer().go_to(50).slide("alpha", 0.1)
     recipe = viewer.run.recipe
-    viewer.ask("open", file=b64encode(b'{"format": 2}').decode())
+    viewer.ask("open", file=b64encode(b'{"format": 3}').decode())
     assert "needs a newer qviz" in viewer.answer["problem"]
     assert (viewer.run.recipe, "isNewRun" in viewer.answer) == (recipe, False)
 

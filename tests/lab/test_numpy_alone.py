@@ -52,6 +52,9 @@ ask("judge", needs=[{"fact": "episodes", "at_least": 1}])
 for kind in ("run", "q-table", "episodes", "updates", "png", "qr", "animation"):
     ask("export", kind=kind, until=5, text="link")
 ask("learners", two=True), ask("test"), ask("export", kind="svg"), ask("reset")
+ask("paint", cell=0)
+for world in ("taxi", "rooms", "gym:FrozenLake-v1"):
+    ask("open", link=f"world={world}&step=20"), ask("export", kind="run")
 ask("open", link="world=cliff")
 ask("relearn", settings={"alpha": 0.25}, episodes=50)
 assert not unused, unused

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import qviz
 from qviz import Run, parse_world
 from qviz.exact import try_to_solve
-from qviz.exact.path import greedy_path, landing, walk
+from qviz.exact.path import greedy_path, walk
 from qviz.figures.words.path import path_summary
 from qviz.lab.trouble import is_in_trouble
 from qviz.saved.options import PageOptions
@@ -100,7 +100,7 @@ def test_a_path_is_called_the_best_only_if_it_earns_the_best(world, episodes):
     path, words = greedy_path(world, run.q), summary(world, run.q, 0.9)
     assert [move.state for move in path.moves] == [
         path.start,
-        *(landing(world, m) for m in path.moves),
+        *(world.travel(m).landing for m in path.moves),
     ][:-1]
     if path.chance is None and path.end == "goal":
         means = (world.mdp.probability * world.mdp.reward).sum(axis=2)

@@ -18,6 +18,8 @@ class Viewer(LocalPlayer):
         if "scene" in answer:
             self.scene, self.channels = answer["scene"], defaultdict(dict)
         for frame in answer.get("frames", []):
+            if "scene" in frame:
+                self.scene, self.channels = frame["scene"], defaultdict(dict)
             self.step = frame["step"]
             for name, marks in frame["patch"].items():
                 merged = self.channels[name] | marks

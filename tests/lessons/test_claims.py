@@ -144,7 +144,7 @@ def test_one_episode_teaches_q_learning_one_cell_and_monte_carlo_all_five():
 
 def test_the_spread_can_be_seen_with_the_seed_that_students_get():
     def cells_seen(run):
-        scale = value_scale(run.world.grid, qviz.solve(run.world))
+        scale = value_scale(run.world, qviz.solve(run.world))
         return sum(scale.shade(best) > 0 and brief(best) != ".00" for best in run.q.max(axis=1))
 
     run = begin("bootstrapping")

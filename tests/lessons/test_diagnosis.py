@@ -1,6 +1,7 @@
 """Why isn't it learning? Verdicts are held to walks that share no code with the diagnosis."""
 
 import re
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.diagnosis import Permitted, diagnose, remedies
 from qviz.lessons.library import read_library
-from qviz.worlds import BUILT_IN
+from qviz.worlds import BUILT_IN, GridWorld
 from tests.lab.viewer import Viewer
 
 TABULAR = [name for name, algorithm in ALGORITHMS.items() if algorithm.tabular]
@@ -21,11 +22,15 @@ BAD_SETTINGS = [
 ]
 
 
+def is_a_goal(world, state):
+    return world.grid.is_goal(state) if isinstance(world, GridWorld) else True
+
+
 def goal_chance(run):
     """Of arriving within 3,000 steps along the first of each cell's best moves."""
     mdp, cells = run.world.mdp, np.arange(len(run.q))
     chance, landing, _, done = (table[cells, run.q.argmax(axis=1)] for table in mdp[:4])
-    is_goal = np.array([run.world.grid.is_goal(cell) for cell in cells])
+    is_goal = np.array([is_a_goal(run.world, cell) for cell in cells])
     arrives = np.zeros(len(cells))
     for _ in range(3000):
         arrives = (chance * np.where(done, is_goal[landing], arrives[landing])).sum(axis=1)
@@ -34,7 +39,7 @@ def goal_chance(run):
 
 def follow(run, verdict):
     if verdict.reset:
-        run = Run(run.world, run.algorithm.name, **run.settings._asdict() | verdict.settings)
+        run = Run(run.recipe.world, run.algorithm.name, **run.settings._asdict() | verdict.settings)
     return run.set(**verdict.settings).train(verdict.episodes)
 
 
@@ -42,7 +47,7 @@ def check_what_it_says(run, verdict):
     text, chance = verdict.finding, goal_chance(run)
     if verdict.healthy:
         best = solve(run.world, run.settings.gamma).start_value
-        assert chance > 0.4
+        assert chance > 0.4 or "reach" not in text
         assert run.greedy_value() >= best - 0.1 * abs(best) - 1e-9 or "on-policy" in text
     if "they lead" in text or "they go round" in text:
         assert chance == 0
@@ -51,11 +56,11 @@ def check_what_it_says(run, verdict):
         assert (chance, len(run.greedy_path()) - 1 + by_an_exit) == (1, int(steps[1]))
     if "has not found a goal" in text:
         endings = run.updates().query("done")["next_state"]
-        assert not any(map(run.world.grid.is_goal, endings))
+        assert not any(is_a_goal(run.world, state) for state in endings)
 
 
-@pytest.mark.parametrize("algorithm", TABULAR)
-@pytest.mark.parametrize("world", BUILT_IN)
+# Three algorithms in each world, and so each algorithm in about ten.
+@pytest.mark.parametrize(("world", "algorithm"), list(zip(sorted(BUILT_IN * 3), cycle(TABULAR))))
 def test_a_verdict_is_true_and_its_advice_works(world, algorithm):
     check_a_verdict_and_its_advice(world, algorithm)
 

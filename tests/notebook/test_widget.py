@@ -156,8 +156,8 @@ def test_copies_of_the_run_leave_the_page_alone():
 
 
 def test_what_cannot_be_shown_is_refused_with_its_cause(monkeypatch):
-    with pytest.raises(InputError, match="cannot draw"):
-        qviz.Lab("gym:CliffWalking-v1")
+    with pytest.raises(InputError, match="at most 200 actions"):
+        qviz.Lab(qviz.world_from_arrays([[[1]]] * 201, [1]))
     with pytest.raises(InputError, match="Did you mean alpha"):
         qviz.Lab(lr=0.1)
     monkeypatch.setattr(qviz, "find_spec", lambda name: None)

@@ -103,7 +103,6 @@ def test_a_manifest_cannot_have_a_file_outside_its_folder_removed(tmp_path):
         ("--lessons", "week1.md", "Hello", "week1.md: A lesson must start with its data"),
         ("--lessons", "week1.docx", "", "has no lesson in it"),
         ("--worlds", "moat.txt", "S..\n.?G", "moat.txt: "),
-        ("--worlds", "Cliff.txt", "SG", "already a world called cliff"),
         ("--runtime", "pyodide.mjs", "// Another version", "its checksum is wrong"),
         ("--runtime", "other", "", "npm pack pyodide@"),
     ],

@@ -17,6 +17,7 @@ from qviz.publish.files import unzipped, write_tree
 from qviz.site import own_code
 from qviz.site.host import SiteHost
 from qviz.worlds import BUILT_IN
+from qviz.worlds.catalogue import NAMES
 from qviz.worlds.named import teachers_worlds
 
 SIGNATURE = "def update_q(Q, s, a, r, s2, alpha, gamma):\n"
@@ -117,8 +118,9 @@ def test_a_teachers_worlds_reach_the_site_whole(tmp_path):
             "key": "bare",
             "name": "Bare",
             "description": "",
+            "unused": [],
         }
-    assert len(json.loads(files["controls.json"])["worlds"]) == 2 * len(BUILT_IN) + 1
+    assert len(json.loads(files["controls.json"])["worlds"]) == len(NAMES) + len(BUILT_IN) + 1
 
 
 def test_a_number_that_a_browser_cannot_read_is_null_and_text_is_left_alone():

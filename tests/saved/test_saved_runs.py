@@ -39,6 +39,21 @@ def test_a_format_1_file_and_link_give_their_q_table(algorithm, tmp_path):
         assert_is_the_stored_table(run)
 
 
+@pytest.mark.parametrize("kind", ["grid", "graph", "taxi", "lake"])
+def test_a_format_2_file_and_link_give_their_q_tables(kind, tmp_path):
+    tables = json.loads((EXAMPLES / "format-2-q-tables.json").read_text())[kind]
+    text, link = (
+        (EXAMPLES / f"format-2-{kind}{end}").read_text() for end in (".json", "-link.txt")
+    )
+    for algorithm, learned in tables.items():
+        (tmp_path / "run.json").write_text(text.replace("q-learning", algorithm))
+        for source in (tmp_path / "run.json", link.replace("q-learning", algorithm)):
+            run = open_run(source)
+            assert run.recipe.world == load_world(EXAMPLES / f"format-2-{kind}.toml")
+            # The entries that were tried, in order. Taxi's whole table would be long.
+            np.testing.assert_allclose(run.q[run.visits > 0], learned, rtol=1e-9, atol=1e-12)
+
+
 def test_a_stored_file_and_link_of_two_learners_give_both_runs():
     link = (EXAMPLES / "format-1-two-learners-link.txt").read_text()
     for source in (EXAMPLES / "format-1-two-learners.json", link):
@@ -78,7 +93,7 @@ def test_a_recipe_too_long_for_a_query_goes_after_the_hash_and_still_opens():
     run, rng = Run(), np.random.default_rng(0)
     for _ in range(700):
         run.set(alpha=rng.random()).step()
-    assert "/#format=1" in link_to(run)
+    assert "/#format=2" in link_to(run)
     assert open_run(link_to(run)).recipe == run.recipe
 
 
@@ -94,7 +109,7 @@ def packed(data):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format=1", "format=2", "needs a newer qviz"),
+        ("format=1", "format=3", "needs a newer qviz"),
         ("step=300", "step=1000000000", "step must be a whole number from 0 to 1,000,000"),
         ("&seed=5", "", "it has no seed"),
         ("seed=5", "seed=5&world=cliff", "cannot also name a world"),
@@ -113,7 +128,7 @@ def test_a_damaged_newer_or_oversized_link_is_refused_with_the_cause(old, new, m
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"format": 2}, "needs a newer qviz"),
+        ({"format": 3}, "needs a newer qviz"),
         ({"step": 10**9}, "step must be a whole number from 0 to 1,000,000"),
         ({"steps": 1}, "Unknown key 'steps'"),
         ({"algorithm": None}, "Unknown algorithm"),
@@ -122,6 +137,9 @@ def test_a_damaged_newer_or_oversized_link_is_refused_with_the_cause(old, new, m
         ({"changes": [{"step": 5}, {"step": 5}]}, "step 5 is out of order"),
         ({"changes": [{"step": 5, "seed": 1}]}, "seed cannot change in the middle"),
         ({"changes": [{"step": 5, "move": 9}]}, "Unknown move 9"),
+        ({"changes": [{"step": 5, "paint": {"99": "wall"}}]}, "cells 0 to 11, not 99"),
+        ({"changes": [{"step": 5, "paint": {"0": "wall", "8": "wall"}}]}, "needs a start"),
+        ({"changes": [{"step": 5, "paint": {"7": "floor"}}]}, "cannot change during a run"),
         ({"world": [" " * 5_000_000]}, "at most 5 MB"),
     ],
     ids=lambda value: str(value)[:20],
@@ -154,10 +172,6 @@ def test_a_file_saved_again_by_an_editor_still_opens(encoding, tmp_path):
 
 
 def test_what_could_not_be_opened_again_is_not_saved(tmp_path):
-    for run, why in [
-        (Run().seek(1_000_001), "can reach step"),
-        (Run("gym:Taxi-v4"), "no qviz map"),
-    ]:
-        with pytest.raises(InputError, match=why):
-            save_run(run, tmp_path / "run.json")
+    with pytest.raises(InputError, match="can reach step"):
+        save_run(Run().seek(1_000_001), tmp_path / "run.json")
     assert not list(tmp_path.iterdir())

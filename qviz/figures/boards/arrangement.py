@@ -2,8 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from qviz.figures.boards.geometry import WIDE_WORLD, Geometry
-from qviz.worlds.grid import Grid
+from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.graph_geometry import GraphGeometry, is_a_line, is_drawn
+from qviz.figures.boards.map_geometry import MapGeometry, is_wide
+from qviz.worlds import GraphWorld, MapWorld, World
 
 HEADING = 26  # Pixels above each board.
 GAP = 14
@@ -19,35 +21,50 @@ class Arrangement(NamedTuple):
     values: Geometry
 
 
-def arrange(grid: Grid, width: int, height: int, alone: bool = False) -> Arrangement:
+def fit(world: World, width: int, height: int) -> Geometry:
+    if isinstance(world, MapWorld):
+        return MapGeometry.fit(world, width, height)
+    assert isinstance(world, GraphWorld)
+    return GraphGeometry.fit(world, width, max(height, 1))
+
+
+def arrange(world: World, width: int, height: int, alone: bool = False) -> Arrangement:
     """Side by side, or stacked for a wide world or a tall space. `alone` sizes each to fill it."""
-    if alone or (grid.width < WIDE_WORLD * grid.height and width >= height):
-        board = Geometry.fit(grid, width if alone else (width - GAP) // 2, height - HEADING)
+    if not is_drawn(world):
+        return Arrangement("column", fit(world, width, 0), fit(world, width, height - 2 * HEADING))
+    if alone or (not _is_wide(world) and width >= height):
+        board = fit(world, width if alone else (width - GAP) // 2, height - HEADING)
         return Arrangement("row", board, board)
 
     def split(share: float) -> Arrangement:
         room = height - 2 * HEADING
-        world = Geometry.fit(grid, width, int(room * share))
-        return Arrangement("column", world, Geometry.fit(grid, width, room - world.height))
+        board = fit(world, width, int(room * share))
+        return Arrangement("column", board, fit(world, width, room - board.height))
 
     # The world gives up some height if that lets the Q-values show their numbers.
     splits = [split(share) for share in WORLD_SHARES]
     return next((split for split in splits if split.values.wedge_digits), splits[0])
 
 
-def arrange_two(grid: Grid, width: int, height: int, with_equation: bool) -> Arrangement:
+def arrange_two(world: World, width: int, height: int, with_equation: bool) -> Arrangement:
     """A board and a summary for each of two learners, whichever way gives the larger cells."""
     summary = SUMMARY_HEIGHT + EQUATION_HEIGHT * with_equation
     half = (height - GAP // 2) // 2
     if width < NARROW:
-        board = Geometry.fit(grid, width, max(half - summary, width // 2))
+        board = fit(world, width, max(half - summary, width // 2))
         return Arrangement("column", board, board)
-    across = Geometry.fit(grid, (width - GAP) // 2, height - HEADING - summary - 4)
-    down = Geometry.fit(grid, width - SUMMARY_WIDTH - GAP, half - HEADING)
-    if half >= summary + HEADING and _cell_area(down) > _cell_area(across):
+    across = fit(world, (width - GAP) // 2, height - HEADING - summary - 4)
+    down = fit(world, width - SUMMARY_WIDTH - GAP, half - HEADING)
+    if isinstance(across, MapGeometry) and isinstance(down, MapGeometry):
+        is_better_down = down.cell_width * down.cell_height > across.cell_width * across.cell_height
+    else:
+        is_better_down = is_drawn(world) and _is_wide(world)
+    if half >= summary + HEADING and is_better_down:
         return Arrangement("column", down, down)
     return Arrangement("row", across, across)
 
 
-def _cell_area(board: Geometry) -> int:
-    return board.cell_width * board.cell_height
+def _is_wide(world: World) -> bool:
+    if isinstance(world, MapWorld):
+        return is_wide(world.grid)
+    return isinstance(world, GraphWorld) and is_a_line(world)

@@ -1,79 +1,129 @@
-"""What the two boards share: shaded cells and numbers, over the scenery."""
+"""What the two boards share: shaded states and numbers, among the scenery."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from qviz.figures.boards.geometry import Geometry, Point
+from qviz.figures.boards.graph_geometry import GraphGeometry
+from qviz.figures.boards.graph_scenery import GraphScenery
+from qviz.figures.boards.map_geometry import MapGeometry
+from qviz.figures.boards.map_scenery import MapScenery
 from qviz.figures.boards.scenery import Scenery
+from qviz.figures.boards.taxi_scenery import TaxiScenery
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import SHADES, Palette, ValueScale, fill, ink
+from qviz.figures.colours import SHADES, Palette, ValueScale, fill, inks
 from qviz.figures.moment import Moment
 from qviz.figures.traces import areas, figure, pixel_axes, texts
+from qviz.worlds import TaxiWorld
 
 TEXTS_PER_TRACE = 4
 NUMBER_TRACES = 40  # Many more would make the first drawing slow.
+BLANK = "\N{NO-BREAK SPACE}"  # A label that stays in place is far quicker to rewrite than to make.
 
 
-class Board(Scenery, ABC):
-    """A board that is updated cell by cell.
+def scenery_for(geometry: Geometry, palette: Palette) -> Scenery:
+    if isinstance(geometry, MapGeometry):
+        return (TaxiScenery if isinstance(geometry.world, TaxiWorld) else MapScenery)(
+            geometry, palette
+        )
+    assert isinstance(geometry, GraphGeometry)
+    return GraphScenery(geometry, palette)
+
+
+class Board(ABC):
+    """A board that is updated state by state.
 
     Plotly redraws a whole trace at once and text is slow, so numbers are spread over many traces.
     """
 
     panel: str
-    texts_per_cell: int
+    with_values: bool  # Whether it shows a value for each action.
 
     def __init__(self, geometry: Geometry, palette: Palette, scale: ValueScale) -> None:
-        super().__init__(geometry, palette, scale)
+        self.geometry, self.world = geometry, geometry.world
+        self.palette, self.scale, self.inks = palette, scale, inks(palette)
+        self.scenery = scenery_for(geometry, palette)
         self.cache_key = type(self), geometry, palette
-        self.inks = {shade: ink(palette, shade) for shade in range(-SHADES, SHADES + 1)}
-        per_trace = max(TEXTS_PER_TRACE // self.texts_per_cell, len(self.cells) // NUMBER_TRACES)
-        self.number_trace = {s: f"numbers {i // per_trace}" for i, s in enumerate(self.cells)}
-
-    @abstractmethod
-    def grid_lines(self) -> list[Json]:
-        """The fixed traces that go over the shades."""
+        self.layer, self.states = 0, geometry.states_in(0)  # Those that are on show.
+        per_trace = max(
+            1 if self.with_values else TEXTS_PER_TRACE, len(self.states) // NUMBER_TRACES
+        )
+        self._number_traces = {
+            self.cell_of(state): f"numbers {n // per_trace}" for n, state in enumerate(self.states)
+        }
 
     @abstractmethod
     def live_traces(self) -> list[Json]:
-        """The empty traces on top, which `paint_cell` and `paint_step` fill."""
+        """The empty traces on top, which `paint_state` and `paint_step` fill."""
 
     @abstractmethod
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+    def paint_state(self, canvas: Canvas, moment: Moment, state: int) -> None:
         """Draw what depends on one state's values."""
 
     @abstractmethod
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         """Draw what depends on the step just taken."""
 
+    def paint(self, canvas: Canvas, moment: Moment, changed: Sequence[int]) -> None:
+        """Bring it up to a moment, at which these states' values have changed."""
+        if (layer := moment.layer) != self.layer:
+            self.layer, self.states = layer, self.geometry.states_in(layer)
+            changed = self.states
+        for state in filter(self.shows, changed):
+            self.paint_state(canvas, moment, state)
+        self.paint_step(canvas, moment)
+
+    def shows(self, state: int) -> bool:
+        return state % self.geometry.layers == self.layer and bool(self.world.standable[state])
+
+    def cell_of(self, state: int) -> int:
+        """The owner of a state's marks, which it shares with the same cell's other layers."""
+        return state // self.geometry.layers
+
     def figure(self) -> Json:
         """The empty board, with no values and no agent."""
-        traces = [
-            *self.backdrop(),
-            *(*self.tiles(), *self.grid_lines(), *self.labels()),
-            *self.live_traces(),
-        ]
         width, height = self.geometry.width, self.geometry.height
-        return figure(traces, width, height, **pixel_axes(width, height))
+        return figure(self.traces(), width, height, **pixel_axes(width, height))
+
+    def traces(self) -> list[Json]:
+        scenery, with_values = self.scenery, self.with_values
+        return [
+            *self.backdrop(),
+            *(*scenery.fixtures(with_values), *self.fixtures(), *scenery.labels(with_values)),
+            *(*self.live_traces(), *scenery.live_traces()),
+        ]
 
     def backdrop(self) -> list[Json]:
         """The floor, and an empty trace for each shade."""
         shades = (shade for shade in range(-SHADES, SHADES + 1) if shade)
-        return [self.floor(), *(areas(f"shade {n}", fill(self.palette, n)) for n in shades)]
+        return [
+            *self.scenery.floor(self.with_values),
+            *(areas(f"shade {n}", fill(self.palette, n)) for n in shades),
+        ]
+
+    def fixtures(self) -> list[Json]:
+        """Any fixed traces of its own, which go over the shades."""
+        return []
 
     def number_traces(self) -> list[Json]:
-        names = dict.fromkeys(self.number_trace.values())
+        names = dict.fromkeys(self._number_traces.values())
         return [texts(name, self.geometry.font, self.palette.text) for name in names]
 
     def numbers(
-        self, points: Sequence[Point], words: list[str], shades: Sequence[int], bold: Sequence[int]
-    ) -> Json:
-        """A mark for a number trace. `bold` lists the words to stress."""
+        self,
+        state: int,
+        points: Sequence[Point],
+        words: list[str],
+        shades: Sequence[int],
+        bold: Sequence[int],
+    ) -> dict[str, Json]:
+        """A state's mark on its number trace. `bold` lists the words to stress."""
         x, y = zip(*points, strict=True)
-        return {
+        mark = {
             "x": x,
             "y": y,
             "text": words,
             "textfont.color": [self.inks[shade] for shade in shades],
             "textfont.weight": [700 if index in bold else 400 for index in range(len(words))],
         }
+        return {self._number_traces[self.cell_of(state)]: mark}

@@ -1,34 +1,39 @@
-"""Simpler boards for large worlds: only arrows on one, and one colour per cell on the other."""
+"""Simpler boards for large maps: only arrows on one, and one colour per cell on the other."""
+
+from functools import cached_property
 
 import numpy as np
 
 from qviz.figures.boards.cell_plan import CellPlan
-from qviz.figures.boards.geometry import Geometry, joined, toward
+from qviz.figures.boards.geometry import along, joined, rectangle
+from qviz.figures.boards.map_board import MapBoard
+from qviz.figures.boards.map_geometry import MapGeometry
+from qviz.figures.boards.map_scenery import MapScenery
 from qviz.figures.boards.value_board import ValueBoard
-from qviz.figures.boards.views import ValueView
-from qviz.figures.boards.world_board import StillWorldBoard, WorldBoard
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import SHADES, Palette, ValueScale, fill
+from qviz.figures.colours import SHADES, fill
 from qviz.figures.moment import Moment
 from qviz.figures.traces import areas, lines
+from qviz.rl.mdp import Ints
+from qviz.worlds.grid import STAY
 
-MOST_CELLS_IN_DETAIL = 300
 SMALLEST_ARROW_CELL = 8  # Pixels.
 
 
-class LargeWorldBoard(WorldBoard):
-    def cell_plan(self) -> CellPlan:
+class LargeMapBoard(MapBoard):
+    @cached_property
+    def plan(self) -> CellPlan:
         return CellPlan(min(self.geometry.cell_width, self.geometry.cell_height) * 0.44, None, 0)
 
     def backdrop(self) -> list[Json]:
-        return [self.floor()]
+        return self.scenery.floor()
 
     def number_traces(self) -> list[Json]:
         return []
 
     def arrow_traces(self) -> list[Json]:
         """An arrow trace for each row, so that a step redraws only a few arrows."""
-        rows = range(self.grid.height) if self._has_arrows else ()
+        rows = range(self.geometry.grid.height) if self._has_arrows else ()
         return [areas(f"arrows {row}", self.palette.muted) for row in rows]
 
     @property
@@ -38,22 +43,34 @@ class LargeWorldBoard(WorldBoard):
     def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
         if not (arrows and self._has_arrows):
             return {}
-        reach, centre = self.plan.reach, self.anchors[state]
+        geometry, reach, centre = self.geometry, self.reach, self.geometry.centre(state)
         back, half = (-0.6, 0.6) if len(arrows) == 1 else (0.2, 0.4)
         corners = ((back, half), (1, 0), (back, -half))
-        heads = ([toward(centre, a, x * reach, y * reach) for x, y in corners] for a in arrows)
-        return {f"arrows {state // self.grid.width}": joined(heads)}
+        heads = (
+            rectangle(centre, reach * 0.7, reach * 0.7)
+            if direction == STAY
+            else [
+                along(centre, geometry.heading(direction), x * reach, y * reach) for x, y in corners
+            ]
+            for direction in (self.world.directions[action] or 0 for action in arrows)
+        )
+        return {f"arrows {state // geometry.grid.width}": joined(heads)}
 
 
 class LargeValueBoard(ValueBoard):
-    def __init__(
-        self, geometry: Geometry, palette: Palette, scale: ValueScale, view: ValueView
-    ) -> None:
-        super().__init__(geometry, palette, scale, view)
-        self._shades = np.zeros((self.grid.height, self.grid.width), dtype=np.int64)
+    geometry: MapGeometry
+    scenery: MapScenery
+
+    @cached_property
+    def _shades(self) -> Ints:
+        return np.zeros((self.geometry.grid.height, self.geometry.grid.width), dtype=np.int64)
+
+    def traces(self) -> list[Json]:
+        fixed = *self.backdrop(), *self.scenery.tiles(), *self.scenery.labels()
+        return [*fixed, lines("updated", self.palette.updated, 2.5)]
 
     def backdrop(self) -> list[Json]:
-        grid, centre = self.grid, self.geometry.centre
+        grid, centre = self.geometry.grid, self.geometry.centre
         colours = [
             [i / (2 * SHADES), fill(self.palette, i - SHADES)] for i in range(2 * SHADES + 1)
         ]
@@ -68,13 +85,7 @@ class LargeValueBoard(ValueBoard):
             heatmap[axis] = [centre(cell * stride)[index] for cell in range(count)]
         return [heatmap]
 
-    def grid_lines(self) -> list[Json]:
-        return []
-
-    def live_traces(self) -> list[Json]:
-        return [lines("updated", self.palette.updated, 2.5)]
-
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
+    def paint_state(self, canvas: Canvas, moment: Moment, state: int) -> None:
         self.shade_cell(state, self.view.summarised(self.view.entries(moment, state)))
 
     def shade_cell(self, state: int, value: float) -> None:
@@ -90,31 +101,3 @@ class LargeValueBoard(ValueBoard):
         updated = self.view.outlines(moment).updated
         boxes = [self.geometry.box(updated[0], inset=-1.5)] if updated else []
         canvas.draw(self.panel, "step", {"updated": joined(boxes)} if boxes else {})
-
-
-def is_large(geometry: Geometry) -> bool:
-    return len(geometry.grid.tiles) > MOST_CELLS_IN_DETAIL
-
-
-def world_board(
-    geometry: Geometry,
-    palette: Palette,
-    scale: ValueScale,
-    mark_wrong: bool = False,
-    path_colour: str = "",
-) -> WorldBoard:
-    if is_large(geometry):
-        return LargeWorldBoard(geometry, palette, scale, path_colour=path_colour)
-    return WorldBoard(geometry, palette, scale, mark_wrong, path_colour)
-
-
-def still_world_board(geometry: Geometry, palette: Palette, scale: ValueScale) -> WorldBoard:
-    return (LargeWorldBoard if is_large(geometry) else StillWorldBoard)(geometry, palette, scale)
-
-
-def value_board(
-    geometry: Geometry, palette: Palette, scale: ValueScale, view: ValueView, all_numbers: bool
-) -> ValueBoard:
-    if is_large(geometry):
-        return LargeValueBoard(geometry, palette, scale, view)
-    return ValueBoard(geometry, palette, scale, view, all_numbers)

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 from qviz.figures.boards.arrangement import GAP, HEADING, arrange
 from qviz.figures.boards.board import Board
+from qviz.figures.boards.choosing import value_board, world_board
 from qviz.figures.boards.geometry import MARGIN, Geometry
-from qviz.figures.boards.large_boards import value_board, world_board
+from qviz.figures.boards.graph_geometry import is_drawn
 from qviz.figures.boards.table_picture import TablePicture
 from qviz.figures.boards.views import Q_VALUES, TABLE, WORLD, chosen_view
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.moment import Moment
-from qviz.figures.traces import CLEAR, figure, markers, pixel_axes, texts
+from qviz.figures.traces import CLEAR, as_typed, figure, markers, pixel_axes, texts
 from qviz.figures.words.contrast import learner_names
 from qviz.figures.words.path import path_summary
-from qviz.figures.words.table import TableRows
+from qviz.figures.words.stress import unstressed
+from qviz.figures.words.table import TableRows, action_title
 from qviz.run import Run
-from qviz.worlds.grid import ARROWS
 
 NOTEBOOK, SLIDE = (1000, 460), (1600, 760)  # Width and height, in pixels.
 HEADING_SIZE = 18
@@ -37,14 +38,15 @@ def still_figure(
     all_numbers: bool = True,
 ) -> Json:
     """One learner's world and its view of the values, or a view of each of two learners."""
-    plan, names = arrange(runs[0].world.grid, *room), learner_names(runs)
-    is_column, is_alone = plan.layout == "column", len(runs) == 1
+    plans, names = [arrange(run.world, *room) for run in runs], learner_names(runs)
+    is_column, is_alone = plans[0].layout == "column", len(runs) == 1
+    views = views if is_drawn(runs[0].world) else [TABLE] * len(runs)
     space = (room[0], room[1] // 2) if is_column else (room[0] // 2, room[1])
     marks_wrong = False
     if is_alone:
         name, values = chosen_view(runs[0].algorithm, views[0])
         runs, views, marks_wrong = [runs[0]] * 2, [WORLD, name], values.against_truth
-    geometries = plan.world, plan.values if is_alone else plan.world
+    geometries = plans[0].world, plans[0].values if is_alone else plans[1].world
     pictures = [
         _picture(
             run, view, geometry, space, all_numbers, marks_wrong, LIGHT.learners[n * (not is_alone)]
@@ -79,12 +81,14 @@ def _picture(
     colour: str,
 ) -> Picture:
     moment = Moment(run)
-    scale, size = value_scale(geometry.grid, moment.solution), (geometry.width, geometry.height)
+    scale, size = value_scale(run.world, moment.solution), (geometry.width, geometry.height)
     if wanted == WORLD:
-        board = world_board(geometry, LIGHT, scale, marks_wrong, colour)
-        traces = _traces(board, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
+        traces = []
+        if is_drawn(run.world):
+            board = world_board(geometry, LIGHT, scale, marks_wrong, colour)
+            traces = _traces(board, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
         summary = path_summary(run.world, moment.path, moment.solution)
-        return Picture(traces, *size, summary.replace("*", ""))
+        return Picture(traces, *size, as_typed(unstressed(summary)))
 
     chosen, view = chosen_view(run.algorithm, wanted)
     table, q_label = TableRows(run.world, LIGHT, scale, view), run.algorithm.captions.q_label
@@ -101,15 +105,15 @@ def _picture(
 
 def _traces(board: Board, table: TableRows, moment: Moment) -> list[Json]:
     """The board, with each cell's row of the table as its hover card."""
-    canvas, cards = Canvas(), []
-    for state in board.cells:
-        board.paint_cell(canvas, moment, state)
-        values = map("{} {}".format, ARROWS, table.row(moment, state)["texts"])
-        cards.append("<br>".join([board.grid.place(state), *values]))
-    board.paint_step(canvas, moment)
-    x, y = zip(*map(board.geometry.centre, board.cells), strict=True)
+    canvas, cards, world = Canvas(), [], board.world
+    board.paint(canvas, moment, board.states)
+    for state in board.states:
+        texts = table.row(moment, state)["texts"]
+        values = (f"{action_title(world, a, state)} {texts[a]}" for a in world.choices[state])
+        cards.append("<br>".join(map(as_typed, (world.place(state), *values))))
+    x, y = zip(*map(board.geometry.centre, board.states), strict=True)
     hover = markers("values", {"color": CLEAR}, x=x, y=y, hovertext=cards, hoverinfo="text")
-    return [*canvas.filled(board.panel, board.figure()["data"]), hover]
+    return [*canvas.filled(board.panel, board.traces()), hover]
 
 
 def _placed(traces: list[Json], heading: str, left: int, top: int) -> list[Json]:

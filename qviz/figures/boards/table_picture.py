@@ -1,17 +1,18 @@
 """The plain Q-table as Plotly traces, for an exported picture."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from math import ceil, sqrt
 
-from qviz.figures.boards.geometry import MARGIN, Point, Shape, joined
+from qviz.figures.boards.geometry import MARGIN, Point, Shape, joined, text_width
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK_INK
 from qviz.figures.moment import Moment
-from qviz.figures.traces import areas, lines, texts
+from qviz.figures.traces import areas, as_typed, lines, texts
 from qviz.figures.words.table import TableRows
 
 FONT = 17
-ROW_HEIGHT, PLACE_WIDTH, VALUE_WIDTH, GAP = 26, 190, 96, 24
+ROW_HEIGHT, GAP = 26, 24
 
 
 class TablePicture:
@@ -21,7 +22,9 @@ class TablePicture:
         """A large table may exceed `room`, but keeps about the same aspect ratio."""
         self._table, described = table, table.describe()
         self._headings, self._places = ["state", *described["actions"]], described["places"]
-        self._block_width = PLACE_WIDTH + VALUE_WIDTH * len(described["actions"]) + GAP
+        self._place_width = _width_for(self._places.values(), 17) + 36
+        self._value_width = _width_for(self._headings, 9)
+        self._block_width = self._place_width + self._value_width * len(described["actions"]) + GAP
         area = len(self._places) * ROW_HEIGHT * self._block_width
         across = round(sqrt(area * room[0] / room[1]) / self._block_width)
         self._rows = ceil(len(self._places) / max(across, 1))
@@ -35,12 +38,15 @@ class TablePicture:
         fills, words = defaultdict(list), []
         for block in range(self._blocks):
             for column, heading in enumerate(self._headings):
-                words.append((self._box(block, 0, column), f"<b>{heading}</b>", palette.text))
+                words.append(
+                    (self._box(block, 0, column), f"<b>{as_typed(heading)}</b>", palette.text)
+                )
         for state, place in self._places.items():
             row = self._table.row(moment, state)
-            words.append((self._cell(state, 0), f"<b>{state}</b>  {place}", DARK_INK))
-            for action, text in enumerate(row["texts"]):
-                box = self._cell(state, action + 1)
+            words.append((self._cell(state, 0), f"<b>{state}</b>  {as_typed(place)}", DARK_INK))
+            for action in self._table.world.choices[state]:
+                box, text = self._cell(state, action + 1), row["texts"][action]
+                text = f"{row['only']} {text}" if "only" in row else text
                 fills[row["fills"][action]].append(box)
                 stressed = f"<b>{text}</b>" if action in row["best"] else text
                 words.append((box, stressed, row["inks"][action]))
@@ -58,10 +64,15 @@ class TablePicture:
 
     def _box(self, block: int, row: int, column: int) -> Shape:
         """Its corners, clockwise from the top left and back to it."""
-        right = MARGIN + block * self._block_width + PLACE_WIDTH + column * VALUE_WIDTH
-        left, top = right - (VALUE_WIDTH if column else PLACE_WIDTH), MARGIN + row * ROW_HEIGHT
+        right = MARGIN + block * self._block_width + self._place_width + column * self._value_width
+        left = right - (self._value_width if column else self._place_width)
+        top = MARGIN + row * ROW_HEIGHT
         bottom = top + ROW_HEIGHT - 1
         return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
+def _width_for(words: Iterable[str], fewest_characters: int) -> int:
+    return round(text_width(max(fewest_characters, *map(len, words)), FONT) * 0.9) + 22
 
 
 def _written(words: list[tuple[Shape, str, str]]) -> Json:

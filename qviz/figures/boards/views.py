@@ -18,7 +18,7 @@ from qviz.saved.options import view_name
 class Entries(NamedTuple):
     """A state's numbers, one for each action."""
 
-    values: list[float]  # NaN where there is no value.
+    values: list[float]  # NaN where there is no value, or no such action.
     known: list[bool]  # False draws a dot: untried is not the same as zero.
     best: list[int]
 
@@ -79,7 +79,9 @@ class ValueView:
     def entries(self, moment: Moment, state: int) -> Entries:
         values = self.numbers(moment)[state].tolist()
         known = [visits > 0 or not self.learned for visits in moment.visits[state].tolist()]
-        best = self.best(moment, state) if self.best else best_actions(values)
+        if len(offered := moment.run.world.choices[state]) < len(values):
+            values = [value if action in offered else nan for action, value in enumerate(values)]
+        best = self.best(moment, state) if self.best else best_actions(values, offered)
         return Entries(values, known, [action for action in best if not isnan(values[action])])
 
 
@@ -88,7 +90,8 @@ def _none_best(moment: Moment, state: int) -> list[int]:
 
 
 def _optimal(moment: Moment, state: int) -> list[int]:
-    return best_actions(moment.solution.policy[state].tolist()) if moment.solution else []
+    solution, offered = moment.solution, moment.run.world.choices[state]
+    return best_actions(solution.policy[state].tolist(), offered) if solution else []
 
 
 def _errors(moment: Moment) -> Floats:

@@ -94,17 +94,19 @@ class Chart(ABC):
     def change_marks(
         self, changes: list[tuple[float, Change]], x: Span, y: Span
     ) -> dict[str, Json]:
-        """A line at each change. Where labels would collide, only the later one is kept."""
+        """A line at each change. Of labels that would collide or repeat, the later is kept."""
         if not changes:
             return {}
         per_pixel = (x[1] - x[0]) / max(self.width - LEFT_MARGIN - RIGHT_MARGIN - 30, 1)
         labels: Json = {"x": [], "y": [], "text": []}
         free_until = x[1]
         for at, change in sorted(changes, key=lambda placed: -placed[0]):
-            text = describe_settings(change.settings)
+            text = ", ".join(
+                filter(None, ("new map" * bool(change.tiles), describe_settings(change.settings)))
+            )
             width = (text_width(len(text), SMALLEST_FONT) * 0.9 + 6) * per_pixel
             left = at if at + width <= free_until else at - width
-            if left >= x[0] and left + width <= free_until:
+            if left >= x[0] and left + width <= free_until and [text] != labels["text"][-1:]:
                 labels["x"].append(left + width / 2)
                 labels["y"].append(y[1] - (y[1] - y[0]) * 0.08)
                 labels["text"].append(text)

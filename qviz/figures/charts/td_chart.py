@@ -65,7 +65,7 @@ class TDChart(Chart):
 
     def _paint_errors(self, canvas: Canvas, learner: int, moment: Moment) -> None:
         """Each error is a separate mark, so a frame sends only those added and removed."""
-        logged = moment.recent[:, -1].tolist()
+        logged = moment.recent("td_error")
         # Monte Carlo has no error until an episode ends.
         heights = [0.0] * (RECENT_STEPS - len(logged)) + [0.0 if isnan(e) else e for e in logged]
         errors = dict(enumerate(heights, learner * OWNERS_EACH + moment.run.steps + 1))

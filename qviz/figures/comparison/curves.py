@@ -1,4 +1,4 @@
-"""Learning curves: a measure against episodes, with a band for each contender."""
+"""Learning curves: a measure against episodes or steps, with a band for each contender."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -14,7 +14,9 @@ from qviz.figures.comparison.bands import Line, band_chart
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.comparison.layout import axis, banded
 from qviz.figures.comparison.scale import extent, first_points, returns_worth_showing
-from qviz.figures.numbers import group_means, plain
+from qviz.figures.numbers import describe_settings, group_means, plain
+from qviz.figures.traces import as_typed
+from qviz.settings import WORLD_SETTINGS
 from qviz.worlds import World
 
 MOST_UNGROUPED = 200
@@ -29,40 +31,67 @@ def curves(experiment: Experiment, shown: Sequence[Trials], measure: str, palett
         ends, values = group_means(values, gap)
         drawn.append(Line(contender_name(trials.contender), look, *mean_and_margin(values)))
 
-    means, last = np.array([line.mean for line in drawn]), experiment.episodes
-    across = banded("Episode" if gap == 1 else f"Episode, in groups of {gap:,}", len(values))
-    return band_chart(
+    means, last = np.array([line.mean for line in drawn]), int(episodes[-1])
+    unit = "Step" if measure == "total_reward" else "Episode"
+    across = banded(unit if gap == 1 else f"{unit}, in groups of {gap:,}", len(values))
+    figure = band_chart(
         drawn,
-        true_levels(experiment.world, shown, measure),
+        true_levels(shown, measure),
         measure,
         palette,
         x=episodes[ends - 1].tolist(),
         xaxis=axis(across, palette, range=[-0.01 * last, 1.02 * last]),
-        title=MEASURES[measure].meaning,
+        title=_meaning(shown, measure),
         span=returns_worth_showing(means) if measure == "return" else extent(means),
         settled_from=first_points(len(ends)),
     )
+    if unit == "Step":
+        steps = [change.step for change in experiment.world.changes if change.step < last]
+        _mark_changes(figure, steps, palette)
+    return figure
 
 
-def true_levels(world: World, shown: Sequence[Trials], measure: str) -> dict[str, float]:
+def _meaning(shown: Sequence[Trials], measure: str) -> str:
+    """Where there is one wrong way to begin, it is named."""
+    world, wrong = shown[0].world, set()
+    for trials in shown if measure == "first_move" else ():
+        solution = try_to_solve(world, trials.contender.settings.gamma)[0]
+        is_wrong = world.offered & ~solution.optimal if solution else world.offered
+        wrong.add(tuple(is_wrong[world.mdp.start > 0].nonzero()[1].tolist()))
+    if len(wrong) == 1 and len(actions := wrong.pop()) == 1 == np.count_nonzero(world.mdp.start):
+        return f"Episodes that begin with “{as_typed(world.actions[actions[0]])}”, %"
+    return MEASURES[measure].meaning
+
+
+def _mark_changes(figure: Json, steps: list[int], palette: Palette) -> None:
+    line = {"color": palette.muted, "width": 1.5, "dash": "3px,3px"}
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": line}
+    words = {"text": " the world changes", "yref": "paper", "y": 1, "xanchor": "left"}
+    figure["layout"]["shapes"] = [upright | {"x0": step, "x1": step} for step in steps]
+    figure["layout"]["annotations"] = [words | {"x": x, "showarrow": False} for x in steps[:1]]
+
+
+def true_levels(shown: Sequence[Trials], measure: str) -> dict[str, float]:
     """The exact values that the curves should converge to, by label."""
     if measure == "steps":
-        return _shortest_way(world)
+        return _shortest_way(shown[0].world) if len({t.world for t in shown}) == 1 else {}
     levels: dict[str, float] = {}
-    for contender in (trials.contender for trials in shown):
+    for trials in shown if measure in ("greedy_value", "start_value") else ():
+        world, contender = trials.world, trials.contender
         settings, swept = contender.settings, contender.swept
-        solution = try_to_solve(world, settings.gamma)[0]
-        if not solution or measure not in ("greedy_value", "start_value"):
+        if not (solution := try_to_solve(world, settings.gamma)[0]):
             continue
-        at_gamma = f" at γ {plain(settings.gamma)}" if "gamma" in swept else ""
+        named = describe_settings({n: swept[n] for n in swept if n in ("gamma", *WORLD_SETTINGS)})
+        at = f" at {named}" if named else ""
+        at += " in the end" * bool(world.changes)
         truly = "the truth" if measure == "start_value" else "best possible"
-        levels[f"{truly}{at_gamma}:"] = solution.start_value
+        levels[f"{truly}{at}:"] = solution.start_value
         if (
             measure == "start_value"
             and contender.algorithm.rule.on_policy
             and settings.epsilon_decay == 1
         ):
-            name = f"best with ε {plain(settings.epsilon)}{at_gamma}:"
+            name = f"best with ε {plain(settings.epsilon)}{at}:"
             levels[name] = float(start_value(world, solution.soft_q(settings.epsilon)))
     return levels
 

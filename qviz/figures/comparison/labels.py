@@ -48,6 +48,7 @@ def describe(experiment: Experiment) -> str:
     """An experiment's size, and those of the main settings that all its contenders share."""
     settings = experiment.contenders[0].settings._asdict()
     main = [n for n in MAIN_SETTINGS if any(a.uses(n) for a in experiment.algorithms)]
+    main += [n for n, own in experiment.world.own_settings.items() if settings[n] != own]
     shared = describe_settings({n: settings[n] for n in main if n not in experiment.sweeps})
     first, last = experiment.seeds[0], experiment.seeds[-1]
     seeds = f"seeds {first:,} to {last:,}" if last > first else f"seed {first:,}"

@@ -2,45 +2,52 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from qviz.exact import try_to_solve
 from qviz.experiment import Experiment, Trials
-from qviz.experiment.paths import Path, typical_path
-from qviz.figures.boards.geometry import SMALLEST_FONT, Geometry
-from qviz.figures.boards.scenery import Scenery
+from qviz.experiment.paths import typical_path
+from qviz.figures.boards.arrangement import fit
+from qviz.figures.boards.board import scenery_for
+from qviz.figures.boards.geometry import SMALLEST_FONT, Geometry, joined
+from qviz.figures.boards.graph_geometry import is_drawn
+from qviz.figures.boards.map_geometry import MapGeometry
 from qviz.figures.canvas import Json
-from qviz.figures.colours import Palette, value_scale
+from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.numbers import plain
 from qviz.figures.traces import lines, markers, scalable, texts
-from qviz.rl.mdp import Floats
-from qviz.worlds.dynamics import travel
+from qviz.worlds import TaxiWorld, World
 
 ROOM = (400, 220)
 KEY_HEIGHT = 22
 
 
+def has_path_map(world: World) -> bool:
+    """Each of Taxi's episodes has another errand, so no path is typical."""
+    return is_drawn(world) and not isinstance(world, TaxiWorld)
+
+
 def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) -> Json:
-    world, looks = experiment.world, styles(experiment, shown, palette)
-    geometry = Geometry.fit(world.grid, *ROOM)
-    scale = value_scale(world.grid, try_to_solve(world, shown[0].contender.settings.gamma)[0])
-    scenery = Scenery(geometry, palette, scale)
-    traces = [scenery.floor(), *scenery.tiles(), scenery.cell_borders(palette.background, 2)]
+    """A world that changes is drawn as the first contender left it."""
+    geometry, looks = fit(shown[0].world, *ROOM), styles(experiment, shown, palette)
+    scenery, is_map = scenery_for(geometry, palette), isinstance(geometry, MapGeometry)
+    traces = [*scenery.floor(), *scenery.fixtures()]
 
     # Side by side, so that paths which share a stretch can all be seen.
-    gap = min(6, 0.7 * min(geometry.cell_width, geometry.cell_height) / len(shown))
-    paths = [typical_path(world.mdp, trials.arrows) for trials in shown]
+    (left, top), _, (right, bottom), *_ = geometry.box(0)
+    gap = min(6, 0.7 * min(right - left, bottom - top) / len(shown)) if is_map else 4
+    paths = [typical_path(trials.world.mdp, trials.arrows) for trials in shown]
     for index, (trials, path) in enumerate(zip(shown, paths, strict=True)):
         (colour, dash), aside = looks[index], gap * (index - (len(shown) - 1) / 2)
-        x, y = (path_points(geometry, path) + aside).T.tolist()
+        strokes = [geometry.stroke(trials.world.travel(move)) for move in path.moves]
+        strokes = [[(x + aside, y + aside) for x, y in stroke] for stroke in strokes]
+        if is_map:
+            strokes = [[strokes[0][0], *(point for stroke in strokes for point in stroke[1:])]]
         name = contender_name(trials.contender)
-        traces.append(lines(name, colour, min(4, gap), dash, x=x, y=y, hoverinfo="name"))
+        traces.append(lines(name, colour, min(4, gap), dash, **joined(strokes), hoverinfo="name"))
         if not path.ends:
-            cross = {"symbol": "x", "size": 13, "color": colour}
-            traces.append(markers(name, cross, x=x[-1:], y=y[-1:]))
+            cross, (x, y) = {"symbol": "x", "size": 13, "color": colour}, strokes[-1][-1]
+            traces.append(markers(name, cross, x=[x], y=[y]))
 
-    traces += [*scenery.labels(), _corner_labels(geometry, palette)]
+    traces += [*scenery.labels(with_values=not is_map), *_corner_labels(geometry, palette)]
     width, height = geometry.width, geometry.height
     layout: Json = {"hoverlabel": {"namelength": -1}, "hovermode": "closest"}
     if not all(path.ends for path in paths):
@@ -53,23 +60,16 @@ def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) 
     return scalable(traces, width, height, **layout)
 
 
-def path_points(geometry: Geometry, path: Path) -> Floats:
-    """The middles of a path's cells. It stops at the edge of a tile, whose label needs the room."""
-    grid = geometry.grid
-    cells = [*(move.state for move in path.moves), travel(grid, *path.moves[-1])[1]]
-    points = np.array([geometry.centre(cell) for cell in cells])
-    if not grid.tiles[cells[-1]].standable:
-        points[-1] = points[-2:].mean(axis=0)
-    return points
-
-
-def _corner_labels(geometry: Geometry, palette: Palette) -> Json:
+def _corner_labels(geometry: Geometry, palette: Palette) -> list[Json]:
     """Starts, and the rewards on cells that a path can cross."""
+    if not isinstance(geometry, MapGeometry):
+        return []
     special = {
         state: "S" if tile.kind == "start" else plain(tile.reward, signed=True)
         for state, tile in enumerate(geometry.grid.tiles)
         if tile.standable and tile.kind != "floor"
     }
     x, y = zip(*(geometry.within(state, (2, 0)) for state in special), strict=True)
-    look = {"textposition": "bottom right", "textfont": {"weight": 700}}
-    return texts("corners", SMALLEST_FONT, palette.text, x=x, y=y, text=[*special.values()], **look)
+    look: Json = {"textposition": "bottom right", "textfont": {"weight": 700}}
+    words = [*special.values()]
+    return [texts("corners", SMALLEST_FONT, palette.text, x=x, y=y, text=words, **look)]

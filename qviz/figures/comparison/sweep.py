@@ -22,7 +22,7 @@ from qviz.figures.comparison.layout import (
 from qviz.figures.comparison.scale import scores_worth_showing, unit_for
 from qviz.figures.numbers import brief, plain, setting_text
 from qviz.figures.traces import texts
-from qviz.settings import SETTINGS, Choice
+from qviz.settings import SETTINGS, WORLD_SETTINGS, Choice
 
 MOST_NUMBERED = 11  # Beyond this many cells to a side, numbers would overlap.
 LETTERS_ACROSS = 56  # What fits in a row of a heatmap, at the usual type size.
@@ -59,8 +59,8 @@ def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
         Line(each.title, style(index, palette), *mean_and_margin(_grid(results, each, measure)))
         for index, each in enumerate(experiment.algorithms)
     ]
-    varies = name in ("gamma", "epsilon")  # The exact values depend on these two settings.
-    levels = {} if varies else true_levels(experiment.world, results.trials, measure)
+    varies = name in ("gamma", "epsilon", *WORLD_SETTINGS)  # The exact values depend on these.
+    levels = {} if varies else true_levels(results.trials, measure)
 
     too_large = unit_for(np.array(values)) > 1
     x = range(len(values)) if too_large else values

@@ -19,8 +19,7 @@ def first_shown(results: Results, measure: str) -> list[Trials]:
     """Every contender or, if they are too many to draw, each algorithm's best."""
     if len(results.trials) <= MOST_LINES:
         return list(results.trials)
-    world = results.experiment.world
-    rising = sorted(results.trials, key=lambda trials: mean_goodness(world, trials, measure))
+    rising = sorted(results.trials, key=lambda trials: mean_goodness(trials, measure))
     best = {trials.contender.algorithm: trials for trials in rising}
     return [trials for trials in results.trials if trials in best.values()]
 

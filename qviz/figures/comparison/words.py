@@ -9,6 +9,7 @@ from qviz.figures.numbers import plain
 WITHOUT_A_SOLUTION = {
     "greedy_value": "Without exact values, there is no best policy to compare with.",
     "start_value": "Without exact values, there is no truth to compare with.",
+    "first_move": "Without exact values, no move is known to be wrong.",
     "error": "Without exact values, no error can be measured.",
 }
 
@@ -17,9 +18,12 @@ def caveats(experiment: Experiment, measure: str) -> list[str]:
     if measure not in WITHOUT_A_SOLUTION:
         return []
     world, notes = experiment.world, []
-    gammas = sorted({contender.settings.gamma for contender in experiment.contenders})
-    if why := next(filter(None, (try_to_solve(world, gamma)[1] for gamma in gammas)), ""):
+    gammas = {contender.settings.gamma for contender in experiment.contenders}
+    problems = (try_to_solve(each.world, each.settings.gamma)[1] for each in experiment.contenders)
+    if why := next(filter(None, problems), ""):
         notes.append(f"{why} {WITHOUT_A_SOLUTION[measure]}")
+    if world.changes:
+        notes.append("Each run is measured against the world as it was at the time.")
     if measure == "greedy_value" and 1 in gammas:
         notes.append(
             f"At γ 1, arrows that go round in circles are followed for {horizon(world):,} steps."
@@ -29,7 +33,7 @@ def caveats(experiment: Experiment, measure: str) -> list[str]:
 
 def seed_menu(experiment: Experiment, trials: Trials, measure: str) -> tuple[str, dict[str, int]]:
     """A menu's label, and its choices with each seed's index. Seeds that all tie are not ranked."""
-    good, scores = goodness(experiment.world, trials, measure), score(trials, measure)
+    good, scores = goodness(trials, measure), score(trials, measure)
     order, ranked = good.argsort(kind="stable").tolist(), good.min() < good.max()
     ends = {order[0]: " (worst)", order[-1]: " (best)"} if ranked else {}
     choices = {f"seed {experiment.seeds[i]}: {plain(scores[i])}{ends.get(i, '')}": i for i in order}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import MOST_DECIMALS, decimals_for, fixed, rate, without_rounding_error
 from qviz.run import Step
-from qviz.worlds.grid import ACTIONS
 
+MOST_LONG_LABELS = 4
 SYMBOLS = {
     **{"new": "Q", "old": "Q", "alpha": "α", "reward": "r", "gamma": "γ"},
     **{"target": "…", "td_error": "…"},
@@ -27,7 +27,8 @@ BECOMES, EQUALS, PLUS, MINUS, TIMES, OPEN, CLOSE = map(Term, ("←", "=", "+", "
 
 
 def source_name(moment: Moment) -> str:
-    return ACTIONS[moment.sources[0]] if moment.sources else ""
+    step, sources = moment.last, moment.sources
+    return moment.run.world.action_name(step.next_state, sources[0]) if step and sources else ""
 
 
 def step_decimals(step: Step) -> int:
@@ -148,8 +149,10 @@ def _givens(moment: Moment, step: Step) -> list[list[Term]]:
         Term(text[name], SYMBOLS[name] if name != "reward" else name, role)
         for name, role in (("alpha", "rate"), ("gamma", "rate"), ("reward", "reward"))
     ]
+    world, state = moment.run.world, step.next_state
+    prefix = "next: " if len(world.choices[state]) <= MOST_LONG_LABELS else ""
     following = [
-        Term(fixed(value, decimals), f"next: {action}", "source")
-        for action, value in zip(ACTIONS, moment.q[step.next_state], strict=True)
+        Term(fixed(moment.q[state, a], decimals), prefix + world.action_name(state, a), "source")
+        for a in world.choices[state]
     ]
     return [[Term("?", "new Q(s,a)", "updated"), old, *given], [] if step.done else following]

@@ -1,13 +1,13 @@
-"""One cell up close: its four values, their Q*, and the updates that made them."""
+"""One cell up close: its values, their Q*, and the updates that made them."""
 
 from collections import deque
 
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import decimals_for, fixed
+from qviz.figures.words.table import action_title
 from qviz.run import Run
 from qviz.run.history import Revision
-from qviz.worlds.grid import ARROWS
 
 UPDATES_LISTED = 20
 
@@ -32,11 +32,12 @@ class Inspector:
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run = moment.run
         tables = {title: run.table(title)[self.state] for title in run.algorithm.captions.tables}
-        for action, name in enumerate(run.world.actions):
+        for action in run.world.choices[self.state]:
             entry, listed = (self.state, action), self._updates[action]
             count = int(moment.visits[entry])
             column = {
-                "action": f"{ARROWS[action]} {name}",
+                "action": action_title(run.world, action, self.state),
+                "name": run.world.action_name(*entry),
                 "value": fixed(moment.q[entry]),
                 "exact": f"Q* {fixed(moment.exact_q[entry])}" if self._with_exact else "",
                 "tables": [f"{title} {fixed(row[action])}" for title, row in tables.items()],

@@ -62,7 +62,8 @@ def _read(typed: str) -> Decimal:
 
 def _as_shown(moment: Moment, step: Step, decimals: int) -> Working:
     def row(state: int) -> list[float]:
-        return [read_back(fixed(value, decimals)) for value in moment.q[state].tolist()]
+        offered = moment.q[state, moment.run.world.choices[state]]
+        return [read_back(fixed(value, decimals)) for value in offered.tolist()]
 
     terms = {name: read_back(text) for name, text in written_terms(step, decimals).items()}
     # After an ending, students may wrongly use the terminal cell's values or the next start's.

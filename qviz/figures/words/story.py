@@ -8,10 +8,10 @@ from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed, plain, read_back, without_rounding_error
 from qviz.figures.words.equation import Term, source_name, step_decimals
+from qviz.figures.words.events import events
+from qviz.figures.words.stress import unstarred
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run import Run, Step
-from qviz.worlds.dynamics import travel
-from qviz.worlds.grid import ACTIONS, Grid
 
 # Words between stars are shown in bold.
 INVITATION = "The agent learns the way by trial and error. Press *Play* or *Step*."
@@ -28,64 +28,60 @@ BRIEF_CHOICES = {
     EXPLORED: "*explored*, going {action}",
     BY_HAND: "*steered* {action}",
 }
+NO_CHOICE = "*No choice:* had only *{action}* in {place}"
 RECENT_EPISODES = 100  # At most.
 BARELY_MOVES = "barely moves"
-SIDES = ("upward", "to the right", "downward", "to the left")
 
 
 def sentence(moment: Moment, opening: str = INVITATION) -> str:
     """How the move was chosen, what came of it, and what that did to its value."""
-    step, grid = moment.last, moment.run.world.grid
-    if step is None:
+    step, travel, world = moment.last, moment.travel, moment.run.last_world
+    if step is None or travel is None:
         return opening
-    choice = CHOICES[step.why].format(action=ACTIONS[step.action], place=grid.place(step.state))
-    if step.why in (EXPLOITED, BROKE_TIE) and _was_chosen_ahead(moment):
+    is_forced = len(world.choices[step.state]) == 1
+    action, place = _named(moment, step.state, step.action), unstarred(world.place(step.state))
+    choice = (NO_CHOICE if is_forced else CHOICES[step.why]).format(action=action, place=place)
+    if step.why in (EXPLOITED, BROKE_TIE) and _was_chosen_ahead(moment) and not is_forced:
         choice += " (a step ahead)"  # The update since then may have changed which is best.
-    if step.discarded not in (None, step.action):
-        choice += f", dropping its own choice of {ACTIONS[step.discarded or 0]}"
-    *clauses, final = [choice, *_events(grid, step)]
-    return f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
+    if step.discarded is not None and step.discarded != step.action:
+        choice += f", dropping its own choice of {_named(moment, step.state, step.discarded)}"
+    *clauses, final = [choice, *events(world, step, travel)]
+    told = f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
+    return told + _world_change(moment, step)
+
+
+def _named(moment: Moment, state: int, action: int) -> str:
+    name = moment.run.world.action_name(state, action)
+    return f"action {name}" if name.isdigit() else unstarred(name)
+
+
+def _world_change(moment: Moment, step: Step) -> str:
+    run = moment.run
+    if run.world_since != run.steps:
+        return ""
+    is_caught = not moment.has_ended and run.state != step.next_state
+    return f" Now *the world changes*{', and it goes back to a start' * is_caught}."
 
 
 def _was_chosen_ahead(moment: Moment) -> bool:
-    episodes = moment.recent[-2:, 0].tolist()
+    episodes = moment.recent("episode")[-2:]
     follows_a_step = len(episodes) == 2 and episodes[0] == episodes[1]
     return follows_a_step and moment.run.algorithm.rule.chooses_ahead
 
 
-def _events(grid: Grid, step: Step) -> list[str]:
-    if grid.tiles[step.state].kind == "exit":
-        return ["took the exit, which *ends* the episode"]
-    direction, landing = travel(grid, step.state, step.action, step.outcome)
-    wind, name = grid.wind[step.state % grid.width], grid.name(landing)
-    events = []
-    if direction != step.action:
-        events.append(f"*slipped* {SIDES[direction]}")
-    if wind:
-        events.append(f"met an upward *wind* of {wind}")
-    if step.done:
-        arrival = "reached" if name == "goal" else "fell into"
-        events.append(f"{arrival} the {name}, which *ends* the episode")
-    elif grid.tiles[landing].kind == "restart":
-        events.append(f"was sent back to the start by the *{name}*")
-    elif landing == step.state:
-        events.append("stayed put" if wind else "hit a wall")
-    if step.timed_out:
-        events.append("*ran out of time*")
-    return events
-
-
 def _effect(moment: Moment, step: Step) -> str:
     if moment.hidden:
-        chosen = "" if step.next_action is None else f"*{ACTIONS[step.next_action]}* is next, so "
-        return chosen + "work out its new value"
+        if step.next_action is None:
+            return "work out its new value"
+        chosen = _named(moment, step.next_state, step.next_action)
+        return f"*{chosen}* is next, so work out its new value"
     state, action = moment.updated or (step.state, step.action)
-    entry = f"*{ACTIONS[action]}* in {moment.run.world.place(state)}"
+    entry = f"*{_named(moment, state, action)}* in {unstarred(moment.run.world.place(state))}"
     if step.alpha == 0:
         return "α is 0, so nothing is learned" + (f" about {entry}" if moment.detail.entry else "")
     moves = _movement(step)
     effect = moment.detail.effect or f"{_surprise(step, moves)} the value {{moves}}"
-    return effect.format(moves=moves, action=source_name(moment), entry=entry)
+    return effect.format(moves=moves, action=unstarred(source_name(moment)), entry=entry)
 
 
 def _movement(step: Step) -> str:
@@ -120,6 +116,8 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     if not (step := moment.last):
         return WAITING
     did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
+    if len(moment.run.world.choices[step.state]) == 1 and not is_waiting:
+        did = "had *no choice*, taking {action}"
     if moment.detail.entry:  # The equation is not that of the move just made.
         did = "updating its *first move*"
     elif moment.detail.fault:
@@ -127,7 +125,7 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     elif step.done and not is_waiting:
         did = did.partition(",")[0] + ", and finished"
     when = f"Episode {step.episode:,}, step {step.number:,}"
-    return f"{when}: {did.format(action=ACTIONS[step.action])}."
+    return f"{when}: {did.format(action=_named(moment, step.state, step.action))}."
 
 
 def record(run: Run) -> str:

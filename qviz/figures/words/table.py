@@ -1,13 +1,20 @@
 """Every state's numbers in full: the rows of the plain Q-table, and a cell's hover card."""
 
+from collections.abc import Sequence
+
 from qviz.figures.boards.value_board import UNTRIED
 from qviz.figures.boards.views import ValueView
 from qviz.figures.canvas import Canvas, Json
-from qviz.figures.colours import SHADES, Palette, ValueScale, fill, ink
+from qviz.figures.colours import Palette, ValueScale, fill, inks
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed
 from qviz.worlds import World
-from qviz.worlds.grid import ARROWS
+
+
+def action_title(world: World, action: int, state: int | None = None) -> str:
+    """Such as "↑ up". In a given state it may have another name, such as "exit"."""
+    name = world.actions[action] if state is None else world.action_name(state, action)
+    return f"{world.symbol(action)} {name}".lstrip() if name == world.actions[action] else name
 
 
 class TableRows:
@@ -15,44 +22,45 @@ class TableRows:
 
     def __init__(self, world: World, palette: Palette, scale: ValueScale, view: ValueView) -> None:
         self.world, self.palette, self.scale, self.view = world, palette, scale, view
-        shades = range(-SHADES, SHADES + 1)
-        self._fills, self._inks = ({n: of(palette, n) for n in shades} for of in (fill, ink))
+        self._inks = inks(palette)
 
     def describe(self) -> Json:
-        states = self.world.standable.nonzero()[0].tolist()
+        world, states = self.world, self.world.standable.nonzero()[0].tolist()
         return {
             "title": self.view.title,
-            "actions": [
-                f"{arrow} {name}" for arrow, name in zip(ARROWS, self.world.actions, strict=True)
-            ],
-            "places": {state: self.world.place(state) for state in states},
+            "actions": [action_title(world, action) for action in range(len(world.actions))],
+            "places": {state: world.place(state) for state in states},
         }
 
-    def paint_cell(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        canvas.draw(self.panel, state, {"rows": self.row(moment, state)})
-
-    def paint_step(self, canvas: Canvas, moment: Moment) -> None:
+    def paint(self, canvas: Canvas, moment: Moment, changed: Sequence[int]) -> None:
+        for state in changed:
+            canvas.draw(self.panel, state, {"rows": self.row(moment, state)})
         canvas.draw(self.panel, "step", {"focus": self.focus(moment)})
 
     def row(self, moment: Moment, state: int) -> Json:
-        entries = self.view.entries(moment, state)
-        shades = list(map(self.view.shading(self.scale).shade, entries.values))
-        write = "{:,}".format if self.view.counts else fixed
+        """An action that is not offered has no text. `only` names an exit's or a jump's action."""
+        (values, known, best), offered = self.view.entries(moment, state), self.world.choices[state]
+        shades = list(map(self.view.shading(self.scale).shade, values))
+        write = "{:,.0f}".format if self.view.counts else fixed
+        texts = [""] * len(values)
+        for action in offered:
+            texts[action] = write(values[action]) if known[action] else UNTRIED
+        name = self.world.action_name(state, offered[0])
         return {
-            "texts": [
-                write(value) if known else UNTRIED
-                for value, known in zip(entries.values, entries.known, strict=True)
-            ],
-            "fills": [self._fills[shade] for shade in shades],
+            "texts": texts,
+            "fills": [fill(self.palette, shade) for shade in shades],
             "inks": [self._inks[shade] for shade in shades],
-            "best": entries.best,
-        }
+            "best": best,
+        } | ({} if name == self.world.actions[offered[0]] else {"only": name})
 
     def focus(self, moment: Moment) -> Json:
-        """The agent's state, and the entries to outline."""
+        """The agent's state, the entries to outline, and the layer that the boards show."""
         step, (updated, sources) = moment.last, self.view.outlines(moment)
+        has_row = self.world.standable  # A wall may have just been painted on the last move.
+        used = [[step.next_state, a] for a in sources] if step and has_row[step.next_state] else []
         return {
             "current": moment.run.state,
-            "updated": [updated] if updated else [],
-            "source": [[step.next_state, action] for action in sources] if step else [],
+            "updated": [updated] if updated and has_row[updated[0]] else [],
+            "source": used,
+            "layer": moment.layer,
         }

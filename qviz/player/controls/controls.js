@@ -9,7 +9,7 @@ import { codeDialog, learnerChoice, learnerMenus, relearnSwitch, worldMenu } fro
  * @import { Control, Setting } from "./fields.js"
  * @typedef {{name: string, title: string, summary: string, source: string, uses: string[]}} Algorithm
  * @typedef {object} Declared
- * @property {{key: string, name: string, packed: string}[]} worlds
+ * @property {{key: string, name: string, group: string, packed: string}[]} worlds
  * @property {Algorithm[]} algorithms
  * @property {Setting[]} settings
  * @property {{world: string, relearn: string}} help
@@ -63,7 +63,8 @@ export function mountControls(box, player, declared, host) {
     const actedOn = running.filter(({ name }) => name === (names[learner] ?? name));
     for (const { node, setting } of [...controls, ...fields]) {
       const isUsed = actedOn.some(({ uses }) => uses.includes(setting.name));
-      node.hidden = !isUsed || offered?.includes(setting.name) === false;
+      node.hidden =
+        !isUsed || world.unused.includes(setting.name) || offered?.includes(setting.name) === false;
     }
     learners.show(names);
     whose.show(names.length > 1, learner);

@@ -16,8 +16,12 @@ const LEARNERS = { First: 0, Both: null, Second: 1 };
  * @param {Declared} declared
  */
 export function worldMenu(player, { worlds, help }) {
-  const options = worlds.map(({ name, packed }) => [name, packed]);
-  const select = menu(options, (world) => player.choose({ world }));
+  const select = menu([], (world) => player.choose({ world }));
+  for (const label of new Set(worlds.map(({ group }) => group))) {
+    const listed = worlds.filter(({ group }) => group === label);
+    const options = listed.map(({ name, packed }) => new Option(name, packed));
+    select.append(Object.assign(element("optgroup", "", ...options), { label }));
+  }
   return {
     node: labelled("World", select, help.world),
     /**

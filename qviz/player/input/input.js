@@ -6,8 +6,10 @@ import { offerSpeeds } from "../screen/timeline.js";
 import { listenToDiagnosis } from "./diagnosis.js";
 import { listenToFiles } from "./files.js";
 import { listenToKeys } from "./keys.js";
+import { listenToPainting } from "./painting.js";
 import { listenToPredict } from "./predict.js";
 import { presenterSwitch } from "./presenter.js";
+import { steeringControls } from "./steering.js";
 import { walker } from "./walk.js";
 
 /**
@@ -35,13 +37,9 @@ export function listen(context) {
     requestPaint();
   }
 
-  function showSteering(wanted = !root.classList.contains("steered")) {
-    root.classList.toggle("steered", wanted);
-    find(root, '[data-do="steering"]').ariaPressed = String(wanted);
-  }
-
   const [predict, diagnosis] = [listenToPredict(context, choose), listenToDiagnosis(context)];
   const [present, walk] = [presenterSwitch(context, choose), walker(context)];
+  const [steering, painting] = [steeringControls(context), listenToPainting(context)];
 
   /** @type {Record<string, () => void>} */
   const commands = {
@@ -52,7 +50,7 @@ export function listen(context) {
     toggle: () => player.toggle(),
     test: () => walk.start(),
     present: () => present(),
-    steering: () => showSteering(),
+    steering: () => steering.show(),
     charts: () => choose({ presenterCharts: !look.choice.presenterCharts }),
     everything() {
       look.showEverything();
@@ -60,7 +58,7 @@ export function listen(context) {
     },
     close() {
       const { cell, enlarged } = look.choice;
-      if (diagnosis.close() || predict.close()) return;
+      if (painting.close() || diagnosis.close() || predict.close()) return;
       if (cell !== null) choose({ cell: null });
       else if (enlarged) choose({ enlarged: null });
       else present(false);
@@ -80,7 +78,7 @@ export function listen(context) {
     const button = /** @type {HTMLElement} */ (event.target).closest("button");
     const { do: command, steer, seek, enlarge } = button?.dataset ?? {};
     const learner = screen.learnerAt(event);
-    const cell = learner?.stateAt(event) ?? null;
+    const cell = painting.isOn ? null : (learner?.stateAt(event) ?? null);
     if (command) commands[command]();
     else if (steer) player.steer(Number(steer));
     else if (seek) player.seek(Number(seek));
@@ -94,7 +92,7 @@ export function listen(context) {
     if (direction < 0 && event.key !== "Enter") return;
     event.preventDefault();
     inspect(learner, (now) =>
-      direction < 0 && now !== null ? null : learner.cellToward(now, direction),
+      direction < 0 && now !== null ? null : learner.stateToward(now, direction),
     );
   });
 
@@ -114,8 +112,8 @@ export function listen(context) {
     player.jump(jumpSize.valueAsNumber);
   });
 
-  listenToKeys(context, commands, (action) => {
-    showSteering(true);
+  listenToKeys(context, commands, steering.actionFor, (action) => {
+    steering.show(true);
     player.steer(action);
   });
   listenToFiles(context);
@@ -137,7 +135,7 @@ export function listen(context) {
         const isLeftOut = host.preset?.buttons.includes(offer) === false;
         control.hidden = isLeftOut || Boolean(host.without?.includes(offer));
       }
-      if (host.preset?.lesson) showSteering(host.preset.buttons.includes("steer"));
+      if (host.preset?.lesson) steering.show(host.preset.buttons.includes("steer"));
     },
     /** Takes on the look of a link that has just been opened. */
     followLink() {
@@ -157,8 +155,7 @@ export function listen(context) {
       if (count !== learners) choose(learners ? { views: [], enlarged: null, cell: null } : {});
       learners = count;
       drawSpeed(player.speed);
-      predict.update();
-      diagnosis.update();
+      for (const each of [predict, diagnosis, steering, painting]) each.update();
     },
   };
 }

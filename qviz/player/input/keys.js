@@ -1,7 +1,5 @@
 /** The keyboard's shortcuts, and when a control keeps a key for itself. */
 
-import { ARROW_KEYS } from "../screen/geometry.js";
-
 /** @type {Record<string, string>} Page Up and Page Down are what a presenter's clicker sends. */
 const SHORTCUTS = {
   " ": "toggle",
@@ -25,9 +23,10 @@ const CLICKABLE =
 /**
  * @param {import("./input.js").Context} context
  * @param {Record<string, () => void>} commands
+ * @param {(key: string) => number | undefined} actionFor
  * @param {(action: number) => void} steer
  */
-export function listenToKeys({ root, player, host, signal }, commands, steer) {
+export function listenToKeys({ root, player, host, signal }, commands, actionFor, steer) {
   const [area, options] = [host.keys ?? root, { capture: true, signal }];
   // A control keeps its own keys if the keyboard led to it. One that was merely clicked does not,
   // or Space would press Step again and the arrows would change the speed.
@@ -54,7 +53,7 @@ export function listenToKeys({ root, player, host, signal }, commands, steer) {
       if (!clicked && ownsKey(target, event.key)) return;
 
       const command = SHORTCUTS[event.key.toLowerCase()];
-      const action = ARROW_KEYS.indexOf(event.key);
+      const action = actionFor(event.key) ?? -1;
       if (!command && action < 0) return;
       // A lesson leaves out the keys along with their buttons.
       const control = command ? `[data-do="${command}"]` : "[data-steer]";

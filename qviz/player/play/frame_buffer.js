@@ -32,9 +32,10 @@ export class FrameBuffer {
     if (!before) return;
     // After a restart, a patch still applies to the last frame, but may be for any step.
     if (scene || restart) [this.encoder, this.stride, this.#frames] = [encoder ?? "", 1, []];
-    for (const { step, patch } of frames) {
+    for (const { step, patch, scene: newScene } of frames) {
       if (this.#frames.length) this.stride = Math.max(this.stride, step - before.step);
-      before = { step, scene: before.scene, channels: patched(before.channels, patch) };
+      const channels = patched(newScene ? {} : before.channels, patch);
+      before = { step, scene: newScene ?? before.scene, channels };
       this.#frames.push(before);
     }
     this.#frames.splice(0, this.#frames.length - MOST_FRAMES);

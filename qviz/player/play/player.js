@@ -233,6 +233,16 @@ export class Player {
     this.#command(() => ({ name: "steer", action }));
   }
 
+  /**
+   * Play goes on, so that the agent can be watched as it copes.
+   * @param {number} cell
+   * @param {string} brush
+   */
+  paint(cell, brush) {
+    this.#choices.flush();
+    this.#queue.add({ run: () => this.#ask(() => ({ name: "paint", cell, brush })) });
+  }
+
   /** @param {object} advice From a verdict. */
   follow(advice) {
     this.#command(() => ({ name: "follow", ...advice }));

@@ -1,6 +1,9 @@
-/** Between a board's cells and its pixels. qviz/figures/boards/geometry.py describes the board. */
+/** Between a board's cells, or a graph's nodes, and its pixels. See qviz/figures/boards. */
 
 /** @import { Geometry } from "../types.js" */
+
+/** Up, right, down and left. */
+export const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 
 /**
  * @param {Geometry} board
@@ -8,24 +11,36 @@
  * @param {number} y
  * @returns {number | null}
  */
-export function cellAt({ margin, cellWidth, cellHeight, columns, rows }, x, y) {
-  const column = Math.floor((x - margin) / cellWidth);
-  const row = Math.floor((y - margin) / cellHeight);
-  return column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : null;
+export function cellAt(board, x, y) {
+  if (board.nodes) {
+    const node = board.nodes.findIndex(
+      ([left, top, width, height]) => x >= left && x < left + width && y >= top && y < top + height,
+    );
+    return node < 0 ? null : node;
+  }
+  const { margin, cellWidth, cellHeight } = board;
+  return cellIn(board, Math.floor((y - margin) / cellHeight), Math.floor((x - margin) / cellWidth));
 }
 
-/** In the order of the actions. */
-export const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+/**
+ * A graph's nodes are taken in order: right and down lead to the next.
+ * @param {Geometry} board
+ * @param {number} cell
+ * @param {number} direction An index into ARROW_KEYS.
+ * @returns {number | null} Null past an edge.
+ */
+export function neighbour(board, cell, direction) {
+  const [down, right] = [[-1, 0, 1, 0][direction], [0, 1, 0, -1][direction]];
+  if (board.nodes) return board.nodes[cell + down + right] ? cell + down + right : null;
+  return cellIn(board, Math.floor(cell / board.columns) + down, (cell % board.columns) + right);
+}
 
 /**
  * @param {Geometry} board
- * @param {number} state
- * @param {number} direction Up, right, down or left.
- * @returns {number | null} Null past an edge.
+ * @param {number} row
+ * @param {number} column
  */
-export function neighbour({ columns, rows }, state, direction) {
-  const row = Math.floor(state / columns) + [-1, 0, 1, 0][direction];
-  const column = (state % columns) + [0, 1, 0, -1][direction];
+function cellIn({ columns, rows }, row, column) {
   return column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : null;
 }
 
@@ -33,13 +48,16 @@ export function neighbour({ columns, rows }, state, direction) {
  * Lays an element over a cell.
  * @param {HTMLElement} box
  * @param {Geometry} board
- * @param {number} state
+ * @param {number} cell
  */
-export function cover(box, board, state) {
-  Object.assign(box.style, {
-    left: `${board.margin + (state % board.columns) * board.cellWidth}px`,
-    top: `${board.margin + Math.floor(state / board.columns) * board.cellHeight}px`,
-    width: `${board.cellWidth}px`,
-    height: `${board.cellHeight}px`,
-  });
+export function cover(box, { nodes, margin, columns, cellWidth, cellHeight }, cell) {
+  const [left, top, width, height] = (
+    nodes?.[cell] ?? [
+      margin + (cell % columns) * cellWidth,
+      margin + Math.floor(cell / columns) * cellHeight,
+      cellWidth,
+      cellHeight,
+    ]
+  ).map((pixels) => `${pixels}px`);
+  Object.assign(box.style, { left, top, width, height });
 }

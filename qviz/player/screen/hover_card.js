@@ -24,8 +24,11 @@ export function hoverCardDrawer(root, learnerAt) {
     if (state === null || !pointer || !learner?.scene) return;
     const { title, actions, places } = learner.scene.table;
     const cells = actions.map(() => element("span"));
-    fillCells(cells, learner.channel("table/rows")[state]);
-    const pairs = actions.flatMap((action, index) => [element("span", "", action), cells[index]]);
+    const row = learner.channel("table/rows")[state];
+    fillCells(cells, row);
+    const pairs = actions.flatMap((action, index) =>
+      row.texts[index] ? [element("span", "", row.only ?? action), cells[index]] : [],
+    );
     card.replaceChildren(element("b", "", `${title}: ${places[state]}`), ...pairs);
     const zoom = zoomOf(card);
     const [{ left, top }, flipped] = [boxInWindow(root), pointer.clientX > innerWidth - 200 * zoom];

@@ -63,37 +63,60 @@ export class Learner {
   }
 
   /**
+   * The cell of either board that is under the pointer.
+   * @param {MouseEvent} event
+   * @returns {number | null}
+   */
+  cellAt(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const board = this.scene?.geometry[target.dataset.panel ?? ""];
+    if (!board) return null;
+    const { left, top, width } = boxInWindow(target);
+    const zoom = width / board.width;
+    return cellAt(board, (event.clientX - left) / zoom, (event.clientY - top) / zoom);
+  }
+
+  /**
    * The state under the pointer, if the agent can stand there.
    * @param {MouseEvent} event
    * @returns {number | null}
    */
   stateAt(event) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const row = /** @type {HTMLElement | null} */ (target.closest("tr[data-state]"));
+    const row = /** @type {HTMLElement | null} */ (
+      /** @type {Element} */ (event.target).closest("tr[data-state]")
+    );
     if (row) return Number(row.dataset.state);
-    const board = this.scene?.geometry[target.dataset.panel ?? ""];
-    if (!this.scene || !board) return null;
-    const { left, top, width } = boxInWindow(target);
-    const zoom = width / board.width;
-    const state = cellAt(board, (event.clientX - left) / zoom, (event.clientY - top) / zoom);
-    return state !== null && state in this.scene.table.places ? state : null;
+    const cell = this.cellAt(event);
+    return cell !== null && this.isOpen(cell) ? this.#stateIn(cell) : null;
+  }
+
+  /** @param {number} cell Whether the agent can stand on it. */
+  isOpen(cell) {
+    return this.#stateIn(cell) in (this.scene?.table.places ?? {});
   }
 
   /**
-   * The next cell in a direction that the agent can stand on or, with none chosen yet, its own.
+   * The next state in a direction that the agent can stand on or, with none chosen yet, its own.
    * @param {number | null} from
    * @param {number} direction Up, right, down or left.
    * @returns {number | null}
    */
-  cellToward(from, direction) {
+  stateToward(from, direction) {
     if (!this.scene) return null;
     if (from === null) return this.channel("table/focus").step.current;
-    const { geometry, table } = this.scene;
-    let cell = neighbour(geometry.world, from, direction);
-    while (cell !== null && !(cell in table.places)) {
-      cell = neighbour(geometry.world, cell, direction);
-    }
-    return cell ?? from;
+    const board = this.scene.geometry.world;
+    let cell = neighbour(board, Math.floor(from / this.#layers), direction);
+    while (cell !== null && !this.isOpen(cell)) cell = neighbour(board, cell, direction);
+    return cell === null ? from : this.#stateIn(cell);
+  }
+
+  get #layers() {
+    return Object.values(this.scene?.geometry ?? {})[0]?.layers ?? 1;
+  }
+
+  /** @param {number} cell */
+  #stateIn(cell) {
+    return cell * this.#layers + this.channel("table/focus").step.layer;
   }
 
   remove() {
@@ -112,7 +135,7 @@ export class Learner {
       const [frame, picked] = [find(section, ".frame"), find(section, ".picked")];
       Object.assign(frame.style, { width: `${board.width}px`, height: `${board.height}px` });
       picked.hidden = inspected === null || !(name in figures);
-      if (inspected !== null) cover(picked, board, inspected);
+      if (!picked.hidden) cover(picked, board, Math.floor(Number(inspected) / (board.layers ?? 1)));
     }
 
     // An open menu would close if its options were replaced.

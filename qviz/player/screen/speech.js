@@ -1,6 +1,6 @@
 /** What a screen reader hears: each step that the player stops at, and the cell being inspected. */
 
-import { part, setText } from "../dom.js";
+import { part, setText, unstressed } from "../dom.js";
 import { inspectedCell } from "./inspector.js";
 import { PREFIXES } from "./learner.js";
 
@@ -26,12 +26,12 @@ export function speaker(root) {
       const value = terms[channel("form").step.labels.findIndex(isNewValue)];
       const result = /\d/.test(value) ? ` The new value is ${value}.` : "";
       const name = channel("about")?.learner?.name;
-      return (name ? `${name}. ${sentence}` : sentence).replaceAll("*", "") + result;
+      return unstressed(name ? `${name}. ${sentence}` : sentence) + result;
     });
     const [words, cell] = [`Step ${step}. ${stories.join(" ")}`, inspectedCell(frame)];
     if (words !== said) setText(spoken, words);
     else if (cell && cell.place !== inspected) {
-      const values = Object.values(cell.columns).map((c) => `${c.action.slice(2)} ${c.value}`);
+      const values = Object.values(cell.columns).map((c) => `${c.name} ${c.value}`);
       setText(spoken, `${cell.place}: ${values.join(", ")}.`);
     }
     [said, inspected] = [words, cell?.place];

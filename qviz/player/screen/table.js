@@ -23,6 +23,10 @@ export function tableDrawer(box) {
     }
     const headings = ["state", ...actions].map((name) => element("th", "", name));
     const head = element("thead", "", element("tr", "", ...headings));
+    const longest = (/** @type {string[]} */ texts) => Math.max(...texts.map((t) => t.length));
+    box.style.setProperty("--place", String(longest(Object.values(places))));
+    box.style.setProperty("--action", String(Math.max(longest(actions), 8)));
+    box.style.setProperty("--actions", String(actions.length));
     box.replaceChildren(element("table", "", head, element("tbody", "", ...Object.values(rows))));
   });
 
@@ -44,7 +48,14 @@ export function tableDrawer(box) {
   return (scene, channel) => {
     build(scene.table);
     for (const [state, row] of Object.entries(channel("table/rows"))) {
-      if (!same(row, drawn[state])) fillCells([...rows[state].querySelectorAll("td")], row);
+      if (same(row, drawn[state])) continue;
+      const cells = [...rows[state].querySelectorAll("td")];
+      fillCells(cells, row);
+      if (!row.only) continue;
+      // An exit's or a jump's one value spans the row, since it is under none of the headings.
+      Object.assign(cells[0], { colSpan: cells.length, className: "only" });
+      cells[0].prepend(`${row.only} `);
+      for (const cell of cells.slice(1)) cell.hidden = true;
     }
     drawn = channel("table/rows");
     markStep(channel("table/focus").step);
@@ -58,7 +69,7 @@ export function tableDrawer(box) {
 export function fillCells(cells, row) {
   cells.forEach((cell, action) => {
     setText(cell, row.texts[action]);
-    cell.style.background = row.fills[action];
+    cell.style.background = row.texts[action] ? row.fills[action] : "";
     cell.style.color = row.inks[action];
     cell.style.fontWeight = row.best.includes(action) ? "700" : "400";
   });

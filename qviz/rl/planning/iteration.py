@@ -22,7 +22,7 @@ MOST_IMPROVEMENTS = 200
 class Ranking(NamedTuple):
     """What each action of each state is worth, and which are the best, allowing for rounding."""
 
-    q: Floats  # Infinite where there is no bound.
+    q: Floats  # Infinite where there is no bound, or the action is not offered.
     optimal: Bools  # Those that tie for the highest q.
     # The optimal actions that really earn q. At γ = 1, staying put can tie for the highest q and
     # yet never collect it.
@@ -44,7 +44,8 @@ def best_ranking(model: KnownModel, longest_path: int, gamma: float) -> Ranking:
     if gamma == 1:
         return policy_iteration(model, _nearly_best(model, most), gamma)
     for before, q in islice(pairwise(sweeps(model, gamma)), most):
-        if np.all(np.abs(q - before) <= SETTLED * np.abs(q)):
+        now, then = q[model.offered], before[model.offered]
+        if np.all(np.abs(now - then) <= SETTLED * np.abs(now)):
             return _rank(model, q.max(axis=1), gamma)
     # Near γ = 1 sweeps can take millions of rounds. Policy iteration jumps to their limit.
     return policy_iteration(model, q.argmax(axis=1), gamma)
@@ -72,7 +73,8 @@ def policy_iteration(model: KnownModel, choice: Ints, gamma: float, epsilon: flo
     # Rounding can make two policies each seem better than the other.
     while choice.tobytes() not in tried and len(tried) < MOST_IMPROVEMENTS:
         tried.add(choice.tobytes())
-        policy = (1 - epsilon) * np.eye(model.actions)[choice] + epsilon / model.actions
+        policy = epsilon * model.random_policy
+        policy[_each(choice)] += 1 - epsilon
         if gamma == 1:
             ranking, scores, sizes = _rank_undiscounted(model, policy)
             # A large world has so many near ties that a few are always being swapped.
@@ -101,10 +103,11 @@ def _rank_undiscounted(model: KnownModel, policy: Floats) -> tuple[Ranking, Floa
     gain, gain_size = (ahead(long_run.gain(each)) for each in (rewards, np.abs(rewards)))
     bias_size = long_run.until_loop(np.abs(rewards)) + np.abs(bias)
 
-    q, best_gain = model.backup(bias, 1), _highest(gain, gain_size)
+    q, best_gain = model.backup(bias, 1), _highest(gain, gain_size, among=model.offered)
     optimal = _highest(q, q_size := np.abs(model.reward) + ahead(bias_size), among=best_gain)
     delay, delay_size = ahead(long_run.bias(bias)), ahead(long_run.until_loop(bias_size))
-    scores, sizes = np.stack([gain, q, delay]), np.stack([gain_size, q_size, delay_size])
+    scores = np.stack([gain, q, delay])[:, model.offered]
+    sizes = np.stack([gain_size, q_size, delay_size])[:, model.offered]
     unbounded = np.abs(gain) > TIED * gain_size
     q[unbounded] = np.copysign(np.inf, gain[unbounded])
     return Ranking(q, optimal, _highest(-delay, delay_size, among=optimal)), scores, sizes

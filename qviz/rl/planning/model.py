@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from qviz.rl.mdp import MDP, Bools, Floats
+from qviz.rl.mdp import MDP, NOT_OFFERED, Bools, Floats
 from qviz.rl.planning.chain import Chain
 
 
@@ -12,10 +12,12 @@ class KnownModel:
     """Expected rewards and the chances of going on, for every state and action."""
 
     def __init__(self, mdp: MDP) -> None:
-        self.start = mdp.start
+        self.start, self.offered = mdp.start, mdp.offered
         self.reward: Floats = (mdp.probability * mdp.reward).sum(axis=2)
         self.can_end: Bools = np.any((mdp.probability > 0) & mdp.done, axis=2)
         self.states, self.actions = self.reward.shape
+        self.random_policy: Floats = self.offered / self.offered.sum(axis=1, keepdims=True)
+        self._reward_if_offered = np.where(self.offered, self.reward, NOT_OFFERED)
         # Indexed [outcome, state, action], because NumPy sums fastest over the first axis.
         self._chance = np.moveaxis(mdp.probability * ~mdp.done, 2, 0).copy()
         self._next_state = np.moveaxis(mdp.next_state, 2, 0).copy()
@@ -27,7 +29,7 @@ class KnownModel:
 
     def backup(self, values: Floats, gamma: float) -> Floats:
         """The Bellman backup: what each action is worth, if next states are worth `values`."""
-        return self.reward + gamma * self.expected_next(values)
+        return self._reward_if_offered + gamma * self.expected_next(values)
 
     def chain(self, policy: Floats) -> Chain:
         """Where a policy leads. For a stack of policies, each has its own copy of the states."""
@@ -46,7 +48,7 @@ class KnownModel:
     @cached_property
     def distances(self) -> Floats:
         """The fewest steps from a start to each state, if every random outcome is favourable."""
-        return self.chain(np.ones_like(self.reward)).distances(self.start > 0)
+        return self.chain(self.random_policy).distances(self.start > 0)
 
     @cached_property
     def reachable(self) -> Bools:

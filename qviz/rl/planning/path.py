@@ -16,9 +16,9 @@ class Move(NamedTuple):
     outcome: int
 
 
-def likeliest_moves(mdp: MDP, q: Floats) -> list[Move]:
+def likeliest_moves(mdp: MDP, q: Floats, start: int | None = None) -> list[Move]:
     """Greedy moves from the start until an ending or a repeated state. Ties take the first."""
-    state = int(mdp.start.argmax())
+    state = int(mdp.start.argmax()) if start is None else start
     moves: dict[int, Move] = {}
     while state not in moves:
         action = int(q[state].argmax())

@@ -11,14 +11,13 @@ from qviz.errors import InputError
 from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
-from qviz.settings import SETTINGS, choose_settings
+from qviz.settings import SETTINGS
 from qviz.ui.compare.link import EPISODES, MOST_SWEEPS, read_spec
 from qviz.ui.compare.state import CompareState, compare_state
 from qviz.ui.fields import bind_widget
 from qviz.ui.visitor import per_session, visitor_worlds
 from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
-from qviz.worlds.from_gymnasium import LISTED
 from qviz.worlds.menu import is_own
 
 LIVE = ("alpha", "gamma", "epsilon")  # The results follow these even while they are held.
@@ -38,6 +37,8 @@ SWEEPS = {
     "replay": "off, on",
     "target_network": "off, on",
     "inputs": "coordinates, one-hot, pixels",
+    "slip": "0, 0.1, 0.2, 0.4",
+    "step_reward": "-1, -0.1, 0",
     "epsilon_min": "0, 0.05, 0.1",
     "alpha_power": "0, 0.5, 1",
     "max_steps": "20, 100, 1000",
@@ -64,6 +65,10 @@ def _put(fields: dict[str, Any]) -> None:
 def _chosen() -> dict[str, Any]:
     """The settings that stay when the world changes. The rest are as each world suggests."""
     return per_session("chosen settings", dict)
+
+
+def forget_chosen_settings() -> None:
+    _chosen().clear()
 
 
 def _fill(spec: ExperimentSpec) -> None:
@@ -112,13 +117,14 @@ def _world() -> World:
 
 def _settings_in_use() -> list[str]:
     algorithms = [ALGORITHMS[name] for name in _get("algorithms")]
-    return [name for name in SETTINGS if any(algorithm.uses(name) for algorithm in algorithms)]
+    names = filter(_world().uses, SETTINGS)
+    return [name for name in names if any(algorithm.uses(name) for algorithm in algorithms)]
 
 
 def _spec(held: Mapping[str, Any] = {}) -> ExperimentSpec:
     """The form as a spec, with only the settings that differ from the world's own."""
     world = _world()
-    usual = choose_settings(world.suggested, {})._asdict()
+    usual = world.settings_with()._asdict()
     now = usual | _chosen() | dict(held)
     settings = {name: now[name] for name in _settings_in_use() if now[name] != usual[name]}
     settings = {name: value for name, value in settings.items() if name not in _get("sweeps")}
@@ -150,7 +156,7 @@ def follow(state: CompareState, held: Mapping[str, Any]) -> None:
 
 def show(state: CompareState) -> dict[str, str]:
     """Draw the form. Returns the keys of the sliders that are read while they are held."""
-    worlds = (*visitor_worlds().keys, *LISTED)
+    worlds = visitor_worlds().keys
     if not state.has_begun:
         _begin(CLASSICS[OPENING_CLASSIC].spec)
     elif st.session_state.get(_key("world")) not in worlds:  # Their world has left the menu.
@@ -191,7 +197,7 @@ def show(state: CompareState) -> dict[str, str]:
 
 def _show_settings(names: list[str]) -> dict[str, str]:
     chosen = _chosen()
-    values = choose_settings(_world().suggested, {})._asdict() | chosen
+    values = _world().settings_with()._asdict() | chosen
 
     def choose(name: str, value: Any) -> None:
         chosen[name] = value
@@ -206,8 +212,7 @@ def _show_settings(names: list[str]) -> dict[str, str]:
     with st.expander("More settings"):
         for name in (name for name in names if name not in LIVE):
             show_setting(name)
-        forget = chosen.clear
-        st.button("Use the world's settings", on_click=forget, disabled=not chosen, width="stretch")
+        st.button("Use the world's settings", "forget", disabled=not chosen, width="stretch")
     return keys
 
 

@@ -9,13 +9,12 @@ from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.saved.link import check_one_world, pack_world, read_lists, unpack_world
 from qviz.settings import LARGEST_WHOLE, OTHER_NAMES, SETTINGS, Range
-from qviz.worlds import BUILT_IN, GridWorld, World
-from qviz.worlds.from_gymnasium import LISTED
+from qviz.worlds import World
+from qviz.worlds.named import find_built_in
 
 MOST_SWEEPS = 2
 EPISODES = Range("episodes", 1, LARGEST_WHOLE, whole=True)
 _NAMES = ("world", "map", "algorithm", "seeds", "episodes", *SETTINGS)
-_WORLDS = {name.lower(): name for name in (*BUILT_IN, *LISTED)}
 
 
 def write_spec(spec: ExperimentSpec) -> str:
@@ -27,7 +26,7 @@ def write_spec(spec: ExperimentSpec) -> str:
             fields[name] = write_sweep(name, value) + "," * (len(value) == 1)
         else:
             fields[name] = SETTINGS[name].written(value)
-    if isinstance(spec.world, GridWorld):  # Last, so that its checksum shows a link cut short.
+    if isinstance(spec.world, World):  # Last, so that its checksum shows a link cut short.
         fields["map"] = pack_world(spec.world)
     return urlencode(fields, safe=",:")
 
@@ -62,6 +61,4 @@ def _world(given: dict[str, str]) -> str | World | None:
     check_one_world(given)
     if "map" in given:
         return unpack_world(given["map"])
-    if "world" in given and given["world"].lower() not in _WORLDS:
-        raise unknown("world", given["world"], _WORLDS.values())
-    return _WORLDS.get(given.get("world", "").lower())
+    return find_built_in(given["world"]) if "world" in given else None

@@ -8,13 +8,13 @@ import streamlit as st
 from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Results, Trials
 from qviz.experiment.results import seeds_walked
-from qviz.experiment.statistics import MEASURES, default_measure
+from qviz.experiment.statistics import MEASURES, default_measure, measures_for
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
 from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.labels import MOST_LINES, contender_name
 from qviz.figures.comparison.layout import CHART_TOOLS
-from qviz.figures.comparison.path_map import path_map
+from qviz.figures.comparison.path_map import has_path_map, path_map
 from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import first_shown, score_table
 from qviz.figures.comparison.words import caveats, seed_menu
@@ -23,10 +23,9 @@ from qviz.saved import address_of
 from qviz.serving.jobs import Job
 from qviz.ui.compare.state import CompareState
 from qviz.ui.fields import bind_widget
-from qviz.ui.page import page_palette, show_figure, show_scalable
+from qviz.ui.page import page_palette, show_figure, show_note, show_scalable
 from qviz.ui.server.downloads import download_button
 from qviz.ui.visitor import per_session
-from qviz.worlds import GridWorld
 
 OVERVIEW, CURVES = "Sweep", "Curves"
 PATH_HELP = (
@@ -40,7 +39,7 @@ def show(state: CompareState) -> None:
         return
     assert job.results
     results, palette = job.results, page_palette()
-    drawable = isinstance(results.experiment.world, GridWorld)
+    measures = measures_for(results.experiment.world)
     contenders = job.spec.algorithms, results.experiment.sweeps
 
     def field(name: str) -> dict[str, Any]:
@@ -48,13 +47,14 @@ def show(state: CompareState) -> None:
         return {"key": f"{name} {contenders}", "persist_state": "session"}
 
     # A measure that these results lack is on its way, unless that was cancelled.
-    measure = (state.measure if job.has(state.measure) else "") or default_measure(results)
-    chosen = state.measure if state.running and state.measure else measure
+    wanted = state.measure if state.measure in measures else ""
+    measure = (wanted if job.has(wanted) else "") or default_measure(results)
+    chosen = wanted if state.running and wanted else measure
     bare: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "wrap": True}
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
         st.segmented_control(
-            "Measure", MEASURES, default=chosen, format_func=lambda name: MEASURES[name].title,
+            "Measure", measures, default=chosen, format_func=lambda name: MEASURES[name].title,
             **bare, **bind_widget("measure", chosen, state.choose_measure),
         )  # fmt: skip
         view = CURVES
@@ -67,21 +67,20 @@ def show(state: CompareState) -> None:
     with right:
         heatmap_of = _algorithm_menu(results, view, field("algorithm"))
         shown = _chosen(results, measure, f"{measure} {contenders}")
-        if drawable:
+        if has_path_map(results.experiment.world):
             how = PATH_HELP.format(seeds_walked(results.experiment))
             st.markdown("**Typical greedy path**", help=how)
             show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
         st.html(score_table(results.experiment, shown, measure, palette))
         if notes := caveats(results.experiment, measure):
-            st.caption(" ".join(notes))
+            show_note("", " ".join(notes))
 
     with left:
         figure = _figure(results, shown, measure, view, heatmap_of, palette)
         show_figure(figure, "chart", CHART_TOOLS)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if drawable:
-            _seed_picker(results, shown, measure)
+        _seed_picker(results, shown, measure)
         _downloads(job, figure)
 
 

@@ -2,19 +2,21 @@
 
 from functools import lru_cache
 
-from qviz.figures.boards.geometry import Geometry
+from qviz.figures.boards.arrangement import fit
+from qviz.figures.boards.graph_geometry import is_drawn
 from qviz.figures.boards.solved import solved_figure
 from qviz.figures.canvas import Json
 from qviz.figures.colours import DARK, LIGHT
+from qviz.figures.traces import figure, pixel_axes
 from qviz.figures.words.world_report import world_report
 from qviz.saved.link import address_for, world_query
 from qviz.ui.components import EDITOR, message_from, mount
 from qviz.ui.editor.edits import Edit, EditBatch
 from qviz.ui.editor.state import EditorState
 from qviz.ui.page import show_problem, show_text
-from qviz.worlds import DEFAULT_WORLD, GridWorld
+from qviz.worlds import DEFAULT_WORLD, GridWorld, World
+from qviz.worlds.catalogue import built_in
 from qviz.worlds.grid import Tile
-from qviz.worlds.reader import built_in
 
 
 def listen(editor: EditorState, brush: Tile) -> None:
@@ -31,9 +33,10 @@ def listen(editor: EditorState, brush: Tile) -> None:
 
 
 def _make(editor: EditorState, edit: Edit, brush: Tile) -> None:
-    draft, width = editor.draft, editor.draft.world.grid.width
+    draft = editor.draft
     match edit.action:
-        case "paint":
+        case "paint" if isinstance(draft.world, GridWorld):
+            width = draft.world.grid.width
             cells = [row * width + column for row, column in edit.cells if column < width]
             editor.attempt(draft.paint, cells, brush, otherwise="Not painted:")
         case "type":
@@ -69,7 +72,12 @@ def show(editor: EditorState) -> None:
 
 
 @lru_cache(maxsize=8)
-def _picture(world: GridWorld, gamma: float, width: int, height: int, dark: bool) -> Json:
-    geometry = Geometry.fit(world.grid, width, height)
-    figure = solved_figure(world, gamma, geometry, DARK if dark else LIGHT)
-    return {"geometry": geometry.describe(), "figure": figure}
+def _picture(world: World, gamma: float, width: int, height: int, dark: bool) -> Json:
+    """Only a grid has a geometry, since only a grid can be painted on."""
+    if not is_drawn(world):
+        return {"geometry": None, "figure": figure([], width, 10, **pixel_axes(width, 10))}
+    geometry = fit(world, width, height)
+    return {
+        "geometry": geometry.describe() if isinstance(world, GridWorld) else None,
+        "figure": solved_figure(world, gamma, geometry, DARK if dark else LIGHT),
+    }

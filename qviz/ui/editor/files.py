@@ -15,29 +15,33 @@ from qviz.ui.lab_view import page_view
 from qviz.ui.page import show_note, show_problem
 from qviz.ui.server.downloads import download_button
 from qviz.ui.visitor import visitor_worlds
-from qviz.worlds import BUILT_IN
-from qviz.worlds.reader import LONGEST_NAME, built_in, decode_world
+from qviz.worlds.catalogue import GROUPS, built_in
+from qviz.worlds.fields import LONGEST_NAME
+from qviz.worlds.reader import decode_world
 
 
 @cache
 def _card(name: str) -> str:
     world = built_in(name)
-    picture = b64encode(thumbnail(world.grid).encode()).decode()
+    picture = b64encode(thumbnail(world).encode()).decode()
     return f"![](data:image/svg+xml;base64,{picture}) {world.name}"
 
 
 def gallery(editor: EditorState) -> None:
-    with st.container(key="gallery", horizontal=True, gap=None):
-        for name in BUILT_IN:
-            world = built_in(name)
-            st.button(
-                _card(name),
-                on_click=editor.attempt,
-                args=(editor.draft.become, world),
-                type="secondary" if world == editor.draft.world else "tertiary",
-                key=f"gallery {name}",
-                wrap=True,
-            )
+    """Gymnasium's worlds look just like others here, so they are left to the menus."""
+    groups = [group for group in GROUPS if group != "Gymnasium"]
+    for tab, group in zip(st.tabs(groups, key="gallery"), groups, strict=True):
+        with tab, st.container(horizontal=True, gap=None):
+            for name in GROUPS[group]:
+                world = built_in(name)
+                st.button(
+                    _card(name),
+                    on_click=editor.attempt,
+                    args=(editor.draft.become, world),
+                    type="secondary" if world == editor.draft.world else "tertiary",
+                    key=f"card {name}",
+                    wrap=True,
+                )
 
 
 def toolbar(editor: EditorState) -> None:

@@ -10,8 +10,8 @@ from qviz.saved.link import unpack_world
 from qviz.ui.fields import bind_widget
 from qviz.ui.visitor import per_session
 from qviz.worlds import DEFAULT_WORLD
+from qviz.worlds.catalogue import built_in
 from qviz.worlds.draft import Draft
-from qviz.worlds.reader import built_in
 
 
 @dataclass

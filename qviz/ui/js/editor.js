@@ -35,7 +35,7 @@ let drawing = null;
 /** @type {(message: object) => void} */
 let send = () => {};
 let sent = {};
-let cursorAt = 0;
+let [cursorAt, spacedAt] = [0, 0];
 let hasJustArrived = false;
 /**
  * The draft that is on screen. If the server has lost it, this brings it back.
@@ -68,6 +68,7 @@ export function render({ parentElement, setStateValue, data }) {
     hasJustArrived = false;
     board.classList.toggle("out-of-date", data.hasMistake);
     geometry = data.picture.geometry;
+    board.classList.toggle("unpaintable", !geometry);
     draw(data.picture.figure);
     if (root.isConnected) keepAddress(location.pathname, data.address);
   }
@@ -182,8 +183,10 @@ board.addEventListener("keydown", (event) => {
     const [row, column] = [Math.floor(cursorAt / geometry.columns), cursorAt % geometry.columns];
     spoken.textContent = `Row ${row + 1}, column ${column + 1}`;
   } else if (event.key === " ") {
+    // With Shift, the stroke comes from the last cell that Space was pressed on, as a jump needs.
     const stroke = begin("paint");
-    touch(stroke, cursorAt);
+    for (const cell of event.shiftKey ? [spacedAt, cursorAt] : [cursorAt]) touch(stroke, cell);
+    spacedAt = cursorAt;
     finish(stroke);
   } else return;
   event.preventDefault();

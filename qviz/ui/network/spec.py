@@ -8,7 +8,7 @@ from qviz.errors import InputError, unknown
 from qviz.run import Recipe
 from qviz.saved import Bookmark
 from qviz.saved.link import read_lists
-from qviz.settings import SETTINGS, Range, choose_settings, written
+from qviz.settings import SETTINGS, Range, written
 from qviz.worlds.generate import room_or_maze
 
 STEPS = 8000
@@ -30,7 +30,7 @@ class NetworkSpec(NamedTuple):
 
     def bookmark(self) -> Bookmark:
         world = room_or_maze(self.size, self.maze, self.seed)
-        settings = choose_settings(world.suggested, {name: getattr(self, name) for name in CHOSEN})
+        settings = world.settings_with({name: getattr(self, name) for name in CHOSEN})
         table = Recipe(world, "q-learning", settings)
         return Bookmark(table, STEPS, versus=replace(table, algorithm="dqn"))
 
