@@ -17,7 +17,9 @@ Launched = TypeVar("Launched")
 
 def launch_browser(launch: Callable[..., Launched], *flags: str) -> Launched | None:
     """Launch an installed Chromium or Chrome, or else Playwright's. None if there is neither."""
-    on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser")))
+    on_path = filter(
+        None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))
+    )
     for path, channel in [*((path, None) for path in on_path), (None, "chrome"), (None, None)]:
         with suppress(Error):
             return launch(executable_path=path, channel=channel, args=[*BROWSER_FLAGS, *flags])

@@ -6,6 +6,7 @@ from qviz.errors import InputError, quoted
 
 _USUAL_MISTAKES = {
     r"\xa0": "Replace its no-break spaces with ordinary ones.",
+    r"chance\s*=\s*\d+\s*/\s*\d": 'Put a fraction in quotes, as in chance = "1/3".',
     r"=\s*[“”‘’„]": 'Use straight quotes, as in "text".',
     r"=\s*-?(\.\d+|\d+,\d+|[\d.]+\s*%|\d+\s*/\s*\d+)\s*(#|$)": "Write a number like 0.25.",
     r'"[^"]*\\': "Write a backslash twice, or put the text in 'single quotes'.",

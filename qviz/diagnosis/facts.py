@@ -212,7 +212,8 @@ def _has_found_a_goal(run: Run) -> bool:
         return False
     # If nothing but a goal pays or costs, the returns tell for sure.
     others = mdp.reward[(mdp.probability > 0) & ~mdp.done]
-    return bool(others.any() or run.episode_column("return").max() > 0)
+    prizes = mdp.reward[goal_outcomes(run.world)]
+    return bool(others.any() or np.isin(run.episode_column("return")[ended], prizes).any())
 
 
 def _on_the_best_way(solution: Solution) -> Bools:

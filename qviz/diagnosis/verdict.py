@@ -60,7 +60,7 @@ def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | 
     search = Search(run, now, permitted)
     if tested := (yield from search.find()):
         settings, reset = tested.remedy.settings, tested.remedy.reset
-        yield Verdict(healthy, finding, _advice(now, tested), settings, reset, tested.episodes)
+        yield Verdict(healthy, finding, _advice(run, now, tested), settings, reset, tested.episodes)
     elif healthy:
         yield Verdict(healthy, finding)
     elif facts.best_policy_avoids_goal(now):
@@ -80,11 +80,13 @@ def _finding(run: Run, now: Assessment) -> str:
     return " ".join(["It has learned the way.", arrows, *islice(notes, 1)])
 
 
-def _advice(now: Assessment, tested: TestedRemedy) -> str:
+def _advice(run: Run, now: Assessment, tested: TestedRemedy) -> str:
     remedy, episodes, then = tested
     changes = [f"{_name(name)} {setting_text(name, v)}" for name, v in remedy.settings.items()]
     listed = " and ".join(filter(None, [", ".join(changes[:-1]), *changes[-1:]]))
     opening = f"After a reset with {listed}," if remedy.reset else f"At {listed}"
+    if not remedy.reset and remedy.settings.get("epsilon") == run.settings.epsilon:
+        opening = f"ε has decayed. {opening}"
     count = f"{episodes:,} {'more ' * (not changes)}episode{'s' * (episodes > 1)}"
     return f"{opening if changes else 'Left as it is,'} it {_gain(now, then, count)}."
 

@@ -75,7 +75,7 @@ class MeasuredRun:
             self.run.advance(last_step, min(last_episode, self._due))
             self._note()
 
-    def steer(self, action: int | None) -> None:
+    def steer(self, action: str | None) -> None:
         self._forget_the_future()
         self.run.step(action)
         self._note()

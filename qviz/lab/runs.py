@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from qviz.figures.progress import MeasuredRun
 from qviz.run import Run
 from qviz.saved import Bookmark
+from qviz.settings import Range
 
 
 class Runs(Sequence[Run]):
@@ -65,11 +66,13 @@ class Runs(Sequence[Run]):
 
     def steer(self, action: int) -> None:
         """A second learner chooses for itself where its state has no such action."""
-        self.measured[0].steer(action)
+        names = self[0].world.actions
+        name = names[Range("action", 0, len(names) - 1, whole=True).check(action)]
+        self.measured[0].steer(name)
         for measured in self.measured[1:]:
             measured.drop_later_changes()
             run = measured.run
-            measured.steer(action if run.world.offered[run.state, action] else None)
+            measured.steer(name if run.world.offered[run.state, action] else None)
         self.clock = self.clock.stopped_at(self.time)
         self.time += 1
 

@@ -50,6 +50,7 @@ def tabs_for(lesson: Lesson) -> list[Json]:
 def extra_figures(lesson: Lesson, sweep: int, dark: bool) -> list[Json]:
     if lesson.extra != "sweeps":
         raise InputError("This lesson has no sweeps.")
-    world, gamma = lesson.recipe.world, lesson.recipe.settings.gamma
+    settings = lesson.recipe.settings
+    world, gamma = lesson.recipe.world.changed(settings._asdict()), settings.gamma
     shown = world, gamma, SWEEP.check(sweep), DARK if dark else LIGHT
     return [sweep_board(*shown), error_chart(*shown)]

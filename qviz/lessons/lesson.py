@@ -8,13 +8,14 @@ from typing import Any
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.errors import InputError, quoted, unknown
+from qviz.figures.boards.graph_geometry import is_drawn
 from qviz.lessons.challenge import FACTS, Challenge, Need
 from qviz.run import Recipe, Run
 from qviz.saved.options import CHARTS, PARTS, VIEWS
 from qviz.settings import SETTINGS, Range, choose_settings
 from qviz.toml_errors import toml_error
-from qviz.worlds import BUILT_IN, DEFAULT_WORLD, parse_world
-from qviz.worlds.catalogue import built_in
+from qviz.worlds import DEFAULT_WORLD, parse_world
+from qviz.worlds.catalogue import NAMES, built_in
 
 FORMAT = 1
 BUTTONS = ("reset", "back", "step", "episode", "play", "jump", "steer", "predict", "diagnose")
@@ -114,10 +115,8 @@ def parse_lesson(text: str, key: str) -> Lesson:
         raise InputError('The text must have two headings: "## Try it", then "## Why".')
 
     written = fields.take("world", str, DEFAULT_WORLD)
-    is_name = "\n" not in written.strip() and written.islower()
-    world = (
-        built_in(_known("world", written, BUILT_IN)) if is_name else parse_world(written, "Lesson")
-    )
+    is_name = written in NAMES or ("\n" not in written.strip() and written.islower())
+    world = built_in(_known("world", written, NAMES)) if is_name else parse_world(written, "Lesson")
     algorithms = fields.some_of("algorithms", ALGORITHMS, []) or (DEFAULT_ALGORITHM,)
     extra = fields.one_of("extra", EXTRAS, "")
     if extra in ("starter file", "code") and AGENT in ALGORITHMS:  # The student's code was loaded.
@@ -150,6 +149,8 @@ def parse_lesson(text: str, key: str) -> Lesson:
     fields.finish()
     if lesson.extra == "sweeps" and lesson.recipe.settings.gamma == 1:
         raise InputError('The extra "sweeps" needs a γ below 1.')
+    if lesson.extra == "sweeps" and not is_drawn(world):
+        raise InputError('The extra "sweeps" needs a world that is small enough to draw.')
     return lesson
 
 

@@ -183,6 +183,11 @@ class Run:
     def _action(self, action: str | int) -> int:
         world = self.world
         if not isinstance(action, str):
+            if any(name.isdigit() and int(name) != n for n, name in enumerate(world.actions)):
+                raise InputError(
+                    f"The actions here have numbers for names, so {action} could be a name or a "
+                    f'column of the Q-table. Give the name as text, such as "{world.actions[0]}".'
+                )
             number = Range("action", 0, len(world.actions) - 1, whole=True).check(action)
         elif action == world.action_name(self.state, 0):
             number = 0

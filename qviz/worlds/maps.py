@@ -45,9 +45,10 @@ def read_map(written: object, defined: Mapping[str, Tile]) -> list[str]:
         rows = without_empty_ends(rows)
     _check_shape(rows)
     if not any(legend[letter].kind == "start" for letter in letters):
-        raise InputError(
-            f"The map has no start. Put an S somewhere in lines {min(rows)} to {max(rows)}."
-        )
+        advice = f"Put an S somewhere in lines {min(rows)} to {max(rows)}."
+        if legend["S"].kind != "start":
+            advice = 'Under [tiles], s also stands for S unless both are there. Add S = "start".'
+        raise InputError(f"The map has no start. {advice}")
     return list(rows.values())
 
 

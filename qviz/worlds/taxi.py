@@ -47,6 +47,8 @@ class Ride(NamedTuple):
     @property
     def errand(self) -> str:
         """Such as "passenger at R for G"."""
+        if self.passenger == self.destination:
+            return f"passenger delivered to {STAND_NAMES[self.destination]}"
         where = "aboard" if self.passenger == ABOARD else f"at {STAND_NAMES[self.passenger]}"
         return f"passenger {where} for {STAND_NAMES[self.destination]}"
 

@@ -13,6 +13,10 @@ from tests.browser.pages import LabPage
 
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
+# A test's page is gone before optimising its scripts, or collecting their garbage, would pay.
+SHORT_LIVED_PAGES = (
+    "--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64 --max-semi-space-size=64"
+)
 # The browser reports each connection that fails, and Streamlit each try to reconnect.
 OUTAGE_REPORTS = re.compile(
     "WebSocket|Failed to load resource|Client Error|when disconnected|Is Streamlit still running"
@@ -26,7 +30,7 @@ def context(tmp_path_factory):
         launch = partial(
             playwright.chromium.launch_persistent_context, tmp_path_factory.mktemp("profile")
         )
-        if launched := launch_browser(launch, "--process-per-site"):
+        if launched := launch_browser(launch, "--process-per-site", SHORT_LIVED_PAGES):
             keeper = launched.pages[0]  # It stays open on the site, so that the renderer does.
             keeper.route("**", lambda request: request.fulfill(content_type="text/html", body=""))
             keeper.goto("http://localhost/")

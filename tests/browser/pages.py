@@ -212,7 +212,8 @@ class LabPage(Page):
         board = self.page.get_by_role("img", name="The value of each move")
         drawn = Counter(board.locator("text").all_text_contents())
         if run.algorithm.tabular and len(run.q) <= 20:  # Small worlds have room for their numbers.
-            tried = run.q[(run.visits > 0) & (run.q == run.q.max(axis=1, keepdims=True))].tolist()
+            is_best = (run.q == run.q.max(axis=1, keepdims=True)) & run.world.standable[:, None]
+            tried = run.q[(run.visits > 0) & is_best].tolist()
             assert any(Counter(brief(q, digits) for q in tried) <= drawn for digits in (2, 3))
         for name in filter(run.algorithm.uses, ("alpha", "gamma")):
             expect(self.slider(SETTINGS[name].label)).to_have_value(

@@ -100,7 +100,7 @@ def test_a_run_too_long_for_a_link_survives_a_refresh_and_is_shared_as_a_file(op
     qviz.save_run(run, tmp_path / "long.json")
     lab = open_lab()
     lab.open_file(tmp_path / "long.json")
-    lab.page.wait_for_url("**/#format=1&step=699*")
+    lab.page.wait_for_url("**/#format=2&step=699*")
     lab.page.reload()
     lab.expect_to_show(run)
     with lab.page.expect_download() as download:
@@ -112,7 +112,7 @@ def test_a_run_too_long_for_a_link_survives_a_refresh_and_is_shared_as_a_file(op
 
 
 def test_a_newer_link_is_refused_and_left_in_the_address_bar(open_lab):
-    query = qviz.link_to(Run("cliff")).partition("?")[2].replace("format=1", "format=2")
+    query = qviz.link_to(Run("cliff")).partition("?")[2].replace("format=2", "format=3")
     lab = open_lab(query)
     expect(lab.page.get_by_role("alert")).to_contain_text("needs a newer qviz")
     assert lab.page.url.endswith(query)

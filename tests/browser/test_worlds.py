@@ -74,7 +74,9 @@ def test_a_failed_paste_or_upload_is_explained_and_loses_nothing(editor, tmp_pat
     upload = tmp_path / "mine.txt"
     upload.write_text('map = "SG"\nslip = nan')
     editor.upload(upload)
-    expect(editor.page.get_by_role("alert")).to_contain_text("mine.txt was not opened: slip must")
+    expect(editor.page.get_by_role("alert")).to_contain_text(
+        "mine.txt was not opened: Line 2: slip must"
+    )
     expect(editor.page.get_by_test_id("stPopoverBody")).to_be_hidden()
     expect(editor.text).to_have_value("S.X")
     upload.write_text("S..G", "utf-16")
@@ -174,6 +176,7 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
     assert lab.expect_to_replay().recipe == run.recipe
     editor.page.get_by_role("link", name="Worlds").click()
     editor.expect_map("S..", ".#G")
+    editor.page.get_by_role("tab", name="Sutton and Barto").click()
     editor.page.get_by_role("button", name="Cliff walk").click()
     expect(editor.board).to_contain_text("goal −1")
     editor.press("Open in the Lab")

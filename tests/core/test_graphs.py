@@ -136,3 +136,10 @@ def test_names_stay_text_in_a_csv_even_if_they_clash_with_its_headings():
         "0,A,0.0,",
         "1,'=1+1,,0.0",
     ]
+
+
+def test_a_number_is_not_guessed_at_where_actions_are_named_by_other_numbers():
+    run = Run(parse_world(WALK.replace('"walk"', "1").replace('"run"', "2")))
+    with pytest.raises(InputError, match="Give the name as text"):
+        run.step(1)
+    assert run.step("1").action == 0

@@ -11,6 +11,7 @@ from qviz.experiment import plan, run_experiment
 from qviz.experiment.plan import read_sweep, write_sweep
 from qviz.experiment.statistics import default_measure, mean_and_margin
 from qviz.figures.comparison.table import with_margin
+from qviz.figures.comparison.words import unreached_change
 from qviz.lab.recipes import bookmark_of
 from qviz.saved import address_of
 
@@ -179,3 +180,9 @@ def test_exact_measures_are_against_the_world_of_the_moment_and_of_the_sweep():
     for row in rows.iloc[::13].itertuples():
         run = qviz.Run("blocking-maze", "dyna-q", seed=row.seed, slip=row.slip).train(row.episode)
         assert row.error == pytest.approx(qviz.solve(run.world).error(run.q))
+
+
+def test_a_change_that_the_runs_do_not_reach_is_pointed_out():
+    few, many = (run_experiment(plan("shortcut-maze", "dyna-q", 2, n)) for n in (3, 300))
+    assert "changes at step 3,000" in unreached_change(few)[0]
+    assert unreached_change(many) == []

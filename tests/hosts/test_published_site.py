@@ -100,7 +100,7 @@ def test_the_whole_lab_works_with_plain_controls(visit, site):
     lab.press("Share")
     expect(page.get_by_role("img", name="A QR code")).to_be_visible()
     shared = page.get_by_label("The link").input_value()
-    assert shared.startswith(f"{site}?format=1")
+    assert shared.startswith(f"{site}?format=2")
     page.reload()
     lab.expect_to_show_both(open_runs(shared))
 

@@ -15,6 +15,7 @@ from qviz.figures.boards.graph_geometry import is_drawn
 from qviz.figures.boards.graph_places import places_of
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import brief, fixed
+from qviz.figures.words.equation import equation
 from qviz.figures.words.story import sentence
 from qviz.figures.words.stress import unstressed
 from qviz.run import Change
@@ -178,12 +179,12 @@ def test_nothing_on_a_graph_covers_anything_else(world, room):
     if is_drawn(world):
         geometry = arrange(world, *room).values
         worded = [chip for move, chip in geometry.chips.items() if geometry.has_words(*move)]
-        boxes = [*geometry.nodes.boxes, *worded]
+        boxes = [*geometry.plan.nodes, *worded]
         assert not any(one.overlaps(other, 0) for one, other in combinations(boxes, 2))
 
 
 @pytest.mark.parametrize("name", ["rooms", "max-bias", "random-walk"])
-@pytest.mark.parametrize("room", [(370, 660), (990, 405), (1620, 690)])
+@pytest.mark.parametrize("room", [(350, 630), (990, 405), (1620, 690)])
 def test_a_built_in_graph_has_room_for_every_value(name, room):
     geometry = arrange(qviz.load_world(name), *room).values
     assert all(geometry.has_words(*move) for move in geometry.chips)
@@ -223,3 +224,19 @@ def test_a_world_with_no_goal_is_judged_by_what_it_earns(name, words):
     viewer = Viewer(world=name, episodes=150)
     assert unstressed(viewer.channels["story/path"]["path"]["words"]) == words
     assert (viewer.answer["trouble"], viewer.run.diagnose().healthy) == (False, True)
+
+
+@pytest.mark.parametrize("algorithm", ["q-learning", "sarsa"])
+def test_predict_gives_few_enough_next_values_to_fit_and_the_one_that_is_needed(algorithm):
+    run = qviz.Run("windy-king", algorithm, epsilon=0.5).seek(2000)
+    for _ in range(50):
+        step = run.step()
+        given = [term.text for term in equation(Moment(run, hide=True)) if term.role == "source"]
+        assert step.done or (len(given) == 4 and fixed(step.next_value) in given)
+
+
+def test_names_that_begin_alike_still_differ_where_they_are_shortened():
+    names = [f"A state with a long name, number {n}" for n in range(8)]
+    doors = (np.roll(np.eye(8), 1, axis=1) - 1).tolist()
+    world = qviz.parse_world(f"states = {names}\nr_matrix = {doors}")
+    assert len(set(fit(world, 490, 370).plan.names)) == 8

@@ -190,3 +190,8 @@ def test_where_a_hole_pays_better_than_the_goal_it_blames_the_rewards():
     verdict = Run(world).train(200).diagnose()
     assert not verdict.healthy
     assert "rewards make it better not to reach a goal" in verdict.advice
+
+
+def test_a_goal_that_costs_counts_as_found():
+    run = Run("corners", step_reward=0).train(200)
+    assert "has not found a goal" not in run.diagnose().text

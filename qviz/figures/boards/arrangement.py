@@ -25,7 +25,7 @@ def fit(world: World, width: int, height: int) -> Geometry:
     if isinstance(world, MapWorld):
         return MapGeometry.fit(world, width, height)
     assert isinstance(world, GraphWorld)
-    return GraphGeometry.fit(world, width, max(height, 1))
+    return GraphGeometry(world, width, max(height, 1))
 
 
 def arrange(world: World, width: int, height: int, alone: bool = False) -> Arrangement:

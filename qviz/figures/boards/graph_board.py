@@ -56,7 +56,7 @@ class GraphBoard(WorldBoard):
             marks["greedy"] = joined(edges)
             marks["greedy heads"] = joined(arrowhead(line, geometry.font * 0.4) for line in edges)
         (x, y), gap = geometry.centre(state), geometry.font * 0.58
-        words = [as_typed(geometry.nodes.names[state]), BLANK if value is None else brief(value, 3)]
+        words = [as_typed(geometry.plan.names[state]), BLANK if value is None else brief(value, 3)]
         return marks | self.numbers(state, [(x, y - gap), (x, y + gap)], words, [shade] * 2, [0])
 
     def draw_agent(
@@ -64,9 +64,9 @@ class GraphBoard(WorldBoard):
     ) -> dict[str, Json]:
         """It sits on a corner of its node, which leaves the words clear."""
         places = {state: 0.35 for state in [faint] if state is not None} | {solid: 1}
-        nodes = [self.geometry.nodes.boxes[state] for state in places]
-        x = tuple(node.centre[0] - node.width * 0.45 for node in nodes)
-        y = tuple(node.centre[1] - node.height * 0.45 for node in nodes)
+        nodes = [self.geometry.plan.nodes[state] for state in places]
+        x = tuple(node.centre[0] - node.width * 0.49 for node in nodes)
+        y = tuple(node.centre[1] - node.height * 0.49 for node in nodes)
         return {
             "agent": {"x": x, "y": y, "marker.opacity": tuple(places.values())},
             "arrival": joined([self.geometry.box(solid, -1)]),

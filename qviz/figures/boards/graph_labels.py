@@ -7,8 +7,6 @@ from typing import NamedTuple
 from qviz.figures.numbers import percent, plain
 from qviz.worlds import GraphWorld
 
-LONGEST_ACTION = 10
-
 
 class Branch(NamedTuple):
     chance: float
@@ -41,13 +39,16 @@ def shared_reward(world: GraphWorld, state: int, action: int) -> str | None:
     return rewards.pop() if len(rewards) == 1 else None
 
 
-def action_label(world: GraphWorld, state: int, action: int) -> str:
+def action_label(world: GraphWorld, state: int, action: int, length: int) -> str:
     """Its name, and its reward if that is the same wherever it leads."""
     name, reward = world.actions[action], shared_reward(world, state, action)
     if name == f"to {world.graph.states[next(iter(branches_of(world, state, action)))]}":
         return reward or ""  # As in an R matrix. The arrow already says where it goes.
     name = f"a{name}" if name.isdigit() else name  # Or it would look like a reward.
-    return " ".join(filter(None, (cut_short(name, LONGEST_ACTION), reward)))
+    mdp = world.mdp  # An ending needs saying only if the arrow leads to no square.
+    ends = mdp.done[state, action] & world.standable[mdp.next_state[state, action]]
+    is_last = ends[mdp.probability[state, action] > 0].all()
+    return " ".join(filter(None, (shortened(name, length), reward))) + ", ends" * bool(is_last)
 
 
 def branch_label(world: GraphWorld, state: int, action: int, target: int) -> str:
@@ -56,5 +57,7 @@ def branch_label(world: GraphWorld, state: int, action: int, target: int) -> str
     return share if shared_reward(world, state, action) is not None else f"{share} {reward}".strip()
 
 
-def cut_short(name: str, length: int) -> str:
-    return name if len(name) <= length else name[: length - 1] + "…"
+def shortened(name: str, length: int) -> str:
+    """Names that begin alike often differ at the end, so it is the middle that goes."""
+    tail = length // 2
+    return name if len(name) <= length else f"{name[: length - tail - 1]}…{name[-tail:]}"

@@ -8,8 +8,9 @@ from qviz.figures.boards.geometry import (
     rectangle,
     text_width,
 )
-from qviz.figures.boards.graph_geometry import Box, GraphGeometry
-from qviz.figures.boards.graph_labels import action_label, branch_label
+from qviz.figures.boards.graph_geometry import GraphGeometry
+from qviz.figures.boards.graph_labels import branch_label
+from qviz.figures.boards.graph_plan import Box
 from qviz.figures.boards.scenery import Scenery
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
@@ -47,11 +48,11 @@ class GraphScenery(Scenery):
         """The board of values fills its own chips, and the world board writes in its own nodes."""
         geometry, palette = self.geometry, self.palette
         named = (s for s in self._states if with_values or not self.world.standable[s])
-        names = {geometry.centre(state): geometry.nodes.names[state] for state in named}
+        names = {geometry.centre(state): geometry.plan.names[state] for state in named}
         traces = _written("names", names, geometry.font, palette.text, 700)
         if with_values:
             return traces
-        labels = {move: action_label(self.world, *move) for move in geometry.chips}
+        labels = geometry.plan.labels
         worded = [move for move in labels if labels[move] and geometry.has_words(*move)]
         actions = {geometry.wedge_label(*move): labels[move] for move in worded}
         chips = joined(geometry.wedge(*move) for move in worded)
@@ -69,7 +70,7 @@ class GraphScenery(Scenery):
         """Each fork's chances, and the word "start", wherever there is room for them."""
         geometry, wanted = self.geometry, []
         starts = self.world.mdp.start.nonzero()[0].tolist()
-        for (x, y), _, height in (geometry.nodes.boxes[state] for state in starts):
+        for (x, y), _, height in (geometry.plan.nodes[state] for state in starts):
             wanted += [("start", (x, y + height / 2 + 12))] * (len(starts) <= MOST_STARTS_MARKED)
         for move, branches in geometry.arrows.items():
             for target, line in branches.items() if len(branches) > 1 else ():
@@ -77,11 +78,11 @@ class GraphScenery(Scenery):
                 wanted.append(
                     (branch_label(self.world, *move, target), line[(fork + len(line)) // 2])
                 )
-        taken: list[Box] = [*geometry.nodes.boxes, *geometry.chips.values()]
+        taken: list[Box] = [*geometry.plan.nodes, *geometry.chips.values()]
         notes = {}
         for words, point in wanted:
-            size = text_width(len(words), SMALLEST_FONT) * 0.9, SMALLEST_FONT
-            if box := geometry.free_box(point, size, taken, rings=4):
+            size = text_width(len(words), SMALLEST_FONT) + 6, SMALLEST_FONT
+            if box := geometry.free_box(Box(point, *size), taken, rings=4):
                 taken.append(box)
                 notes[box] = words
         return notes

@@ -37,7 +37,7 @@ def _graph(world: GraphWorld) -> tuple[Point, list[str]]:
     geometry = GraphGeometry(world, *GRAPH_ROOM)
     arrows: Iterable[Shape] = (line for own in geometry.arrows.values() for line in own.values())
     shapes = [_line(line[::3], LIGHT.muted, 5) for line in arrows]
-    for state, ((x, y), _, _) in enumerate(geometry.nodes.boxes):
+    for state, ((x, y), _, _) in enumerate(geometry.plan.nodes):
         colour = LIGHT.agent if world.mdp.start[state] else LIGHT.blues[0]
         colour = colour if world.standable[state] else LIGHT.positive
         shapes.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="26" fill="{colour}"/>')

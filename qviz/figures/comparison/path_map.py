@@ -47,7 +47,7 @@ def path_map(experiment: Experiment, shown: Sequence[Trials], palette: Palette) 
             cross, (x, y) = {"symbol": "x", "size": 13, "color": colour}, strokes[-1][-1]
             traces.append(markers(name, cross, x=[x], y=[y]))
 
-    traces += [*scenery.labels(with_values=not is_map), *_corner_labels(geometry, palette)]
+    traces += [*scenery.labels(), *_corner_labels(geometry, palette)]
     width, height = geometry.width, geometry.height
     layout: Json = {"hoverlabel": {"namelength": -1}, "hovermode": "closest"}
     if not all(path.ends for path in paths):

@@ -2,7 +2,7 @@
 
 from qviz.exact import try_to_solve
 from qviz.exact.evaluation import horizon
-from qviz.experiment import Experiment, Trials
+from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.statistics import goodness, score
 from qviz.figures.numbers import plain
 
@@ -29,6 +29,14 @@ def caveats(experiment: Experiment, measure: str) -> list[str]:
             f"At γ 1, arrows that go round in circles are followed for {horizon(world):,} steps."
         )
     return notes
+
+
+def unreached_change(results: Results) -> list[str]:
+    """A note, if some run is over before the world's file has made all its changes."""
+    steps = results.trials[0].common_steps
+    coming = [change.step for change in results.experiment.world.changes if change.step >= steps]
+    ends = f"but one run is over by step {steps:,}. More episodes would show what follows."
+    return [f"The world changes at step {step:,}, {ends}" for step in coming[:1]]
 
 
 def seed_menu(experiment: Experiment, trials: Trials, measure: str) -> tuple[str, dict[str, int]]:

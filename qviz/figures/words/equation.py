@@ -4,11 +4,12 @@ from collections.abc import Collection
 from math import isnan
 from typing import NamedTuple
 
+from qviz.figures.boards.graph_labels import shortened
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import MOST_DECIMALS, decimals_for, fixed, rate, without_rounding_error
 from qviz.run import Step
 
-MOST_LONG_LABELS = 4
+MOST_GIVEN, LONGEST_NAME = 4, 10
 SYMBOLS = {
     **{"new": "Q", "old": "Q", "alpha": "α", "reward": "r", "gamma": "γ"},
     **{"target": "…", "td_error": "…"},
@@ -150,9 +151,19 @@ def _givens(moment: Moment, step: Step) -> list[list[Term]]:
         for name, role in (("alpha", "rate"), ("gamma", "rate"), ("reward", "reward"))
     ]
     world, state = moment.run.world, step.next_state
-    prefix = "next: " if len(world.choices[state]) <= MOST_LONG_LABELS else ""
     following = [
-        Term(fixed(moment.q[state, a], decimals), prefix + world.action_name(state, a), "source")
-        for a in world.choices[state]
+        Term(
+            fixed(moment.q[state, action], decimals),
+            f"next: {shortened(world.action_name(state, action), LONGEST_NAME)}",
+            "source",
+        )
+        for action in _actions_given(moment, step)
     ]
     return [[Term("?", "new Q(s,a)", "updated"), old, *given], [] if step.done else following]
+
+
+def _actions_given(moment: Moment, step: Step) -> list[int]:
+    """A row has room for only a few, so they are the highest, and any that has been chosen."""
+    values, offered = moment.q[step.next_state], moment.run.world.choices[step.next_state]
+    ranked = sorted(offered, key=lambda action: (action != step.next_action, -values[action]))
+    return sorted(ranked[:MOST_GIVEN])

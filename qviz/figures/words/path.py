@@ -61,6 +61,7 @@ def _how_it_ends(world: World, path: Path) -> str:
             return f"Its arrows *{'get stuck' if is_stuck else 'loop'}* in {place}"
     if isinstance(world, GridWorld):
         return _ending_on_a_grid(world, path)
+    place = "an ending" if world.standable[cell] else place
     return f"*{_steps(count)}* to {'deliver' if isinstance(world, MapWorld) else place}"
 
 

@@ -7,7 +7,7 @@ from math import ceil, nan
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import fixed, plain, read_back, without_rounding_error
-from qviz.figures.words.equation import Term, source_name, step_decimals
+from qviz.figures.words.equation import MOST_GIVEN, Term, source_name, step_decimals
 from qviz.figures.words.events import events
 from qviz.figures.words.stress import unstarred
 from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
@@ -72,7 +72,9 @@ def _was_chosen_ahead(moment: Moment) -> bool:
 def _effect(moment: Moment, step: Step) -> str:
     if moment.hidden:
         if step.next_action is None:
-            return "work out its new value"
+            count = 0 if step.done else len(moment.run.world.choices[step.next_state])
+            few = f" (the {MOST_GIVEN} highest of {count} next values are below)"
+            return "work out its new value" + few * (count > MOST_GIVEN)
         chosen = _named(moment, step.next_state, step.next_action)
         return f"*{chosen}* is next, so work out its new value"
     state, action = moment.updated or (step.state, step.action)

@@ -26,7 +26,10 @@ def world_report(world: World, gamma: float) -> WorldReport:
     facts, warnings = [_what_it_is(world)], [unbounded] if unbounded else []
     if solution:
         worth = exactly(solution.start_value)
-        facts.append(f"This is the best policy at γ {plain(gamma)}, worth {worth} from the start.")
+        best = (
+            "This is the best policy at γ {}," if is_drawn(world) else "At γ {} the best policy is"
+        )
+        facts.append(f"{best.format(plain(gamma))} worth {worth} from the start.")
     limit = choose_settings(world.suggested, {}).max_steps
     reach = goal_reachability(world, limit) if seeks_a_goal(world) else None
     if warning := reach and goal_warning(reach, limit):

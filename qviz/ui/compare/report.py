@@ -17,7 +17,7 @@ from qviz.figures.comparison.layout import CHART_TOOLS
 from qviz.figures.comparison.path_map import has_path_map, path_map
 from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_heatmap, sweep_lines
 from qviz.figures.comparison.table import first_shown, score_table
-from qviz.figures.comparison.words import caveats, seed_menu
+from qviz.figures.comparison.words import caveats, seed_menu, unreached_change
 from qviz.lab.recipes import bookmark_of
 from qviz.saved import address_of
 from qviz.serving.jobs import Job
@@ -72,7 +72,7 @@ def show(state: CompareState) -> None:
             st.markdown("**Typical greedy path**", help=how)
             show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
         st.html(score_table(results.experiment, shown, measure, palette))
-        if notes := caveats(results.experiment, measure):
+        if notes := unreached_change(results) + caveats(results.experiment, measure):
             show_note("", " ".join(notes))
 
     with left:
