@@ -41,7 +41,10 @@ def count_offered(values: Floats) -> int:
 
 def any_offered(values: Floats, rng: Generator) -> int:
     """One of the actions that a state offers, each as likely as the others."""
-    skip = pick(count_offered(values), rng)
+    count = count_offered(values)
+    skip = pick(count, rng)
+    if count == len(values):  # The usual case, which needs no search.
+        return skip
     for action in range(len(values)):
         if values[action] != NOT_OFFERED:
             if skip == 0:
