@@ -1,11 +1,12 @@
 """A real browser, for the benchmarks and the browser tests."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from playwright.sync_api import Error
+from playwright.sync_api import Browser, Error, sync_playwright
 
 BROWSER_FLAGS = (
     *("--disable-gpu", "--disable-quic", "--disable-sync"),
@@ -24,3 +25,12 @@ def launch_browser(launch: Callable[..., Launched], *flags: str) -> Launched | N
         with suppress(Error):
             return launch(executable_path=path, channel=channel, args=[*BROWSER_FLAGS, *flags])
     return None
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """A browser for a script, which exits if there is none."""
+    with sync_playwright() as playwright:
+        if not (browser := launch_browser(playwright.chromium.launch)):
+            sys.exit("This needs Chrome or Chromium.")
+        yield browser

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 import qviz
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.frame_rate import HERE, LAB_STEP, watch
 from benchmarks.harness import QVIZ, serving, unused_port
 from qviz.publish.site import publish
@@ -92,17 +92,9 @@ def in_every_page(browser: Browser, address: str, world: World) -> Timings:
 
 
 @contextmanager
-def _browser() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        if not (browser := launch_browser(playwright.chromium.launch)):
-            sys.exit("This needs Chrome or Chromium.")
-        yield browser
-
-
-@contextmanager
 def on_the_page(folder: Path) -> Iterator[Timer]:
     port = unused_port()
-    with serving([*QVIZ, "--no-browser", f"--port={port}"], port) as served, _browser() as browser:
+    with serving([*QVIZ, "--no-browser", f"--port={port}"], port) as served, chromium() as browser:
         list(in_every_page(browser, served, qviz.load_world("cliff")))  # It imports and compiles.
         yield partial(in_every_page, browser, served)
 
@@ -120,6 +112,6 @@ def on_a_site(folder: Path) -> Iterator[Timer]:
     with (
         (folder / "log").open("w") as log,
         serving(web_space, port, folder / "site", log) as site,
-        _browser() as browser,
+        chromium() as browser,
     ):
         yield partial(in_the_lab, browser, site)

@@ -7,9 +7,9 @@ import sys
 from statistics import median
 from time import perf_counter
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.features_in_a_browser import new_page, until_new
 from benchmarks.harness import QVIZ, serving, unused_port
 from qviz.experiment.classics import CLASSICS, Classic
@@ -39,16 +39,12 @@ def following(page: Page, title: str) -> float:
 
 def main() -> int:
     port, waits = unused_port(), []
-    with serving([*QVIZ, "--no-browser", f"--port={port}"], port) as site, sync_playwright() as p:
-        if not (browser := launch_browser(p.chromium.launch)):
-            sys.exit("This needs Chrome or Chromium.")
-        with new_page(browser) as page:
-            page.goto(f"{site}/compare")
-            for title, classic in CLASSICS.items():
-                waits.append(following(page, title))
-                print(
-                    f"{title:24} {waits[-1]:.2f} s, of which the work is {work_alone(classic):.2f}"
-                )
+    lab = serving([*QVIZ, "--no-browser", f"--port={port}"], port)
+    with lab as site, chromium() as browser, new_page(browser) as page:
+        page.goto(f"{site}/compare")
+        for title, classic in CLASSICS.items():
+            waits.append(following(page, title))
+            print(f"{title:24} {waits[-1]:.2f} s, of which the work is {work_alone(classic):.2f}")
     print("Targets met." if max(waits) <= MOST_SECONDS else "A target was missed.")
     return int(max(waits) > MOST_SECONDS)
 

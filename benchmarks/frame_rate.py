@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 import qviz
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.harness import QVIZ, STREAMLIT_RUN, serving, unused_port
 from benchmarks.worlds import large_world
 from qviz.worlds import BUILT_IN
@@ -106,10 +106,8 @@ def both_apps() -> Iterator[tuple[Browser, str, str]]:
     with (
         serving([*QVIZ, "--no-browser", f"--port={lab_port}"], lab_port) as lab,
         serving(plain_app, plain_port) as plain,
-        sync_playwright() as playwright,
+        chromium() as browser,
     ):
-        if not (browser := launch_browser(playwright.chromium.launch)):
-            sys.exit("This needs Chrome or Chromium.")
         yield browser, lab, plain
 
 

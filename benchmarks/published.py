@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.frame_rate import LAB_STEP, opened, watch
 from benchmarks.harness import QVIZ, serving, unused_port
 from qviz.publish.site import publish
@@ -95,10 +95,8 @@ def main() -> int:
         with (
             serving(web_space, site_port, Path(folder), log) as site,
             serving([*QVIZ, "--no-browser", f"--port={served_port}"], served_port) as served,
-            sync_playwright() as playwright,
+            chromium() as browser,
         ):
-            if not (browser := launch_browser(playwright.chromium.launch)):
-                sys.exit("This needs Chrome or Chromium.")
             met = measure(browser, site, served, seconds) and packed <= MOST_MEGABYTES
     print("Targets met." if met else "A target was missed.")
     return 0 if met else 1

@@ -3,14 +3,13 @@
 python -m benchmarks.start_up
 """
 
-import sys
 from collections.abc import Callable, Sequence
 from statistics import median
 from time import monotonic, sleep
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.frame_rate import HERE
 from benchmarks.harness import QVIZ, STREAMLIT_RUN, serving, unused_port
 
@@ -44,9 +43,7 @@ def measure(browser: Browser, command: Callable[[int], Sequence[str]], board: st
 
 def main() -> None:
     plain = (*STREAMLIT_RUN, str(HERE / "plain_fragment.py"))
-    with sync_playwright() as playwright:
-        if not (browser := launch_browser(playwright.chromium.launch)):
-            sys.exit("This needs Chrome or Chromium.")
+    with chromium() as browser:
         print("The Lab:", measure(browser, lambda p: (*QVIZ, "--no-browser", f"--port={p}"), BOARD))
         print("Plain:  ", measure(browser, lambda p: (*plain, f"--server.port={p}"), PLAIN_BOARD))
 

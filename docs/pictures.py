@@ -3,14 +3,13 @@
 python -m docs.pictures
 """
 
-import sys
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, expect
 
-from benchmarks.chromium import launch_browser
+from benchmarks.chromium import chromium
 from benchmarks.harness import QVIZ, serving, unused_port
 
 HERE = Path(__file__).parent
@@ -72,9 +71,7 @@ def animation(page: Page) -> None:
 
 def main() -> None:
     command = [*QVIZ, "--no-browser", f"--port={(port := unused_port())}"]
-    with serving(command, port) as site, sync_playwright() as playwright:
-        if not (browser := launch_browser(playwright.chromium.launch)):
-            sys.exit("This needs Chrome or Chromium.")
+    with serving(command, port) as site, chromium() as browser:
 
         def opened(address: str, ready: str) -> Page:
             page = browser.new_page(viewport={"width": 1280, "height": 720})
