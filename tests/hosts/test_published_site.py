@@ -62,6 +62,26 @@ def test_the_format_1_examples_give_their_tables(visit, site, tmp_path):
     lab.expect_to_show_both(open_runs(EXAMPLES / "format-1-two-learners.json"))
 
 
+def test_worlds_that_are_not_plain_grids_open_change_and_relearn(visit, site):
+    lab = LabPage(page := visit(f"{site}?world=gym:FrozenLake-v1&step=3"))
+    lab.expect_to_show(Run("gym:FrozenLake-v1").seek(3))
+    page.get_by_text("More settings").click()
+    expect(lab.slider("Slip")).to_be_visible()
+    for kind in ("grid", "taxi", "lake", "graph"):
+        lab.open_file(stored := EXAMPLES / f"format-2-{kind}.json")
+        lab.expect_to_show(open_run(stored))
+    expect(lab.slider("Slip")).to_have_count(0)
+    expect_no_barriers(page)
+
+    page.get_by_role("combobox", name="World").select_option(label="Starter")
+    lab.expect_to_show(Run())
+    lab.press_in_more("Change the map")
+    lab.click_cell(row=2, column=4)
+    lab.press("Step")
+    lab.wait_for_marks(1)
+    assert lab.expect_to_replay().world.grid.name(8) == "wall"
+
+
 def test_the_whole_lab_works_with_plain_controls(visit, site):
     lab = LabPage(page := visit(f"{site}?world=corridor"))
     expect(page.get_by_text("<i>Corridor</i>.")).to_be_visible()
