@@ -33,6 +33,15 @@ def test_diagonals_are_steered_by_key_and_by_button(open_lab):
     lab.expect_to_show(run)
 
 
+def test_a_long_sentence_stays_clear_of_the_equation_at_every_width(open_lab):
+    lab = open_lab("world=windy-king&episodes=200")
+    sentence = lab.page.get_by_test_id("sentence")
+    expect(sentence).to_contain_text("met an upward wind of 2, and reached the goal")
+    for width in (1280, 1024, 768, 540, 390, 360):
+        lab.page.set_viewport_size({"width": width, "height": 720})
+        assert sentence.evaluate("(p) => p.scrollHeight - p.clientHeight") <= 2, width
+
+
 def test_a_graphs_names_stay_text_on_its_boards_buttons_and_sentence(open_lab):
     moves = (f"{{ from = '{NAME}', action = '{name}', to = '{NAME}' }}" for name in (NAME, "wait"))
     world = parse_world(f"start = '{NAME}'\ntransitions = [{', '.join(moves)}]")
