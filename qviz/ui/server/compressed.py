@@ -28,10 +28,10 @@ class CompressedOnce:
         response = None
         if scope.get("method") == "GET" and scope["path"].endswith(SUFFIXES):
             accepts_gzip = "gzip" in Headers(scope=scope).get("accept-encoding", "")
-            response = await self._compressed(scope, receive) if accepts_gzip else None
+            response = await self._compressed(scope) if accepts_gzip else None
         await (response or self.app)(scope, receive, send)
 
-    async def _compressed(self, scope: Scope, receive: Receive) -> Response | None:
+    async def _compressed(self, scope: Scope) -> Response | None:
         if (path := scope["path"]) in self._ready or len(self._ready) >= MOST_FILES:
             return self._ready.get(path)
         messages: list[Message] = []
@@ -39,7 +39,9 @@ class CompressedOnce:
         async def handle(message: Message) -> None:
             messages.append(message)
 
-        await self.app({**scope, "headers": [], "extensions": {}}, receive, handle)
+        # Everyone gets this copy, so it is read to its end even if the first to ask has left.
+        never_disconnects: Receive = asyncio.Queue[Message]().get
+        await self.app({**scope, "headers": [], "extensions": {}}, never_disconnects, handle)
         kind = Headers(raw=messages[0]["headers"]).get("content-type", "")
         if messages[0]["status"] != 200 or not ("javascript" in kind or "css" in kind):
             return None

@@ -1,0 +1,23 @@
+import asyncio
+import gzip
+
+from starlette.staticfiles import StaticFiles
+
+from qviz.ui.server.compressed import CompressedOnce
+
+
+def test_a_visitor_who_leaves_in_mid_file_does_not_cut_it_short_for_the_next(tmp_path):
+    (tmp_path / "long.js").write_bytes(script := b"step();\n" * 100_000)
+    app, sent = CompressedOnce(StaticFiles(directory=tmp_path)), []
+    request = {"type": "http", "method": "GET", "path": "/long.js"}
+    request["headers"] = [(b"accept-encoding", b"gzip")]
+
+    async def has_left():
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        sent.append(message)
+
+    asyncio.run(app(request, has_left, send))
+    asyncio.run(app(request, asyncio.Queue().get, send))
+    assert gzip.decompress(sent[-1]["body"]) == script
