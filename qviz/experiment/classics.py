@@ -96,3 +96,7 @@ CLASSICS: Mapping[str, Classic] = {
         "falling. An α that fades with each visit lets the values settle.",
     ),
 }  # fmt: skip
+
+
+def classic_with(spec: ExperimentSpec) -> str | None:
+    return next((name for name, classic in CLASSICS.items() if classic.spec == spec), None)

@@ -49,6 +49,7 @@ class ValueBoard(Board):
         self._write = brief_count if view.counts else brief
         self._parts = memoised(self._join_parts, self.cache_key)
         self._outlines = memoised(self._outline, self.cache_key)
+        self._scenery_in = memoised(self._layer_scenery, self.cache_key)
         self._labels = memoised(self._label_points, self.cache_key)
         self._has_middles = bool(geometry.middle(0))
         self._cells: dict[int, Cell] = {}
@@ -146,7 +147,7 @@ class ValueBoard(Board):
         sources = sources if step and self.shows(step.next_state) else ()
         marks = self._outlines(updated, step.next_state, *sources) if step else {}
         canvas.draw(self.panel, "step", marks)
-        canvas.draw(self.panel, "scenery", self.scenery.marks_for(self.layer, with_values=True))
+        canvas.draw(self.panel, "scenery", self._scenery_in(self.layer))
 
         cells: dict[int, int | None] = {}
         if step:
@@ -159,6 +160,9 @@ class ValueBoard(Board):
         for state in self._unfinished.union(filter(self.shows, changed)):
             self._finish(canvas, state)
         self._unfinished.clear()
+
+    def _layer_scenery(self, layer: int) -> dict[str, Json]:
+        return dict(self.scenery.marks_for(layer, with_values=True))
 
     def _outline(
         self, entry: tuple[int, int] | None, next_state: int, *actions: int

@@ -8,7 +8,7 @@ import streamlit as st
 
 from qviz.algorithms import ALGORITHMS
 from qviz.errors import InputError
-from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec
+from qviz.experiment.classics import CLASSICS, OPENING_CLASSIC, ExperimentSpec, classic_with
 from qviz.experiment.plan import SEEDS, read_sweep, write_sweep
 from qviz.serving.jobs import MOST_SEEDS, MOST_WORK
 from qviz.settings import SETTINGS
@@ -92,8 +92,8 @@ def follow_link(query: str) -> None:
 def _begin(spec: ExperimentSpec) -> None:
     """Fill the form, then start. If a rerun interrupts this, `has_begun` is not yet set."""
     _fill(spec)
-    state, classics = compare_state(), (each for each in CLASSICS.values() if each.spec == spec)
-    measure = next((classic.measure for classic in classics), "return")
+    state, classic = compare_state(), classic_with(spec)
+    measure = CLASSICS[classic].measure if classic else "return"
     state.measure = "" if measure == "return" else measure  # Return is not always the default.
     state.start(spec)
     _put({"followed": _spec()})

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
 from qviz.errors import InputError
-from qviz.experiment.classics import CLASSICS, ExperimentSpec
+from qviz.experiment.classics import ExperimentSpec, classic_with
 from qviz.serving.jobs import Job, TooBigError, classic_job, get_ready_for, is_quick
 from qviz.ui.visitor import per_session, visitor
 
@@ -27,7 +27,7 @@ class CompareState:
     def start(self, spec: ExperimentSpec, is_urgent: bool = False) -> None:
         self._stop()
         self.has_begun, is_here = True, visitor().presence.is_here
-        classic = next((name for name, each in CLASSICS.items() if each.spec == spec), None)
+        classic = classic_with(spec)
         try:
             self.running = (
                 classic_job(classic) if classic else Job(spec, is_here, self.measure, is_urgent)
