@@ -53,7 +53,7 @@ CLASSICS: Mapping[str, Classic] = {
         "Q-learning finds the best path, along the edge, and keeps falling off it while it "
         "explores. SARSA allows for its own exploring, goes the long way, and earns more.",
     ),
-    "α sweep on the cliff": Classic(
+    "α on the cliff": Classic(
         ExperimentSpec(
             "cliff", ("q-learning", "sarsa", "expected-sarsa"), seeds=30, episodes=100,
             settings={"alpha": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]},

@@ -36,7 +36,7 @@ def test_q_learning_walks_the_edge_and_sarsa_earns_more_the_long_way():
 
 
 def test_sarsa_gains_little_then_falls_back_and_expected_sarsa_is_best_at_every_alpha():
-    scores = np.array([score(t, "return") for t in trials_of("α sweep on the cliff")])
+    scores = np.array([score(t, "return") for t in trials_of("α on the cliff")])
     q_learning, sarsa, expected = scores.reshape(3, 10, -1)
     assert sarsa[8].mean() - sarsa[4].mean() < (expected[8].mean() - expected[4].mean()) / 2
     assert clearly_above(sarsa[8], sarsa[9])

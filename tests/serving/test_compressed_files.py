@@ -1,5 +1,6 @@
 import asyncio
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 
 from starlette.staticfiles import StaticFiles
 
@@ -18,6 +19,7 @@ def test_a_visitor_who_leaves_in_mid_file_does_not_cut_it_short_for_the_next(tmp
     async def send(message):
         sent.append(message)
 
-    asyncio.run(app(request, has_left, send))
-    asyncio.run(app(request, asyncio.Queue().get, send))
+    with ThreadPoolExecutor() as thread:  # The browser tests leave a loop running in this one.
+        for receive in (has_left, asyncio.Queue().get):
+            thread.submit(asyncio.run, app(request, receive, send)).result()
     assert gzip.decompress(sent[-1]["body"]) == script
