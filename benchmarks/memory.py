@@ -20,6 +20,7 @@ ENDLESS = parse_world("S.#G")
 RUNS = {
     "Starter": (Run(), USUAL_BOUND),
     "Cliff, Dyna-Q": (Run("cliff", "dyna-q"), USUAL_BOUND),
+    "Taxi": (Run("taxi"), USUAL_BOUND),
     "Starter, the network": (Run(algorithm="dqn"), USUAL_BOUND),
     "A million one-step episodes": (Run(max_steps=1), BOUND),
     "Monte Carlo, one endless episode": (Run(ENDLESS, "monte-carlo", max_steps=10**6), BOUND),

@@ -12,11 +12,14 @@ from benchmarks.frame_rate import LAB_STEP, PLAIN_STEP, both_apps, opened, watch
 
 # The world, its episodes, and the pictures a second that it should reach.
 CASES = (("starter", 100, 20), ("cliff", 500, 15))
-SLIDERS = ("α", "γ")
+SLIDERS = ("α", "γ", "Slip")
 
 
 def dragged(browser: Browser, address: str, label: str, seconds: float) -> float:
     with opened(browser, address, LAB_STEP) as page:
+        if label == "Slip":
+            page.get_by_text("More settings").click()
+            page.wait_for_timeout(1000)  # The panel opens, and the page reruns.
         slider = page.get_by_role("slider", name=label)
         slider.locator("../..").hover()
         page.mouse.down()
@@ -36,7 +39,7 @@ def main() -> int:
             print(f"{world}, {episodes} episodes\n  plain fragment  {usual:5.1f} pictures/s")
             for label in SLIDERS:
                 rate = dragged(browser, f"{lab}/{query}", label, seconds)
-                print(f"  the Lab, {label}      {rate:5.1f} pictures/s   (target {target})")
+                print(f"  the Lab, {label:6} {rate:5.1f} pictures/s   (target {target})")
                 met &= rate >= target
     print("Targets met." if met else "A target was missed.")
     return 0 if met else 1
