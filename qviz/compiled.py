@@ -11,19 +11,15 @@ from numba import njit, typeof
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
-from qviz.algorithms.algorithm import Algorithm
 from qviz.rl.loop import learn
+from qviz.rl.rule import Rule
 
 _registered: set[FunctionType] = set()
 
 
-def compile_loop(algorithm: Algorithm, example: tuple[Any, ...]) -> Callable[..., Any]:
-    """`learn` for one algorithm, taking arguments of the same types as the example's."""
-    rule, choose, chooses_ahead = (
-        algorithm.rule.update,
-        algorithm.rule.choose,
-        algorithm.rule.chooses_ahead,
-    )
+def compile_loop(method: Rule, example: tuple[Any, ...]) -> Callable[..., Any]:
+    """`learn` for one rule, taking arguments of the same types as the example's."""
+    rule, choose, chooses_ahead = method.update, method.choose, method.chooses_ahead
     used = [*_all_used_by(learn), *_all_used_by(rule), *_all_used_by(choose)]
     for function in set(filter(isfunction, used)) - _registered:
         register_jitable(forceinline=True)(function)
@@ -58,12 +54,15 @@ def _compile(loop: Callable[..., Any], signature: object, **options: Any) -> Cal
     return cast(Callable[..., Any], compiled)
 
 
-def _all_used_by(function: Any) -> Iterator[object]:
+def _all_used_by(function: Any, *callers: object) -> Iterator[object]:
     """A function and every global that it uses, recursing into those that are functions."""
     yield function
     for name in function.__code__.co_names:
         used = function.__globals__.get(name)
-        yield from _all_used_by(used) if isfunction(used) else [used]
+        if not isfunction(used):
+            yield used
+        elif used not in (function, *callers):  # An attribute can have the name of a function.
+            yield from _all_used_by(used, function, *callers)
 
 
 def _describe(part: object) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 
 from qviz.errors import InputWarning
+from qviz.rl.settings import Settings
 from qviz.settings import SETTINGS
 
 # Some tutorials mean by "decay" the share of ε that is lost, but qviz means the share that is kept.
@@ -39,6 +40,16 @@ def unused(given: Collection[str], used: Collection[str], titles: Collection[str
     idle = [name for name in given if name not in used and len(given) < len(SETTINGS)]
     hint = {"alpha": " A network's step size is learning_rate."}
     return [f"{name} does nothing for {' or '.join(titles)}.{hint.get(name, '')}" for name in idle]
+
+
+def without_effect(given: Collection[str], tried: Collection[Settings]) -> list[str]:
+    """A warning for each given setting that another setting switches off, in all that are tried."""
+    found = []
+    for setting in (SETTINGS[name] for name in given if len(given) < len(SETTINGS)):
+        if not any(setting.has_effect(settings._asdict()) for settings in tried):
+            needs = (f"{name} is {' or '.join(words)}" for name, words in setting.needs.items())
+            found.append(f"{setting.name} does nothing unless {' and '.join(needs)}.")
+    return found
 
 
 def warn_of(found: Iterable[str]) -> None:

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from qviz.errors import InputError, likeliest, quoted, unknown
-from qviz.rl.settings import MOST_PLANNING_STEPS, Settings
+from qviz.rl.settings import MOST_N_STEPS, MOST_PLANNING_STEPS, Settings
 
 LARGEST_WHOLE = 2**53 - 1  # Beyond this a browser cannot hold a whole number exactly.
 LARGEST_REWARD = 1_000_000_000
@@ -80,6 +80,11 @@ class Setting(Range):
     tabular: bool = False  # True if it means nothing to a network.
     of_world: bool = False  # True if it takes the place of one of the world's own numbers.
     stops: tuple[float, ...] = ()  # The slider's values, if they are not evenly spaced.
+    # It has an effect only while each of these other settings is one of these words.
+    needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+    def has_effect(self, others: Mapping[str, Any]) -> bool:
+        return all(SETTINGS[n].written(others[n]) in words for n, words in self.needs.items())
 
     @property
     def has_slider(self) -> bool:
@@ -116,6 +121,8 @@ class Choice(Setting):
         return self.words[int(value)]
 
 
+_EPSILON_GREEDY = {"explore": ("epsilon-greedy",)}
+
 _DECLARED = (
     Setting(
         "alpha", 0, 1, default=0.5, slider=Slider(0, 1, 0.01), tabular=True,
@@ -130,28 +137,75 @@ _DECLARED = (
         "0 cares only about the next reward; 1 waits for as long as it takes.",
     ),
     Setting(
-        "epsilon", 0, 1, default=0.3, slider=Slider(0, 1, 0.01),
+        "epsilon", 0, 1, default=0.3, slider=Slider(0, 1, 0.01), needs=_EPSILON_GREEDY,
         label="ε exploration", symbol="ε",
         help="The chance of picking any action at random instead of the best one known. "
         "0 always exploits; 1 always explores.",
     ),
     Setting(
         "epsilon_decay", 0, 1, default=0.99, slider=Slider(0.9, 1, 0.001),
+        needs=_EPSILON_GREEDY | {"epsilon_schedule": ("multiply", "approach")},
         label="ε decay per episode", symbol="decay",
         help="ε is multiplied by this at the end of every episode. "
         "1 keeps it constant; 0.99 halves it in about 70 episodes.",
     ),
     Setting(
+        "epsilon_episodes", 1, LARGEST_WHOLE, whole=True, default=100,
+        stops=(10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000),
+        needs=_EPSILON_GREEDY | {"epsilon_schedule": ("linear",)},
+        label="Episodes to the floor", symbol="episodes to floor",
+        help="How long the linear schedule takes to fall, counted from when ε was last set.",
+    ),
+    Setting(
+        "temperature", 0.000001, LARGEST_REWARD, default=0.1, needs={"explore": ("softmax",)},
+        stops=(0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100),
+        label="τ temperature", symbol="τ",
+        help="An action that is worth τ more than another is 2.7 times as likely. "
+        "A low τ nearly always exploits; a high one chooses almost at random.",
+    ),
+    Setting(
+        "n_steps", 1, MOST_N_STEPS, whole=True, default=4, slider=Slider(1, 32, 1), shared=False,
+        label="n real rewards", symbol="n",
+        help="How many real rewards a target holds before it draws on a guess. "
+        "1 is plain SARSA; as many as the episode has is Monte Carlo.",
+    ),
+    Setting(
         "trace_decay", 0, 1, default=0.8, slider=Slider(0, 1, 0.01), shared=False,
         label="λ trace length", symbol="λ",
         help="How much of a surprise is passed back to each earlier move. "
-        "0 is plain Q-learning; 1 reaches back to the last exploration.",
+        "0 passes none back; 1 fades it only by γ.",
     ),
     Setting(
         "planning_steps", 0, MOST_PLANNING_STEPS, whole=True, default=5, shared=False,
         slider=Slider(0, 50, 1),
         label="Planning steps", symbol="planning",
         help="How many remembered moves are replayed after each real one. 0 is plain Q-learning.",
+    ),
+    Setting(
+        "bonus", 0, LARGEST_REWARD, default=0.001, shared=False,
+        stops=(0, 0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1),
+        label="κ bonus", symbol="κ",
+        help="A replayed move earns κ × √(steps since it was really made), "
+        "so the agent goes back to see whether the world has changed.",
+    ),
+    Setting(
+        "threshold", 0, LARGEST_REWARD, default=0.0001, shared=False,
+        stops=(0, 0.000001, 0.00001, 0.0001, 0.001, 0.01, 0.1, 1),
+        label="θ threshold", symbol="θ",
+        help="A remembered move is queued for replay only if its TD error is larger than this.",
+    ),
+    Setting(
+        "tolerance", 0, LARGEST_REWARD, default=0.01, shared=False,
+        stops=(0.000001, 0.00001, 0.0001, 0.001, 0.01, 0.1, 1, 10),
+        label="Evaluation tolerance", symbol="tolerance",
+        help="The policy is improved once a sweep changes no value by more than this, "
+        "or after 100 sweeps.",
+    ),
+    Choice(
+        "policy", 0, 1, whole=True, default=0, shared=False, restarts=True,
+        words=("random", "optimal"), label="Policy to evaluate", symbol="policy",
+        help="Random takes every move with the same chance. Optimal is the best for this world "
+        "and γ, worked out in advance.",
     ),
     Setting(
         "learning_rate", 0, 1, default=0.001, shared=False,
@@ -188,8 +242,20 @@ _DECLARED = (
         of_world=True, label="Step reward", symbol="step reward",
         help="What an ordinary step pays. Below 0, the agent has a reason to hurry.",
     ),
+    Choice(
+        "explore", 0, 1, whole=True, default=0,
+        words=("epsilon-greedy", "softmax"), label="Explore by", symbol="explore",
+        help="Epsilon-greedy sometimes picks any action, however poor. Softmax gives each a "
+        "chance that grows with its value.",
+    ),
+    Choice(
+        "epsilon_schedule", 0, 3, whole=True, default=0, needs=_EPSILON_GREEDY,
+        words=("multiply", "approach", "linear", "inverse"), label="ε schedule", symbol="schedule",
+        help="After each episode, multiply applies the decay to ε, and approach to its height "
+        "above the floor. Linear falls in equal steps. Inverse is ε / (episodes + 1).",
+    ),
     Setting(
-        "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01),
+        "epsilon_min", 0, 1, default=0.0, slider=Slider(0, 1, 0.01), needs=_EPSILON_GREEDY,
         label="Exploration floor", symbol="floor",
         help="Decay stops when ε reaches this. It never raises ε.",
     ),
@@ -219,6 +285,7 @@ _DECLARED = (
 
 SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _DECLARED}
 WORLD_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.of_world)
+EXPLORATION = ("explore", *(name for name, setting in SETTINGS.items() if setting.needs))
 
 # What tutorials and other libraries call things. These get a hint, and are not accepted.
 OTHER_NAMES: Mapping[str, str] = {
@@ -233,6 +300,13 @@ OTHER_NAMES: Mapping[str, str] = {
         "epsilon_min": "min_epsilon min_eps eps_min min_exploration_rate final_epsilon "
         "epsilon_final end_epsilon epsilon_end eps_end",
         "trace_decay": "λ lambda lam lmbda",
+        "n_steps": "n n_step nstep",
+        "bonus": "κ kappa",
+        "threshold": "θ theta",
+        "temperature": "τ tau temp",
+        "epsilon_schedule": "schedule decay_schedule decay_type",
+        "epsilon_episodes": "decay_episodes epsilon_decay_episodes exploration_episodes",
+        "explore": "boltzmann softmax action_selection",
         "planning_steps": "planning n_planning",
         "alpha_power": "alpha_decay lr_decay learning_rate_decay",
         "max_steps": "time_limit max_episode_steps max_steps_per_episode",

@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
@@ -19,7 +20,7 @@ from qviz.algorithms.algorithm import Algorithm, blank_table
 from qviz.algorithms.captions import Captions, Detail
 from qviz.rl import q_learning
 from qviz.rl.mdp import NOT_OFFERED, Floats, Ints
-from qviz.rl.policy import EXPLOITED, EXPLORED, epsilon_greedy, pick
+from qviz.rl.policy import EXPLOITED, EXPLORED, Choice, explore, pick
 from qviz.rl.rule import Rule, Transition, Update, counters
 from qviz.rl.settings import Settings
 from qviz.worlds import World
@@ -103,32 +104,39 @@ def _update(
 
 
 def _choose(
-    choose_action: ChooseAction, Q: SpareRow, state: int, epsilon: float, rng: Generator
-) -> tuple[int, int]:
+    choose_action: ChooseAction,
+    Q: SpareRow,
+    memory: AgentMemory,
+    state: int,
+    epsilon: float,
+    settings: Settings,
+    rng: Generator,
+) -> Choice:
     """It is shown only the columns that this state offers, so any that it picks can be taken."""
     offered = np.flatnonzero(Q[state] != NOT_OFFERED)
     shown = Q.rows if len(offered) == Q.rows.shape[1] else Q.rows[:, offered]
     action = int(offered[choose_action(pick(SEEDS, rng), shown, int(state), epsilon)])
-    return action, EXPLOITED if Q[state, action] == Q[state].max() else EXPLORED
+    return action, EXPLOITED if Q[state, action] == Q[state].max() else EXPLORED, nan
 
 
-def _explain(memory: AgentMemory, move: Transition) -> Detail:
+def _explain(memory: AgentMemory, move: Transition, settings: Settings) -> Detail:
     theirs, right, gives_another, changes_others = memory.latest
     if gives_another:
         digits = next(n for n in range(4, 18) if f"{theirs:.{n}g}" != f"{right:.{n}g}")
         ours, true = (f"{value:.{digits}g}" for value in (theirs, right))
         fault = f"*Q-learning gives {true}*".replace(" -", " −")
-        return Detail(f"your code gives {ours}, but ".replace(" -", " −") + fault, fault=fault)
+        return Detail(f"your code gives {ours}, but ".replace(" -", " −") + fault, brief=fault)
     if changes_others:
         return Detail(
             "your code changes another value too, but *Q-learning changes only this one*",
-            fault="*it changes another value too*",
+            brief="*it changes another value too*",
         )
     return Detail("your code agrees with Q-learning")
 
 
 def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
     update_q, choose_action = code.update_q(), code.choose_action()
+    source = code.source(UPDATE_Q.name) or f"# {code.title}"
     return Algorithm(
         name=AGENT,
         title="Your code",
@@ -136,11 +144,12 @@ def as_algorithm(code: StudentCode, tally: Tally | None = None) -> Algorithm:
         order=0,
         rule=Rule(
             update=partial(_update, update_q, tally or Tally()),
-            choose=partial(_choose, choose_action) if choose_action else epsilon_greedy,
+            choose=partial(_choose, choose_action) if choose_action else explore,
             remember=lambda Q: AgentMemory(counters(Q[:]), np.zeros(4)),
             cost=lambda settings, memory: 5,
         ),
-        captions=Captions(_explain, source=code.source(UPDATE_Q.name) or f"# {code.title}"),
+        captions=Captions(_explain, source=lambda: source),
+        without=("explore", "temperature") if choose_action else (),
         begin=_begin,
         compiles=False,
         step_limit=200_000,
@@ -158,7 +167,7 @@ def true_rule() -> Algorithm:
         return q_learning.update(Q, memory, move, settings, rng)
 
     usual = ALGORITHMS[DEFAULT_ALGORITHM]
-    return replace(usual, rule=replace(usual.rule, update=update), compiles=False)
+    return replace(usual, rule=Rule(update), compiles=False)
 
 
 def add_agent_from_source(path: Path, source: bytes) -> None:

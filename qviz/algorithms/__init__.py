@@ -1,9 +1,10 @@
-"""The algorithms on the menu. Each file that defines ALGORITHM adds one. Their rules are in rl/."""
+"""The algorithms on the menu. Each file that defines ALGORITHM, or ALGORITHMS, adds to them."""
 
 from importlib import import_module
 from pkgutil import iter_modules
 
 from qviz.algorithms.algorithm import Algorithm
+from qviz.algorithms.families import FAMILIES
 from qviz.errors import InputError, unknown
 
 DEFAULT_ALGORITHM = "q-learning"
@@ -15,7 +16,9 @@ OWN_CODE_STAYS = (
 
 _modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
 _found = [module.ALGORITHM for module in _modules if hasattr(module, "ALGORITHM")]
-ALGORITHMS: dict[str, Algorithm] = {a.name: a for a in sorted(_found, key=lambda a: a.order)}
+_found += [each for module in _modules for each in getattr(module, "ALGORITHMS", ())]
+_found.sort(key=lambda algorithm: (FAMILIES.index(algorithm.family), algorithm.order))
+ALGORITHMS: dict[str, Algorithm] = {algorithm.name: algorithm for algorithm in _found}
 
 
 def add_algorithm(algorithm: Algorithm) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from qviz.rl.mdp import Floats
+from qviz.rl.mdp import Floats, Ints
 from qviz.rl.rule import Transition
+from qviz.rl.settings import Settings
 
 
 class Detail(NamedTuple):
@@ -14,7 +15,7 @@ class Detail(NamedTuple):
     # The last clause of the step's sentence. {moves} becomes "rises", "falls" or "stays", and
     # {entry} becomes a description of `entry`.
     effect: str = ""
-    fault: str = ""  # In a few words, how a student's code differs from Q-learning.
+    brief: str = ""  # Beside another learner, this takes the place of how it chose its move.
     table: str = "Q"  # The name of the table in the equation.
     updated_table: str = ""  # The title of the extra table that was updated, if any.
     source_table: str = ""  # The title of the extra table that gave the next value.
@@ -25,22 +26,26 @@ class Detail(NamedTuple):
     entry: tuple[int, int] | None = None  # The entry in the equation, if not the move just made.
     also: Floats | None = None  # From 0 to 1: how much every other entry was involved.
     asides: Mapping[str, float | str] = {}  # More to show beside the equation, by label.
+    terms: Mapping[str, tuple[float, str]] = {}  # Another "reward" or "gamma", with its label.
 
 
 class OwnTable(NamedTuple):
     """Another number for each entry, which the Lab can show in place of the Q-values."""
 
-    read: Callable[[Any], Floats]  # From the rule's memory.
-    shares: bool = False  # True if the numbers are weights from 0 to 1, not Q-values.
+    read: Callable[[Any], Floats | Ints]  # From the rule's memory.
+    kind: Literal["values", "shares", "counts", "errors"] = "values"  # It decides the colours.
+    caption: str = ""
 
 
 @dataclass(frozen=True)
 class Captions:
-    explain: Callable[[Any, Transition], Detail] = lambda memory, move: Detail()
+    explain: Callable[[Any, Transition, Settings], Detail] = lambda memory, move, settings: Detail()
     next_symbol: str = "max Q′"  # Empty if the target holds no estimate.
     next_label: str = "best next value"
     q_label: str = ""  # What the Q-values are, if there is more to say.
-    source: str = ""  # The code to show, if it is not that of the rule's `update`.
+    # Like Detail.terms, for when there are no numbers yet.
+    symbols: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    source: Callable[[], str] | None = None  # The code to show, if not the rule's `update`.
     also_label: str = ""  # A label for the entries that Detail.also outlines.
     tables: Mapping[str, OwnTable] = field(default_factory=dict)  # By title.
 

@@ -2,11 +2,13 @@
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Captions, Detail, OwnTable
+from qviz.algorithms.families import ONE_STEP
 from qviz.rl.double_q import RULE, TwoTables
 from qviz.rl.rule import Transition
+from qviz.rl.settings import Settings
 
 
-def explain(memory: TwoTables, move: Transition) -> Detail:
+def explain(memory: TwoTables, move: Transition, settings: Settings) -> Detail:
     coin, best = memory.latest.tolist()
     this, other = "AB"[coin], "BA"[coin]
     return Detail(
@@ -24,6 +26,7 @@ ALGORITHM = Algorithm(
     name="double-q",
     title="Double Q-learning",
     summary="Two tables check each other's hopes. The boards show their mean.",
+    family=ONE_STEP,
     order=4,
     rule=RULE,
     captions=Captions(

@@ -4,6 +4,7 @@ from numpy.random import Generator
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Captions, Detail, moves
+from qviz.algorithms.families import NETWORK
 from qviz.algorithms.network_inputs import inputs_of
 from qviz.rl.dqn import OFF, RULE, Training
 from qviz.rl.network import Network
@@ -18,7 +19,7 @@ def begin(world: World, settings: Settings, rng: Generator) -> Network:
     return Network.random(inputs, world.offered, rng)
 
 
-def explain(memory: Training, move: Transition) -> Detail:
+def explain(memory: Training, move: Transition, settings: Settings) -> Detail:
     _, copied, batch, best, loss = memory.notes.item()
     learns = f"on a batch of *{moves(batch)}*" if batch > 1 else "on *this move alone*"
     return Detail(
@@ -33,7 +34,8 @@ ALGORITHM = Algorithm(
     name="dqn",
     title="Deep Q-Network",
     summary="A network guesses every value, so each update moves cells that it never stood on.",
-    order=8,
+    family=NETWORK,
+    order=1,
     begin=begin,
     own_settings=("learning_rate", "inputs", "replay", "target_network"),
     tabular=False,

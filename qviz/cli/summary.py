@@ -1,6 +1,6 @@
 """What `qviz train` and `qviz replay` tell a person."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from textwrap import fill
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from qviz.algorithms.algorithm import Algorithm
 from qviz.cli.text_map import text_map
 from qviz.diagnosis.assessment import Assessment, Grade
-from qviz.exact import greedy_actions, try_to_solve
+from qviz.exact import greedy_actions
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.measures import exact_measures
@@ -16,9 +16,10 @@ from qviz.figures.comparison.labels import MAIN_SETTINGS, contender_name
 from qviz.figures.comparison.table import with_margin
 from qviz.figures.numbers import describe_settings, exactly, percent
 from qviz.figures.words.world_report import size_of
-from qviz.rl.mdp import Floats, Ints
+from qviz.rl.mdp import Bools, Floats, Ints
 from qviz.rl.settings import Settings
 from qviz.run import Recipe, Run
+from qviz.settings import SETTINGS
 from qviz.worlds import World
 
 LAST_EPISODES = 100
@@ -32,7 +33,7 @@ def summarise(results: Results) -> str:
     which = f"seed {seeds[0]}"
     if len(seeds) > 1:
         which = f"seeds {seeds[0]} to {seeds[-1]} (± is a 95% interval)"
-    blocks = [f"{_name(experiment.world)} after {_episodes(experiment.episodes)}, {which}"]
+    blocks = [_heading(experiment.world, experiment.algorithms, experiment.episodes, which)]
     for trials in results.trials:
         contender = trials.contender
         blocks.append(
@@ -40,11 +41,15 @@ def summarise(results: Results) -> str:
             + _main(experiment.world, contender.algorithm, contender.settings)
         )
         if len(results.trials) == 1:
-            blocks.append(_learned_map(_first_world(trials), trials.q[0], trials.visits[0]))
+            blocks.append(
+                _learned_map(
+                    _first_world(trials), trials.values[0], trials.arrows[0], trials.visits[0]
+                )
+            )
         steps, returns = (trials.measured(name)[1] for name in ("steps", "return"))
         final = {name: values[:, -1] for name, values in trials.exact.items()}
-        gamma = trials.contender.settings.gamma
-        blocks.append(_measures(trials.world, gamma, steps.sum(axis=1), returns, final))
+        problem = contender.algorithm, trials.world, contender.settings
+        blocks.append(_measures(*problem, steps.sum(axis=1), returns, final))
         if len(results.trials) == 1 or (len(seeds) == 1 and len(results.trials) <= MOST_VERDICTS):
             blocks += _verdict(experiment, trials)
     return "\n\n".join(blocks)
@@ -52,25 +57,29 @@ def summarise(results: Results) -> str:
 
 def summarise_run(run: Run) -> str:
     """Like `summarise`, for a single run, which may be in the middle of an episode."""
-    world, gamma = run.world, run.settings.gamma
-    final = exact_measures(world, run.q[None], gamma)
+    world, returns = run.world, run.episode_column("return")[None]
     blocks = (
-        f"{_name(world)} after {_episodes(run.finished_episodes)}, seed {run.settings.seed}",
+        _heading(world, [run.algorithm], run.finished_episodes, f"seed {run.settings.seed}"),
         f"{run.algorithm.title}\n{_main(run.recipe.world, run.algorithm, run.settings)}",
-        _learned_map(world, run.q, run.visits),
-        _measures(world, gamma, np.array([run.steps]), run.episode_column("return")[None], final),
+        _learned_map(world, run.values, greedy_actions(run.arrows), run.visits),
+        _measures(
+            run.algorithm, world, run.settings, np.array([run.steps]), returns, exact_measures(run)
+        ),
     )
     return "\n\n".join(blocks)
 
 
-def _name(world: World) -> str:
-    return f"{world.name} ({size_of(world)})"
+def _heading(world: World, algorithms: Sequence[Algorithm], episodes: int, seeds: str) -> str:
+    done = f"{_episodes(episodes)}, {seeds}"
+    if all(algorithm.plans for algorithm in algorithms):
+        done = _episodes(episodes).replace("episode", "sweep")
+    return f"{world.name} ({size_of(world)}) after {done}"
 
 
 def _verdict(experiment: Experiment, trials: Trials) -> list[str]:
     """The diagnosis of the first seed, if it failed to learn. Only then is it trained again."""
     world, settings = experiment.world, trials.contender.settings
-    if (
+    if trials.contender.algorithm.is_by_state or (
         Assessment(_first_world(trials), trials.q[0], settings.gamma, exploring=0).grade
         > Grade.FAILING
     ):
@@ -88,15 +97,18 @@ def _first_world(trials: Trials) -> World:
 
 
 def _main(world: World, algorithm: Algorithm, settings: Settings) -> str:
-    names = [name for name in MAIN_SETTINGS if algorithm.uses(name)]
+    names = [
+        name
+        for name in MAIN_SETTINGS
+        if algorithm.uses(name) and SETTINGS[name].has_effect(settings._asdict())
+    ]
     names += [name for name, own in world.own_settings.items() if getattr(settings, name) != own]
     return describe_settings({name: getattr(settings, name) for name in names})
 
 
-def _learned_map(world: World, q: Floats, visits: Ints) -> str:
-    arrows = greedy_actions(q)
+def _learned_map(world: World, values: Floats, arrows: Bools, visits: Ints) -> str:
     is_known = visits.any(axis=1) | (arrows != world.offered).any(axis=1)
-    return text_map(world, np.where(is_known, q.max(axis=1), np.nan), arrows)
+    return text_map(world, np.where(is_known, values, np.nan), arrows)
 
 
 def _episodes(count: int) -> str:
@@ -104,20 +116,31 @@ def _episodes(count: int) -> str:
 
 
 def _measures(
-    world: World, gamma: float, steps: Floats, returns: Floats, final: Mapping[str, Floats]
+    algorithm: Algorithm,
+    world: World,
+    settings: Settings,
+    steps: Floats,
+    returns: Floats,
+    final: Mapping[str, Floats],
 ) -> str:
     """Each array has a row for each seed."""
     measures = {"Steps taken": with_margin(steps)}
-    if recent := min(returns.shape[1], LAST_EPISODES):
+    if (recent := min(returns.shape[1], LAST_EPISODES)) and not algorithm.plans:
         measures[f"Return, last {_episodes(recent)}"] = with_margin(
             returns[:, -recent:].mean(axis=1)
         )
-    cut_off = f" (over at most {horizon(world):,} steps)" if gamma == 1 else ""
-    measures["Value of the greedy policy"] = with_margin(final["greedy_value"]) + cut_off
-
-    solution, unbounded = try_to_solve(world, gamma)
-    measures["Value of the best policy"] = exactly(solution.start_value) if solution else unbounded
-    if solution:
+    truth, unbounded = algorithm.truth(world, settings)
+    if algorithm.evaluates:
+        measures["Its value of the start"] = with_margin(final["start_value"])
+    else:
+        cut_off = f" (over at most {horizon(world):,} steps)" if settings.gamma == 1 else ""
+        measures["Value of the greedy policy"] = with_margin(final["greedy_value"]) + cut_off
+    policy = algorithm.policy(settings) if algorithm.evaluates else "best"
+    measures[f"Value of the {policy} policy"] = exactly(truth.start_value) if truth else unbounded
+    if truth and algorithm.evaluates:
+        measures["Largest error"] = with_margin(final["error"])
+        measures["RMS error"] = with_margin(final["rms_error"])
+    elif truth:
         measures["Optimal arrows"] = percent(final["optimal_arrows"].mean())
         measures["Largest error against Q*"] = with_margin(final["error"])
     width = max(map(len, measures))

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import click
+import numpy as np
 from tqdm import tqdm
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
@@ -22,7 +23,7 @@ from qviz.errors import InputError, quoted
 from qviz.experiment import Results, plan, run_experiment
 from qviz.experiment.plan import SEEDS, read_sweep
 from qviz.run.run import EPISODES
-from qviz.run.tables import as_json_rows
+from qviz.run.tables import as_json_rows, as_json_values
 from qviz.settings import SETTINGS, written
 from qviz.worlds import BUILT_IN
 
@@ -115,7 +116,11 @@ def _runs(results: Results) -> list[dict[str, Any]]:
     for trials in results.trials:
         which = {"algorithm": trials.contender.algorithm.name, **written(trials.contender.swept)}
         steps = trials.episodes["steps"].sum(axis=1).tolist()
-        for seed, taken, q in zip(results.experiment.seeds, steps, trials.q, strict=True):
-            run = {"seed": seed, "steps": taken, "q": as_json_rows(q)}
+        for n, seed in enumerate(results.experiment.seeds):
+            run = {"seed": seed, "steps": steps[n], "q": as_json_rows(trials.q[n])}
+            if trials.contender.algorithm.is_by_state:
+                run["values"] = as_json_values(
+                    np.where(trials.world.listed, trials.values[n], np.nan)
+                )
             runs.append(which | run if len(results.trials) > 1 else run)
     return runs

@@ -8,7 +8,7 @@ import numpy as np
 
 from qviz.errors import InputError
 from qviz.exact import Solution, greedy_actions, greedy_value, solve, try_to_solve
-from qviz.exact.evaluation import evenly, expected_total, model_of
+from qviz.exact.evaluation import expected_total, model_of
 from qviz.exact.reachability import (
     ALMOST_ONE,
     arrivals,
@@ -17,6 +17,7 @@ from qviz.exact.reachability import (
     seeks_a_goal,
 )
 from qviz.rl.mdp import Floats
+from qviz.rl.policy import evenly
 from qviz.run import Run
 from qviz.worlds import World
 
@@ -41,13 +42,13 @@ class Grade(IntEnum):
 @dataclass(frozen=True, eq=False)
 class Assessment:
     world: World
-    q: Floats
+    q: Floats  # Or any table whose highest entries are the arrows.
     gamma: float
     exploring: float  # The ε that its values account for: 0 unless it is on-policy.
 
     @classmethod
     def of(cls, run: Run) -> "Assessment":
-        return cls(run.world, run.q, run.settings.gamma, run.epsilon * run.algorithm.rule.on_policy)
+        return cls(run.world, run.arrows, run.settings.gamma, run.epsilon_learned)
 
     @cached_property
     def grade(self) -> Grade:

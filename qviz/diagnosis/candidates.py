@@ -6,6 +6,8 @@ from qviz.diagnosis.assessment import PATIENT
 from qviz.exact import solve
 from qviz.exact.reachability import fewest_steps
 from qviz.figures.numbers import round_up
+from qviz.rl.policy import EPSILON_GREEDY
+from qviz.rl.schedules import MULTIPLY
 from qviz.run import Run
 from qviz.settings import WORLD_SETTINGS
 
@@ -17,6 +19,7 @@ SMALLER_ALPHAS: list[Candidate] = [
     {"alpha": 1, "alpha_power": 0.7},
 ]
 USUAL_GAMMA = 0.9
+AS_USUAL: Candidate = {"explore": EPSILON_GREEDY, "epsilon_schedule": MULTIPLY}
 
 
 def simple_changes(run: Run) -> list[Candidate]:
@@ -27,6 +30,7 @@ def simple_changes(run: Run) -> list[Candidate]:
     if run.algorithm.rule.on_policy:
         changes += [{"epsilon_decay": 0.99}, {"epsilon": 0}]
     changes += [{"epsilon": 1}, _exploring(run), *SMALLER_ALPHAS, {"alpha": 1}, _optimistic(run)]
+    changes += [{"bonus": 0}, *({"temperature": each} for each in (0.01, 1))]
     return [*gammas, *changes] if gamma < USUAL_GAMMA else [*changes, *gammas]
 
 
@@ -59,8 +63,8 @@ def _other_gammas(gamma: float) -> list[Candidate]:
 
 def _exploring(run: Run) -> Candidate:
     if run.algorithm.rule.on_policy:  # Its arrows become the best ones only as ε fades.
-        return {"epsilon": 0.5, "epsilon_decay": 0.998, "epsilon_min": 0}
-    return {"epsilon": 1, "epsilon_decay": 1}
+        return AS_USUAL | {"epsilon": 0.5, "epsilon_decay": 0.998, "epsilon_min": 0}
+    return AS_USUAL | {"epsilon": 1, "epsilon_decay": 1}
 
 
 def _optimistic(run: Run) -> Candidate:

@@ -13,7 +13,7 @@ from qviz.diagnosis.assessment import (
     is_impatient,
 )
 from qviz.exact import Solution, try_to_solve
-from qviz.exact.evaluation import evenly, model_of, undecided
+from qviz.exact.evaluation import model_of, undecided
 from qviz.exact.path import is_one_walk
 from qviz.exact.reachability import (
     ALMOST_ONE,
@@ -27,6 +27,7 @@ from qviz.figures.numbers import percent, plain
 from qviz.figures.words.health import network_trouble
 from qviz.rl.mdp import Bools
 from qviz.rl.planning.path import Move, likeliest_moves
+from qviz.rl.policy import SOFTMAX, evenly
 from qviz.rl.rule import step_size
 from qviz.run import Run
 from qviz.worlds import GridWorld, World
@@ -132,9 +133,15 @@ def obstacles(run: Run, now: Assessment) -> Iterator[str]:
     """A sentence for each thing that stops the run learning, the most serious first."""
     settings, algorithm, solution = run.settings, run.algorithm, now.solution
     to_a_goal = seeks_a_goal(run.world)
-    if to_a_goal and (needed := fewest_steps(run.world)) > settings.max_steps:
+    if (
+        to_a_goal
+        and run.uses("max_steps")
+        and (needed := fewest_steps(run.world)) > settings.max_steps
+    ):
         yield f"The goal is {steps(needed)} away, but episodes stop after {settings.max_steps:,}."
-    if not (settings.alpha if algorithm.tabular else settings.learning_rate):
+    if not algorithm.plans and not (
+        settings.alpha if algorithm.tabular else settings.learning_rate
+    ):
         yield "The step size is 0, so no value ever changes."
     if not solution:
         yield try_to_solve(run.world, settings.gamma)[1].removesuffix(" Use a γ below 1.")
@@ -147,7 +154,9 @@ def obstacles(run: Run, now: Assessment) -> Iterator[str]:
         yield f"At γ {plain(settings.gamma)}, far rewards count for too little."
     elif to_a_goal and _detours_are_free(solution):
         yield "At γ 1 a detour costs nothing, so it ties with the way to the goal."
-    if run.steps < TOO_EARLY:
+    if algorithm.plans:
+        yield f"A sweep carries value only one step, and it has made {run.finished_episodes:,}."
+    elif run.steps < TOO_EARLY:
         yield "It has only just begun."
     elif run.world_since:
         yield f"The world changed at step {run.world_since:,}, and old values take time to correct."
@@ -166,12 +175,24 @@ def _learning(run: Run, now: Assessment, solution: Solution) -> Iterator[str]:
             f"{run.algorithm.title} is on-policy: it learns what moves are worth while exploring "
             f"at ε {plain(now.exploring)}."
         )
+    is_softmax = run.settings.explore == SOFTMAX
+    if is_softmax and run.algorithm.rule.on_policy:
+        yield (
+            f"{run.algorithm.title} is on-policy: it learns what moves are worth while exploring "
+            f"at τ {plain(run.settings.temperature)}."
+        )
+    if _has_a_bonus(run):
+        yield "Its values include the bonus, which draws it to moves that it has long left untried."
     untried = _on_the_best_way(solution) & ~(solution.optimal & (run.visits > 0)).any(axis=1)
     if untried.any():
         settled = run.epsilon <= LITTLE_EXPLORATION and run.finished_episodes >= EPISODES_TO_EXPLORE
-        opening = f"ε is {plain(run.epsilon)}, and part" if settled else "Part"
+        opening = f"ε is {plain(run.epsilon)}, and part" if settled and not is_softmax else "Part"
         yield f"{opening} of the best path has never been tried."
     yield from noisy_values(run, solution)
+
+
+def _has_a_bonus(run: Run) -> bool:
+    return run.uses("bonus") and run.settings.bonus > 0 and run.settings.planning_steps > 0
 
 
 def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
@@ -179,7 +200,7 @@ def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
     visits, is_random = run.visits, (run.world.mdp.probability > 0).sum(axis=2) > 1
     on_the_way = solution.policy & _on_the_best_way(solution)[:, None]
     well_tried = is_random & on_the_way & (visits >= VISITS_TO_SETTLE)
-    if run.algorithm.tabular and well_tried.any():
+    if run.uses("alpha") and well_tried.any() and not _has_a_bonus(run):
         alpha = step_size(int(np.median(visits[well_tried])), run.settings)
         error = np.abs(run.q[well_tried] - solution.q[well_tried]).max()
         if alpha > SETTLED_STEP and error > FAR_OFF * np.abs(solution.q[well_tried]).max():
@@ -191,7 +212,7 @@ def noisy_values(run: Run, solution: Solution) -> Iterator[str]:
 
 def untried_moves(run: Run, solution: Solution) -> Iterator[str]:
     count = np.count_nonzero(((run.visits == 0) & run.world.offered)[solution.reachable])
-    if count and run.algorithm.tabular:
+    if count and run.uses("alpha"):
         has = "move has" if count == 1 else "moves have"
         yield f"{count:,} {has} never been tried, so not every value has been learned."
 

@@ -189,6 +189,7 @@ def _remedies(
                 for name, value in change.items()
                 if name in permitted.settings and run.algorithm.uses(name) and value != now[name]
             }
+            settings = {n: v for n, v in settings.items() if SETTINGS[n].has_effect(now | settings)}
             if settings and (reset or not any(SETTINGS[name].restarts for name in settings)):
                 remedies.append(Remedy(settings, reset))
     return list(dict.fromkeys(remedies))

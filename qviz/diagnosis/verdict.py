@@ -7,7 +7,7 @@ from itertools import chain, islice
 from qviz.diagnosis import facts
 from qviz.diagnosis.assessment import Assessment, Grade
 from qviz.diagnosis.remedies import Permitted, Search, TestedRemedy
-from qviz.figures.numbers import setting_text
+from qviz.figures.numbers import plain, setting_text
 from qviz.rl.planning.path import likeliest_moves
 from qviz.run import Run
 from qviz.settings import SETTINGS
@@ -48,6 +48,9 @@ def diagnose(run: Run, permitted: Permitted = ANYTHING) -> Verdict:
 
 def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | None]:
     """`diagnose` in short pieces: yields None after each piece, and finally the verdict."""
+    if run.algorithm.evaluates:
+        yield _of_an_evaluation(run)
+        return
     if no_way := facts.no_way(run.world):
         yield Verdict(False, no_way)
         return
@@ -69,6 +72,18 @@ def diagnosing(run: Run, permitted: Permitted = ANYTHING) -> Iterator[Verdict | 
         yield Verdict(healthy, finding, _nothing_worked(search.tried, permitted))
 
 
+def _of_an_evaluation(run: Run) -> Verdict:
+    truth, why = run.algorithm.truth(run.world, run.settings)
+    if not truth:
+        return Verdict(False, why)
+    return Verdict(
+        True,
+        f"{run.algorithm.title} looks for no way to a goal. It finds what the "
+        f"{run.algorithm.policy(run.settings)} policy is worth, and its largest error is now "
+        f"{plain(float(truth.error(run.q)))}.",
+    )
+
+
 def _finding(run: Run, now: Assessment) -> str:
     arrows = facts.where_arrows_lead(now)
     if now.grade == Grade.FAILING:
@@ -87,7 +102,8 @@ def _advice(run: Run, now: Assessment, tested: TestedRemedy) -> str:
     opening = f"After a reset with {listed}," if remedy.reset else f"At {listed}"
     if not remedy.reset and remedy.settings.get("epsilon") == run.settings.epsilon:
         opening = f"ε has decayed. {opening}"
-    count = f"{episodes:,} {'more ' * (not changes)}episode{'s' * (episodes > 1)}"
+    unit = "sweep" if run.algorithm.plans else "episode"
+    count = f"{episodes:,} {'more ' * (not changes)}{unit}{'s' * (episodes > 1)}"
     return f"{opening if changes else 'Left as it is,'} it {_gain(now, then, count)}."
 
 

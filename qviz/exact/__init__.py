@@ -1,7 +1,7 @@
 """The exact values of qviz's worlds, which learning is measured against. See rl/planning."""
 
 from qviz.exact.evaluation import greedy_actions, greedy_value
-from qviz.exact.solution import Solution, UnboundedError, solve, start_value, try_to_solve
+from qviz.exact.solution import Solution, UnboundedError, solve, try_to_solve
 
 __all__ = [
     "Solution",
@@ -9,6 +9,5 @@ __all__ = [
     "greedy_actions",
     "greedy_value",
     "solve",
-    "start_value",
     "try_to_solve",
 ]

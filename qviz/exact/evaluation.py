@@ -10,6 +10,7 @@ from qviz.errors import InputError
 from qviz.rl.mdp import Bools, Floats
 from qviz.rl.planning.chain import TooHardError
 from qviz.rl.planning.model import KnownModel
+from qviz.rl.policy import evenly
 from qviz.worlds import World
 
 SHORTEST_HORIZON = 1000
@@ -43,12 +44,6 @@ def undecided(world: World, q: Floats | Bools) -> Bools:
     """The states that have no arrow, and need one. On an exit, say, any move will do."""
     all_tie: Bools = np.all(greedy_actions(q) | ~world.offered, axis=-1) & ~world.has_no_choice
     return all_tie
-
-
-def evenly(actions: Bools) -> Floats:
-    """The policy that picks among the marked actions with equal chance."""
-    chances: Floats = actions / actions.sum(axis=-1, keepdims=True)
-    return chances
 
 
 def horizon(world: World) -> int:

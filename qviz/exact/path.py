@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from qviz.exact.evaluation import evenly, greedy_actions, model_of, undecided
+from qviz.exact.evaluation import greedy_actions, model_of, undecided
 from qviz.exact.reachability import (
     arrivals,
     goal_chance,
@@ -17,6 +17,7 @@ from qviz.exact.reachability import (
 from qviz.exact.solution import Solution
 from qviz.rl.mdp import Floats, draw
 from qviz.rl.planning.path import Move, likeliest_moves, likeliest_route
+from qviz.rl.policy import evenly
 from qviz.worlds import World
 
 # Where moves slip, a route to the goal stands for the arrows if this share of walks gets there.

@@ -7,14 +7,21 @@ from typing import Any
 import numpy as np
 
 from qviz.errors import InputError
-from qviz.exact.evaluation import evenly, greedy_actions, model_of, refusing_if_too_hard
-from qviz.rl.mdp import Bools, Floats
-from qviz.rl.planning.iteration import Ranking, best_ranking, policy_iteration
+from qviz.exact.evaluation import greedy_actions, model_of, refusing_if_too_hard
+from qviz.rl.mdp import NOT_OFFERED, Bools, Floats
+from qviz.rl.planning.policy_evaluation import mean_under
+from qviz.rl.planning.ranking import Ranking
+from qviz.rl.planning.solver import best_ranking, evaluate, policy_iteration
 from qviz.rl.planning.undiscounted import LongRun
+from qviz.rl.policy import evenly
 from qviz.settings import SETTINGS
 from qviz.worlds import DEFAULT_WORLD, World, WorldLike, load_world
 
 NO_EXPLORATION = 1e-12  # A smaller ε is lost in the rounding of 1 − ε.
+AT_RANDOM = (
+    "At γ = 1 the random policy's values are unbounded: it can go on for ever, and its rewards "
+    "keep adding up. Use a γ below 1."
+)
 
 
 class UnboundedError(InputError):
@@ -23,7 +30,10 @@ class UnboundedError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The exact answer for one world and one γ. Its arrays are shared, so they are read-only."""
+    """The exact answer for one world and one γ. Its arrays are shared, so they are read-only.
+
+    In that of the random policy, the values are that policy's, and the best actions are by them.
+    """
 
     world: World
     gamma: float
@@ -39,6 +49,18 @@ class Solution:
     def error(self, q: Floats) -> Any:
         """The largest difference from Q* over the reachable states, for a table or a stack."""
         return np.abs(np.asarray(q)[..., self._measured] - self.q[self._measured]).max(axis=-1)
+
+    def rms_error(self, q: Floats) -> Any:
+        """The root of the mean squared difference. Each reachable state counts equally."""
+        shares = evenly(self._measured[self.reachable])[self._measured[self.reachable]]
+        errors = np.asarray(q)[..., self._measured] - self.q[self._measured]
+        return np.hypot.reduce(errors * np.sqrt(shares / shares.sum()), axis=-1, initial=0)
+
+    @cached_property
+    def by_state(self) -> "Solution":
+        """For a learner of V alone: each action has its state's value."""
+        values = np.where(self.world.standable, self.values, 0)[:, None]
+        return replace(self, q=np.where(self.world.offered, values, NOT_OFFERED))
 
     @cached_property
     def _measured(self) -> Bools:
@@ -85,35 +107,49 @@ def solve(
     *,
     slip: float | None = None,
     step_reward: float | None = None,
+    policy: str = "optimal",
 ) -> Solution:
     """Solve a world exactly, as it is before any change, with its own numbers unless given others.
 
+    With policy="random", the values are those of moving at random.
     Raises UnboundedError if γ is 1 and rewards from a start add up for ever.
     """
     world = load_world(world)
     named = {"gamma": gamma, "slip": slip, "step_reward": step_reward}
     settings = world.settings_with({n: value for n, value in named.items() if value is not None})
-    return _solve(world.changed(settings._asdict()), settings.gamma)
+    policy = SETTINGS["policy"].written(SETTINGS["policy"].check(policy))
+    return _solve(world.changed(settings._asdict()), settings.gamma, policy == "random")
 
 
 @lru_cache(maxsize=64)
-def try_to_solve(world: World, gamma: float) -> tuple[Solution | None, str]:
+def try_to_solve(
+    world: World, gamma: float, policy: str = "optimal"
+) -> tuple[Solution | None, str]:
     """The exact solution, or None and the reason why there is none."""
     try:
-        return solve(world, gamma), ""
+        return solve(world, gamma, policy=policy), ""
     except InputError as error:
         return None, str(error)
 
 
 @lru_cache(maxsize=64)
 @refusing_if_too_hard()
-def _solve(world: World, gamma: float) -> Solution:
+def _solve(world: World, gamma: float, at_random: bool) -> Solution:
     model = model_of(world)
-    q, optimal, policy = ranking = best_ranking(model, int(world.standable.sum()), gamma)
-    best, starts = q.max(axis=1), model.start > 0
-    bounded = np.isfinite(best)
+    if at_random:
+        ranking = evaluate(model, model.random_policy, gamma)
+        with np.errstate(invalid="ignore"):  # Actions can be unbounded both ways.
+            best = mean_under(model.random_policy, ranking.q)
+    else:
+        ranking = best_ranking(model, int(world.standable.sum()), gamma)
+        best = ranking.q.max(axis=1)
+    (q, optimal, policy), starts, bounded = ranking, model.start > 0, np.isfinite(best)
     if not bounded[starts].all():
-        raise _unbounded(world, ranking, starts & ~bounded)
+        raise (
+            UnboundedError(AT_RANDOM)
+            if at_random
+            else _unbounded(world, ranking, starts & ~bounded)
+        )
     values, reachable = np.where(world.listed & bounded, best, np.nan), model.reachable & bounded
     # In unbounded states all actions tie, so no arrows are drawn.
     optimal, policy = (each | (~bounded[:, None] & model.offered) for each in (optimal, policy))
@@ -121,12 +157,6 @@ def _solve(world: World, gamma: float) -> Solution:
         array.flags.writeable = False
     start = float(best[starts] @ model.start[starts])
     return Solution(world, gamma, q, values, start, optimal, policy, reachable)
-
-
-def start_value(world: World, q: Floats) -> Floats:
-    """max Q, averaged over the start states, for one Q-table or for each of a stack."""
-    value: Floats = q.max(axis=-1) @ world.mdp.start
-    return value
 
 
 def _unbounded(world: World, ranking: Ranking, starts: Bools) -> UnboundedError:

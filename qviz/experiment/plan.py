@@ -11,7 +11,7 @@ import numpy as np
 
 from qviz.algorithms import find_algorithm
 from qviz.algorithms.algorithm import Algorithm
-from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused
+from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused, without_effect
 from qviz.errors import InputError, quoted
 from qviz.rl.settings import Settings
 from qviz.run.run import EPISODES
@@ -94,6 +94,7 @@ def plan(
     highest = {name: max(sweeps.get(name, [getattr(fixed, name)])) for name in given}
     in_use = [name for name in given if any(algorithm.uses(name) for algorithm in chosen)]
     idle = unused(given, in_use, [algorithm.title for algorithm in chosen])
+    idle += without_effect(in_use, [contender.settings for contender in contenders])
     doubted = (*doubts(world.suggested, highest, only_tables), *idle)
     experiment = Experiment(world, tuple(contenders), seed_range, episodes, sweeps, doubted)
     if experiment.rows > MOST_ROWS:

@@ -35,6 +35,7 @@ class Trials:
     # What the first few seeds ended with.
     arrows: Bools
     q: Floats
+    values: Floats
     visits: Ints
     common_steps: int = 0  # How many steps every run of every contender has taken.
 
@@ -94,7 +95,9 @@ class Results:
             exact = {name: np.full((seeds, len(samples)), np.nan) for name in measures}
             arrows = np.empty((seeds_walked(experiment), *table), np.bool_)
             visits = np.zeros(q.shape, np.int64)
-            return Trials(contender, episodes, samples, exact, arrows, q, visits)
+            return Trials(
+                contender, episodes, samples, exact, arrows, q, np.zeros(q.shape[:2]), visits
+            )
 
         return cls(experiment, tuple(map(blank, experiment.contenders)))
 

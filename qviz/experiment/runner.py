@@ -9,7 +9,7 @@ from threading import Event
 import numpy as np
 
 from qviz.exact import greedy_actions, try_to_solve
-from qviz.experiment.measures import EXACT_MEASURES, NEED_A_SOLUTION, Mapper, measuring
+from qviz.experiment.measures import EXACT_MEASURES, NEED_A_SOLUTION, Mapper, Snapshots, measuring
 from qviz.experiment.plan import Experiment
 from qviz.experiment.results import Results, Trials
 from qviz.rl.loop import EPISODE_COLUMNS
@@ -110,19 +110,24 @@ def _run_batch(
     experiment, contender, rng = results.experiment, trials.contender, None
     logs = np.empty((len(batch), experiment.episodes, len(EPISODE_COLUMNS)))
     sampled = np.empty((len(batch), len(trials.samples), *trials.q.shape[1:]))
+    arrows = np.empty_like(sampled) if contender.algorithm.is_by_state else sampled
+    values = np.empty(sampled.shape[:-1])
     worlds: list[World] = []  # The one that each sampled table is in.
-    for index, log, tables in zip(batch, logs, sampled, strict=True):
+    for row, (index, log) in enumerate(zip(batch, logs, strict=True)):
         settings = contender.settings._replace(seed=experiment.seeds[index])
         learner = Learner.begin(contender.algorithm, contender.world, settings, spare=rng)
-        for episode, table in zip(trials.samples, tables, strict=True):
+        for sample, episode in enumerate(trials.samples):
             yield from _train(learner, log, episode)
-            table[:] = learner.q[:]
+            sampled[row, sample] = q = learner.q[:]
+            if arrows is not sampled:
+                arrows[row, sample], values[row, sample] = learner.arrows(q), learner.values(q)
             worlds.append(learner.world)
         yield from _train(learner, log, experiment.episodes)
         if index < len(trials.arrows):
-            trials.arrows[index] = greedy_actions(learner.q[:])
+            trials.arrows[index] = greedy_actions(learner.arrows(learner.q[:]))
         if index < len(trials.q):
             trials.q[index], trials.visits[index] = learner.q[:], learner.memory.visits
+            trials.values[index] = learner.values(learner.q[:])
         rng = learner.rng
 
     rows = slice(batch.start, batch.stop)
@@ -130,11 +135,17 @@ def _run_batch(
         trials.episodes[name][rows] = logged(logs, name)
     for world in dict.fromkeys(worlds):
         own = np.array([each == world for each in worlds]).reshape(sampled.shape[:2])
-        found = {name: values[rows][own] for name, values in trials.exact.items()}
-        for _ in measuring(world, sampled[own], contender.settings.gamma, found, mapper):
+        found = {name: each[rows][own] for name, each in trials.exact.items()}
+        q = sampled[own]
+        taken = (
+            Snapshots(q, q, q.max(axis=-1))
+            if arrows is sampled
+            else Snapshots(q, arrows[own], values[own])
+        )
+        for _ in measuring(contender.algorithm, world, contender.settings, taken, found, mapper):
             yield 0
-        for name, values in found.items():
-            trials.exact[name][rows][own] = values
+        for name, each in found.items():
+            trials.exact[name][rows][own] = each
 
 
 def _train(learner: Learner, log: Floats, last_episode: int) -> Iterator[int]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qviz.exact import try_to_solve
 from qviz.exact.reachability import is_endless
 from qviz.experiment.measures import EXACT_MEASURES
+from qviz.experiment.plan import Experiment
 from qviz.experiment.results import Results, Trials
 from qviz.rl.mdp import Floats
 from qviz.worlds import GraphWorld, World
@@ -27,13 +27,21 @@ MEASURES: Mapping[str, Measure] = {
     "first_move": Measure("First move", "Episodes that begin with a wrong move, %", -1),
     "greedy_value": Measure("Greedy policy", "Exact value of following the arrows", +1),
     "start_value": Measure("Start value", "What the table says the start is worth", 0),
-    "error": Measure("Error", "Largest error against Q*", -1),
+    "error": Measure("Error", "Largest error against the exact values", -1),
+    "rms_error": Measure("RMS error", "RMS error against the values that it is heading for", -1),
 }
 
 
-def measures_for(world: World) -> list[str]:
+def measures_for(experiment: Experiment) -> list[str]:
     """Episodes say little where the world changes or never ends. A graph's first move says much."""
-    suits = {"total_reward": _is_timed_in_steps(world), "first_move": isinstance(world, GraphWorld)}
+    world, evaluates = experiment.world, [each.evaluates for each in experiment.algorithms]
+    is_graph = isinstance(world, GraphWorld)
+    suits = {
+        "total_reward": _is_timed_in_steps(world),
+        "first_move": is_graph and not any(evaluates),
+        "greedy_value": not all(evaluates),
+        "rms_error": is_graph or any(evaluates),
+    }
     return [name for name in MEASURES if suits.get(name, True)]
 
 
@@ -86,7 +94,7 @@ def goodness(trials: Trials, measure: str) -> Floats:
     if better:
         values = values * better
     else:
-        solution = try_to_solve(trials.world, trials.contender.settings.gamma)[0]
+        solution = trials.contender.algorithm.truth(trials.world, trials.contender.settings)[0]
         values = -np.abs(values - (solution.start_value if solution else np.nan))
     return np.where(np.isnan(values), -np.inf, values)
 

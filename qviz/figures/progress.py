@@ -4,11 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qviz.errors import InputError
-from qviz.exact import Solution, try_to_solve
-from qviz.rl.mdp import Floats
+from qviz.exact import Solution
 from qviz.run import Run
 from qviz.run.timeline import NO_LIMIT
-from qviz.worlds import World
 
 MOST_POINTS = 128
 
@@ -25,21 +23,21 @@ class Closeness(NamedTuple):
 
 def epsilon_allowed_for(run: Run) -> float:
     """0, unless it is on-policy. A decaying ε is rounded, since each ε needs a solution."""
-    if not run.algorithm.rule.on_policy:
-        return 0.0
-    return run.epsilon if run.epsilon == run.settings.epsilon else round(run.epsilon, 2)
+    epsilon = run.epsilon_learned
+    return epsilon if epsilon == run.settings.epsilon else round(epsilon, 2)
 
 
-def heading_for(run: Run, gamma: float, world: World | None = None) -> Solution | None:
-    """Q* or, for an on-policy learner, the best values while it explores as it does now."""
-    return _solution(world or run.world, gamma, epsilon_allowed_for(run))
+def heading_for(run: Run, as_it_was: bool = False) -> Solution | None:
+    """Its exact values, now or in its last step. An on-policy learner's allow for its ε."""
+    problem = (run.last_world, run.last_settings) if as_it_was else (run.world, run.settings)
+    truth, _ = run.algorithm.truth(*problem)
+    return truth and _while_exploring(truth, epsilon_allowed_for(run))
 
 
 @lru_cache(maxsize=64)
-def _solution(world: World, gamma: float, epsilon: float) -> Solution | None:
-    solution, _ = try_to_solve(world, gamma)
+def _while_exploring(solution: Solution, epsilon: float) -> Solution | None:
     try:
-        return solution.while_exploring(epsilon) if solution else None
+        return solution.while_exploring(epsilon)
     except InputError:  # At γ = 1, episodes may be too long for the solver.
         return None
 
@@ -108,14 +106,13 @@ class MeasuredRun:
         run = self.run
         self._covered = max(self._covered, run.steps)
         if run.finished_episodes == self._due:
-            gamma = run.last.gamma if run.last else run.settings.gamma
-            solution = heading_for(run, gamma, run.last_world)
-            self.measures[self._due] = _measure(solution, run.q) if solution else None
+            solution = heading_for(run, as_it_was=True)
+            self.measures[self._due] = _measure(solution, run) if solution else None
             self._due = _next_measured(self._due)
 
 
-def _measure(solution: Solution, q: Floats) -> Closeness:
-    return Closeness(float(solution.optimal_arrows(q)), float(solution.error(q)))
+def _measure(solution: Solution, run: Run) -> Closeness:
+    return Closeness(float(solution.optimal_arrows(run.arrows)), float(solution.error(run.q)))
 
 
 def _next_measured(episode: int) -> int:

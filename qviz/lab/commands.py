@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from qviz.algorithms.algorithm import STEP_LIMIT
-from qviz.saved.options import CHARTS, PARTS
+from qviz.saved.options import PARTS
 from qviz.settings import Range
 
 StepNumber = Annotated[int, Range("step", 0, STEP_LIMIT, whole=True)]
@@ -166,7 +166,7 @@ class View:
     dark: bool = False
     show: list[str] = field(default_factory=lambda: list(PARTS))
     views: list[str] = field(default_factory=list)  # By learner. An unknown one is the default.
-    chart: str = CHARTS[0]
+    chart: str = ""  # One that does not suit the learners gives way to their usual one.
     all_numbers: bool = False
     with_exact: bool = True  # Whether Q* may be shown. A lesson may not have come to it yet.
     cell: int | None = None  # The state being inspected,

@@ -7,14 +7,16 @@ from math import isfinite
 
 from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.canvas import Json
+from qviz.rl.rule import Rule
 from qviz.saved.link import pack_world
 from qviz.settings import SETTINGS, Choice, Setting
 from qviz.worlds import World
 from qviz.worlds.named import group_of, name_of
 
 UP_FRONT = (
-    *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay"),
-    *("trace_decay", "planning_steps", "replay", "target_network"),
+    *("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay", "epsilon_episodes"),
+    *("temperature", "policy", "tolerance", "n_steps", "trace_decay", "planning_steps", "bonus"),
+    *("threshold", "replay", "target_network"),
 )
 WORLD_HELP = "Starts a new run, with the settings that suit that world."
 RELEARN_HELP = (
@@ -34,7 +36,10 @@ def field_label(setting: Setting) -> str:
 
 @cache
 def source_of(algorithm: Algorithm) -> str:
-    return algorithm.captions.source or inspect.getsource(algorithm.rule.update)
+    if algorithm.captions.source:
+        return algorithm.captions.source()
+    assert isinstance(algorithm.rule, Rule)
+    return inspect.getsource(algorithm.rule.update)
 
 
 def describe_world(world: World) -> Json:
@@ -65,6 +70,7 @@ def _declare_algorithm(algorithm: Algorithm) -> Json:
     return {
         "name": algorithm.name,
         "title": algorithm.title,
+        "family": algorithm.family,
         "summary": algorithm.summary,
         "source": source_of(algorithm),
         "uses": list(filter(algorithm.uses, SETTINGS)),
@@ -82,6 +88,10 @@ def _declare_setting(setting: Setting) -> Json:
         "bounds": {end: number for end, number in bounds.items() if isfinite(number)},
         "isWhole": setting.whole,
         "slider": setting.slider._asdict() if setting.slider else None,
+        "needs": {
+            name: [SETTINGS[name].check(word) for word in words]
+            for name, words in setting.needs.items()
+        },
         "stops": setting.stops,
         "words": setting.words if isinstance(setting, Choice) else (),
     }

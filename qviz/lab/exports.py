@@ -65,7 +65,7 @@ def qr_code(link: str) -> str | None:
 def _csv(runs: Sequence[Run], kind: str) -> str:
     """Without pandas, which a Lab does not need. Two learners' rows are numbered 1 and 2."""
     tables: dict[str, Callable[[Run], Columns]] = {
-        "q-table": lambda run: q_columns(run.world, run.q),
+        "q-table": lambda run: q_columns(run.world, run.q, run.algorithm.has_action_values),
         "episodes": lambda run: episode_columns(
             episodes_in(run.episode_log), run.settings.seed, run.algorithm.name
         ),
@@ -92,6 +92,5 @@ def _animation(playback: Playback, command: Export, view: View) -> Json:
     return {
         "name": f"{file_stem(runs[0].world)}-steps-{first}-to-{last}.html",
         "title": f"{runs[0].world.name}: {' and '.join(learner_names(runs))}",
-        "chart": view.chart,
         "recording": {"scene": encoder.take_scene(), "frames": list(map(encoder.frame, steps))},
     }

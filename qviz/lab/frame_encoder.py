@@ -2,27 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from math import ceil
 from uuid import uuid4
 
 from qviz.errors import unknown
 from qviz.figures.boards.arrangement import Arrangement, arrange, arrange_two
 from qviz.figures.canvas import Canvas, Json, Marks
 from qviz.figures.charts.chart import Chart
-from qviz.figures.charts.episode_chart import EPISODE_CHARTS, GreyCurve
+from qviz.figures.charts.episode_chart import EPISODE_CHARTS, GreyCurve, charts_for
 from qviz.figures.charts.td_chart import TDChart
 from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed
 from qviz.figures.words.contrast import differing_terms, learner_names
+from qviz.figures.words.exploring import status
+from qviz.figures.words.prediction import question
 from qviz.figures.words.steering import steering
 from qviz.lab.commands import View
-from qviz.lab.learner_painter import LearnerPainter
+from qviz.lab.learner_painter import ONE_ROW_WIDTH, LearnerPainter
 from qviz.lab.runs import Runs
 from qviz.run import Run
-from qviz.worlds import World
 from qviz.worlds.editing import brushes_for
 
 SMALLEST_PANEL = 80  # Pixels.
+# A backup's outcomes make the story taller by these shares. qviz/player/styles/backup.css agrees.
+TALLER, TALLER_IN_ROWS = 0.42, 0.75
 
 
 class FrameEncoder:
@@ -33,7 +36,7 @@ class FrameEncoder:
 
     def __init__(self, runs: Sequence[Run], view: View) -> None:
         """Call `restart` before asking for a frame."""
-        if view.chart not in EPISODE_CHARTS:
+        if view.chart and view.chart not in EPISODE_CHARTS:
             raise unknown("chart", view.chart, EPISODE_CHARTS)
         self.id, self.step = uuid4().hex, 0
         self._view, self._suited = view, _kind_of(runs)
@@ -42,31 +45,37 @@ class FrameEncoder:
     def _make_scene(self, runs: Sequence[Run]) -> None:
         view, is_alone = self._view, len(runs) == 1
         self._canvas, self._layouts = Canvas(), [run.world.layout for run in runs]
-        palette, plans = (
-            DARK if view.dark else LIGHT,
-            [self._plan(w, is_alone) for w in self._layouts],
-        )
+        palette, plans = DARK if view.dark else LIGHT, [self._plan(run, is_alone) for run in runs]
+        charts, are_planners = charts_for(runs), all(run.algorithm.plans for run in runs)
+        chart = view.chart if view.chart in charts else charts[0]
         self.learners = [
             LearnerPainter(run, view, n, is_alone, plans[n], palette) for n, run in enumerate(runs)
         ]
 
         size = max(view.chart_width, SMALLEST_PANEL), max(view.chart_height, SMALLEST_PANEL)
         self._td = TDChart(*size, palette, len(runs))
-        self._episodes = EPISODE_CHARTS[view.chart](*size, palette, len(runs), view.chart)
+        self._episodes = EPISODE_CHARTS[chart](*size, palette, len(runs), chart)
         self._charts: list[Chart] = [c for c in (self._td, self._episodes) if c.panel in view.show]
         self._scene: Json = {
             "learners": [learner.take_scene() for learner in self.learners],
             "figures": {chart.panel: chart.figure() for chart in self._charts},
             "layout": plans[0].layout,
             "palette": asdict(palette),
+            "charts": {"offered": charts, "chosen": chart},
+            "plans": are_planners,
+            "question": question(runs[0].algorithm),
             "predictable": self.learners[0].can_predict,
             "predicting": self.learners[0].is_predicting,
             "brushes": brushes_for(runs[0].world),
         }
 
-    def _plan(self, world: World, is_alone: bool) -> Arrangement:
-        view = self._view
-        width, height = max(view.width, SMALLEST_PANEL), max(view.height, SMALLEST_PANEL)
+    def _plan(self, run: Run, is_alone: bool) -> Arrangement:
+        view, world, height = self._view, run.world.layout, self._view.height
+        if is_alone and run.algorithm.plans and "equation" in view.show:
+            height -= ceil(
+                view.story_height * (TALLER_IN_ROWS if view.width < ONE_ROW_WIDTH else TALLER)
+            )
+        width, height = max(view.width, SMALLEST_PANEL), max(height, SMALLEST_PANEL)
         if is_alone:
             return arrange(world, width, height, alone=not {"world", "values"} <= set(view.show))
         return arrange_two(world, width, height + view.story_height, "equation" in view.show)
@@ -113,15 +122,18 @@ class FrameEncoder:
 
     def _tell(self, moments: Sequence[Moment]) -> None:
         runs = [moment.run for moment in moments]
-        moves = steering(runs[0].world, runs[0].state)
-        self._canvas.draw("run", "step", {**_position(runs), "steering": moves})
+        agent = next((run for run in runs if not run.algorithm.plans), None)
+        moves = steering(agent.world, agent.state) if agent else {"moves": [], "needsARow": False}
+        marks = {**_position(runs), "steering": moves, "status": status(moments)}
+        self._canvas.draw("run", "step", marks)
         if len(runs) == 1:
             self.learners[0].tell_in_full(moments[0])
             return
         names, differing = learner_names(runs), differing_terms(runs)
         next_steps = self._runs.clock.steps_at(self.step + 1)
         for n, (learner, run) in enumerate(zip(self.learners, runs, strict=True)):
-            learner.tell_briefly(moments[n], names[n], differing, next_steps[n] == run.steps)
+            is_waiting = next_steps[n] == run.steps
+            learner.tell_briefly(moments[n], moments[1 - n], names[n], differing, is_waiting)
             self._canvas.draw("run", n, _position([run]))
 
 
@@ -136,8 +148,7 @@ def _position(runs: Sequence[Run]) -> Marks:
         "episode": max(episodes),
         "episodeText": _one_or_both(str(episodes[0] or 1), str(episodes[1] or 1)),
         "finished": max(first.finished_episodes, last.finished_episodes),
-        "epsilon": first.epsilon,
-        "epsilonText": _one_or_both(fixed(first.epsilon), fixed(last.epsilon)),
+        "epsilon": (first if first.uses("epsilon") else last).epsilon,
     }
     settings = first.settings._asdict()
     if first.algorithm is not last.algorithm:

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Protocol
 
 import numpy as np
 
-from qviz.exact import Solution, try_to_solve
+from qviz.exact import Solution
 from qviz.exact.path import Path
 from qviz.figures.boards.arrangement import Arrangement
 from qviz.figures.boards.board import Board
@@ -19,10 +20,10 @@ from qviz.figures.colours import Palette, ValueScale, value_scale
 from qviz.figures.moment import Moment
 from qviz.figures.numbers import plain
 from qviz.figures.progress import MeasuredRun
-from qviz.figures.words import story
+from qviz.figures.words import backup, story
 from qviz.figures.words.equation import equation, equation_in_rows
 from qviz.figures.words.inspector import Inspector
-from qviz.figures.words.path import path_summary, walk_summary
+from qviz.figures.words.path import moves_at_random, summary_of, walk_summary
 from qviz.figures.words.table import TableRows
 from qviz.lab.commands import View
 from qviz.run import Run
@@ -77,7 +78,9 @@ class LearnerPainter:
         self.scale, colour = _scale_for(run), palette.learners[learner]
         has_boards, self._world = is_drawn(run.world), None
         if has_boards and WORLD in names:
-            self._world = world_board(plan.world, palette, self.scale, values.against_truth, colour)
+            self._world = world_board(
+                plan.world, palette, self.scale, values.against_truth, colour, run.algorithm.plans
+            )
         boards: list[Board] = [self._world] if self._world else []
         if has_wedges := has_boards and "values" in names and shown != TABLE:
             boards.append(value_board(plan.values, palette, self.scale, values, view.all_numbers))
@@ -93,7 +96,8 @@ class LearnerPainter:
             "geometry": {name: _describe(getattr(plan, name)) for name in names},
             "captions": _captions(run, values, has_wedges, is_large(plan.world)),
             "views": {"offered": _offered(run, view, is_alone), "chosen": shown},
-            "hasMoreNumbers": has_wedges and _hides_numbers(plan.values),
+            "hasMoreNumbers": has_wedges and not values.by_state and _hides_numbers(plan.values),
+            "canTest": not moves_at_random(run),
             "hasColours": shown != WORLD or not is_large(plan.world),
             "table": table.describe(),
             "inspected": self._inspected,
@@ -135,22 +139,36 @@ class LearnerPainter:
             self._inspector.paint_step(self.canvas, moment)
         if self._summarised != (summarised := (moment.path, moment.solution, moment.run.world)):
             self._summarised = summarised
-            words = path_summary(moment.run.world, moment.path, moment.solution)
+            words = summary_of(moment)
             self.canvas.draw("story", "path", {"path": {"words": words}})
 
     def tell_in_full(self, moment: Moment) -> None:
+        is_narrow = self._view.width < ONE_ROW_WIDTH
+        if moment.run.algorithm.plans:
+            rows = backup.backup_equation(moment, self._view.width, is_narrow)
+            story.paint_story(self.canvas, moment, backup.backup_sentence(moment), rows)
+            return
         has_lessons = self._view.has_lessons and "controls" in self._view.show
         invitation = story.INVITATION + story.TO_LESSONS * has_lessons
+        invitation = story.PREDICTING if moment.run.algorithm.evaluates else invitation
         words = story.sentence(moment, story.WAITING if self._view.in_lesson else invitation)
-        rows = equation_in_rows(moment) if self._view.width < ONE_ROW_WIDTH else [equation(moment)]
+        rows = equation_in_rows(moment) if is_narrow else [equation(moment)]
         story.paint_story(self.canvas, moment, words, rows)
 
     def tell_briefly(
-        self, moment: Moment, name: str, differing: Collection[str], is_waiting: bool
+        self, moment: Moment, other: Moment, name: str, differing: Collection[str], is_waiting: bool
     ) -> None:
-        words = story.brief_sentence(moment, is_waiting)
-        story.paint_story(self.canvas, moment, words, equation_in_rows(moment, differing))
-        about = {"name": name, "record": story.record(moment.run), "chooses": "choice" in differing}
+        if moment.run.algorithm.plans:
+            words = backup.brief_backup_sentence(moment, is_waiting)
+            rows, record = (
+                backup.brief_backup_equation(moment),
+                backup.against_a_sample(moment, other),
+            )
+        else:
+            words = story.brief_sentence(moment, is_waiting)
+            rows, record = equation_in_rows(moment, differing), story.record(moment.run)
+        story.paint_story(self.canvas, moment, words, rows)
+        about = {"name": name, "record": record, "chooses": "choice" in differing}
         self.canvas.draw("story", "learner", {"about": about})
 
     def walk_channels(self, walk: Path) -> list[Json]:
@@ -172,10 +190,14 @@ class LearnerPainter:
         numbers = self._values.numbers(now)
         # NaN never equals itself, so an entry with no value would seem to change at every step.
         tables = [now.q, now.visits, np.where(np.isnan(numbers), np.inf, numbers)]
+        if now.is_by_state:
+            tables += [now.arrows, np.nan_to_num(now.values[:, None])]
+        if now.flipped is not None:
+            tables.append(now.flipped[:, None])
         changed = now.run.world.standable
         if self._drawn and self._drawn[0] is now.solution:
-            q, visits, shown = map(np.not_equal, self._drawn[1], tables)
-            changed = changed & (q | visits | shown).any(axis=1)
+            first, *others = map(np.not_equal, self._drawn[1], tables)
+            changed = changed & reduce(np.logical_or, others, first).any(axis=1)
         self._drawn = now.solution, tables
         states: list[int] = changed.nonzero()[0].tolist()
         return states
@@ -185,7 +207,7 @@ def _scale_for(run: Run) -> ValueScale:
     """The recipe's last settings size the colours, so they hold steady while it plays."""
     last = run.recipe.last_settings
     world = run.world.changed(last._asdict())
-    scale = value_scale(world, try_to_solve(world, last.gamma)[0])
+    scale = value_scale(world, run.algorithm.truth(world, last)[0])
     is_usual = run.algorithm.tabular and not run.settings.initial_q
     return scale if is_usual else replace(scale, signs=(-1, 1))
 
@@ -211,5 +233,5 @@ def _captions(run: Run, values: ValueView, has_board: bool, large: bool) -> Json
     return {
         "values": "one colour a cell" if large and has_board else caption,
         "also": captions.also_label if has_board and values.outlines_also and not large else "",
-        "inspector": captions.q_label or "Q-values",
+        "inspector": captions.q_label or ("Q-values" if run.algorithm.has_action_values else "V"),
     }

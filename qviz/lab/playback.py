@@ -84,7 +84,9 @@ class Playback:
     @property
     def grey_curve(self) -> GreyCurve | None:
         earlier, recipe = self.earlier, self.runs[0].recipe
-        return GreyCurve(earlier.episode_log, earlier.name(recipe)) if earlier else None
+        if not earlier or earlier.bookmark.recipe.find_algorithm().plans:  # It had no returns.
+            return None
+        return GreyCurve(earlier.episode_log, earlier.name(recipe))
 
     def describe(self, load: ServerLoad) -> Json:
         """What every answer says about the runs."""
@@ -181,7 +183,10 @@ class Playback:
         answer, walks = self._restart_frames(request.step, request), []
         assert self.encoder
         for painter, run in zip(self.encoder.learners, self.runs, strict=True):
-            q, rng = painter.go_to(run.steps).q, np.random.default_rng([run.settings.seed, attempt])
+            q, rng = (
+                painter.go_to(run.steps).arrows,
+                np.random.default_rng([run.settings.seed, attempt]),
+            )
             # Taxi goes on with its errand, since that is the one whose arrows are on show.
             start = run.state if isinstance(run.world, TaxiWorld) else None
             walked = walk(run.world, q, run.settings.max_steps, rng, start)

@@ -9,6 +9,7 @@ from qviz.algorithms.algorithm import Algorithm
 from qviz.experiment import Experiment, Trials
 from qviz.figures.numbers import round_up
 from qviz.lab.commands import Choices
+from qviz.rl.schedules import LINEAR
 from qviz.rl.settings import Settings
 from qviz.run import Recipe, Run
 from qviz.run.clock import Clock
@@ -69,6 +70,8 @@ def enough_episodes(settings: Settings) -> int:
     """About as many episodes as ε takes to halve. Harder worlds have a slower decay."""
     decay = settings.epsilon_decay
     halving = round_up(log(0.5) / log(decay)) if 0 < decay < 1 else 0
+    if settings.epsilon_schedule == LINEAR:
+        halving = round_up(settings.epsilon_episodes / 2)
     return int(min(max(halving, FEWEST_ENOUGH), MOST_ENOUGH))
 
 

@@ -65,14 +65,16 @@ class Runs(Sequence[Run]):
                 self._drop_the_future()
 
     def steer(self, action: int) -> None:
-        """A second learner chooses for itself where its state has no such action."""
+        """A second learner chooses for itself where it has no such action. A planner steps."""
         names = self[0].world.actions
         name = names[Range("action", 0, len(names) - 1, whole=True).check(action)]
-        self.measured[0].steer(name)
-        for measured in self.measured[1:]:
+        leader, *others = sorted(self.measured, key=lambda each: each.run.algorithm.plans)
+        leader.steer(name)
+        for measured in others:
             measured.drop_later_changes()
             run = measured.run
-            measured.steer(name if run.world.offered[run.state, action] else None)
+            can_follow = run.world.offered[run.state, action] and not run.algorithm.plans
+            measured.steer(name if can_follow else None)
         self.clock = self.clock.stopped_at(self.time)
         self.time += 1
 

@@ -16,6 +16,8 @@ MOST_STATES_ASSESSED = 500  # Past this, grading is slow, so only a path to no g
 
 def is_in_trouble(run: Run) -> bool:
     """Whether it has had a fair chance to learn, and the diagnosis would say that it has not."""
+    if run.algorithm.is_by_state:  # A planner cannot fail, and TD(0) looks for no way.
+        return False
     steps_each = run.steps / (states := int(run.world.standable.sum()))
     has_practised = run.finished_episodes >= enough_episodes(run.settings)
     if steps_each < (FEWEST_STEPS_FOR_EACH_STATE if has_practised else STEPS_FOR_EACH_STATE):

@@ -1,21 +1,15 @@
-"""What stands beside a lesson's text: the live board, and any extra figure."""
+"""What stands beside a lesson's text: the live board, and any extra table."""
 
 from urllib.parse import urlencode
 
-from qviz.errors import InputError
 from qviz.figures.canvas import Json
-from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.sizes import size_table
-from qviz.figures.sweeps import MOST_SWEEPS, error_chart, sweep_board
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson
 from qviz.run import Recipe
 from qviz.saved import Bookmark
 from qviz.saved.link import write_query
-from qviz.settings import Range
 from qviz.worlds.generate import room_or_maze
-
-SWEEP = Range("sweep", 0, MOST_SWEEPS, whole=True)
 
 
 def preset_for(lesson: Lesson, may_try: bool) -> Json:
@@ -39,18 +33,7 @@ def preset_for(lesson: Lesson, may_try: bool) -> Json:
 
 def tabs_for(lesson: Lesson) -> list[Json]:
     """The first is shown at the start. One with only a title shows the live board."""
-    if lesson.extra == "sweeps":
-        return [{"title": "Value iteration", "sweeps": MOST_SWEEPS}, {"title": "Q-learning"}]
     if lesson.extra == "sizes":
         room = Recipe(world := room_or_maze(15, False, 1), "dqn", world.settings_with())
         return [{"title": "The board"}, {"title": "Sizes", "html": size_table(room)}]
     return []
-
-
-def extra_figures(lesson: Lesson, sweep: int, dark: bool) -> list[Json]:
-    if lesson.extra != "sweeps":
-        raise InputError("This lesson has no sweeps.")
-    settings = lesson.recipe.settings
-    world, gamma = lesson.recipe.world.changed(settings._asdict()), settings.gamma
-    shown = world, gamma, SWEEP.check(sweep), DARK if dark else LIGHT
-    return [sweep_board(*shown), error_chart(*shown)]

@@ -20,12 +20,18 @@ def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[
     return fact
 
 
+def _error(run: Run) -> float:
+    truth, _ = run.algorithm.truth(run.world, run.settings)
+    return float(truth.error(run.q)) if truth else inf
+
+
 def _setting(name: str) -> Callable[[Run], float]:
     """A fact for a setting. It is NaN, which meets no need, until a step has used the value."""
 
     def fact(run: Run) -> float:
         just_set = any(c.step == run.steps and name in c.settings for c in run.recipe.changes)
-        return nan if just_set or run.steps == 0 else float(getattr(run.settings_now, name))
+        is_used = run.steps and run.uses(name) and not just_set
+        return float(getattr(run.settings_now, name)) if is_used else nan
 
     return fact
 
@@ -43,10 +49,11 @@ FACTS: Mapping[str, Callable[[Run], float]] = {
     "episodes": lambda run: run.finished_episodes,
     "own_moves": _own_moves,
     "changes": _changes,
+    "plans": lambda run: run.algorithm.plans,
     "greedy_value": Run.greedy_value,
     "shortfall": _against_truth(lambda run, exact: exact.start_value - run.greedy_value(), inf),
-    "error": _against_truth(lambda run, exact: exact.error(run.q), inf),
-    "optimal_arrows": _against_truth(lambda run, exact: exact.optimal_arrows(run.q), 0),
+    "error": _error,
+    "optimal_arrows": _against_truth(lambda run, exact: exact.optimal_arrows(run.arrows), 0),
     **{name: _setting(name) for name in SETTINGS},
 }
 

@@ -3,15 +3,14 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from qviz.algorithms import AGENT, ALGORITHMS, DEFAULT_ALGORITHM
 from qviz.errors import InputError, quoted, unknown
-from qviz.figures.boards.graph_geometry import is_drawn
 from qviz.lessons.challenge import FACTS, Challenge, Need
 from qviz.run import Recipe, Run
-from qviz.saved.options import CHARTS, PARTS, VIEWS
+from qviz.saved.options import CHARTS, PARTS, view_names
 from qviz.settings import SETTINGS, Range, choose_settings
 from qviz.toml_errors import toml_error
 from qviz.worlds import DEFAULT_WORLD, parse_world
@@ -135,8 +134,8 @@ def parse_lesson(text: str, key: str) -> Lesson:
         controls=fields.some_of("controls", SETTINGS, []),
         buttons=fields.some_of("buttons", BUTTONS, list(BUTTONS[:6])),
         show=fields.some_of("show", PARTS, []) or PARTS,
-        view=fields.one_of("view", ("", *VIEWS), ""),
-        chart=fields.one_of("chart", CHARTS, CHARTS[0]),
+        view=fields.one_of("view", ("", *view_names()), ""),
+        chart=fields.one_of("chart", ("", *CHARTS), ""),
         extra=extra,
         intro=prose[0],
         predict=_question(Fields(fields.take("predict", dict), "[predict]")),
@@ -147,11 +146,24 @@ def parse_lesson(text: str, key: str) -> Lesson:
         else _challenge(Fields(fields.take("challenge", dict), "[challenge]")),
     )
     fields.finish()
-    if lesson.extra == "sweeps" and lesson.recipe.settings.gamma == 1:
-        raise InputError('The extra "sweeps" needs a γ below 1.')
-    if lesson.extra == "sweeps" and not is_drawn(world):
-        raise InputError('The extra "sweeps" needs a world that is small enough to draw.')
-    return lesson
+    return _with_value_iteration(lesson) if extra == "sweeps" else lesson
+
+
+def _with_value_iteration(lesson: Lesson) -> Lesson:
+    """Format 1's extra = "sweeps" opened on value iteration, with the lesson's board behind it."""
+    ending = lesson.ending
+    if isinstance(ending, Challenge):
+        by_an_agent = Need("An agent has learned it, not a planner", "plans", at_most=0)
+        ending = replace(ending, needs=(*ending.needs, by_an_agent))
+    return replace(
+        lesson,
+        recipe=replace(lesson.recipe, algorithm="value-iteration"),
+        algorithms=tuple(dict.fromkeys(("value-iteration", *lesson.algorithms))),
+        buttons=tuple(dict.fromkeys((*lesson.buttons, "back", "episode"))),
+        show=tuple(part for part in PARTS if part in (*lesson.show, "chart")),
+        extra="",
+        ending=ending,
+    )
 
 
 def _versus(table: dict[str, Any], first: Recipe) -> Recipe | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from qviz.errors import unknown
 from qviz.figures.canvas import Json
-from qviz.lessons.board import extra_figures, preset_for, tabs_for
+from qviz.lessons.board import preset_for, tabs_for
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson, Question
 from qviz.lessons.library import Library
@@ -30,8 +30,6 @@ class PanelRequest:
     answer: str = ""
     met: list[bool] = field(default_factory=list)  # Which needs the run on screen meets.
     passing_code: str = ""
-    sweep: int | None = None  # Asks only for the figures of this sweep.
-    dark: bool = False
 
 
 def answer_panel(library: Library, request: PanelRequest, has_editor: bool = False) -> Json:
@@ -45,8 +43,6 @@ def answer_panel(library: Library, request: PanelRequest, has_editor: bool = Fal
     if request.lesson and not lesson:
         request = PanelRequest()  # What they did was meant for another lesson.
     lesson = lesson or lessons.get(progress.current) or next(iter(lessons.values()))
-    if request.sweep is not None:
-        return {"figures": extra_figures(lesson, request.sweep, request.dark)}
     if request.forget:
         progress, lesson = Progress(), next(iter(lessons.values()))
     if request.opened:

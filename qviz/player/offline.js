@@ -8,7 +8,7 @@ import { offerSpeeds, timelineDrawer } from "./screen/timeline.js";
 /** The size that the frames were drawn for; offline.css agrees. */
 const SIZE = { width: 1022, height: 700 };
 
-const { title, chart, recording } = JSON.parse(find(document, "#animation").textContent);
+const { title, recording } = JSON.parse(find(document, "#animation").textContent);
 const root = find(document, ".qviz");
 const [speed, scrubber] = [part(root, "speed"), part(root, "scrubber")];
 const [screen, drawTimeline, frames] = [new Screen(root), timelineDrawer(root), new FrameBuffer()];
@@ -73,7 +73,6 @@ for (const [name, colour] of Object.entries(recording.scene.palette)) {
   document.documentElement.style.setProperty(`--${name}`, colour);
 }
 scrubber.min = frames.first;
-part(root, "chart").value = chart;
 offerSpeeds(speed, 5 * frames.stride);
 show(frames.first);
 for (const menu of root.querySelectorAll("header select")) menu.disabled = true;

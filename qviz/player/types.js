@@ -15,6 +15,9 @@
  * @property {LearnerScene[]} learners One or two. The second's channels begin with "second ".
  * @property {Record<string, Figure>} figures The charts, by panel.
  * @property {"row" | "column"} layout Of one learner's boards, or of two learners.
+ * @property {{offered: string[], chosen: string}} charts
+ * @property {boolean} plans Whether every learner is a planner.
+ * @property {{formula: string, asks: string}} question Predict's.
  * @property {boolean} predictable
  * @property {boolean} predicting
  * @property {string[]} brushes Those that can change this world's map.
@@ -29,6 +32,7 @@
  * @property {{title: string, actions: string[], places: Record<string, string>}} table
  * @property {{offered: Record<string, string>, chosen: string}} views
  * @property {boolean} hasMoreNumbers Whether "all numbers" would show any more.
+ * @property {boolean} canTest Whether it has arrows to walk along.
  * @property {boolean} hasColours Whether it needs a legend.
  * @property {number | null} inspected
  */

@@ -2,8 +2,8 @@
 
 from numpy.random import Generator
 
-from qviz.rl.mdp import NOT_OFFERED, Floats
-from qviz.rl.policy import count_offered
+from qviz.rl.mdp import Floats
+from qviz.rl.policy import expected_value
 from qviz.rl.rule import Memory, Rule, Transition, Update, step_size
 from qviz.rl.settings import Settings
 
@@ -15,14 +15,7 @@ def update(
     old = Q[move.state, move.action]
     alpha = step_size(memory.visits[move.state, move.action], settings)
 
-    expected_next = 0.0
-    if not move.done:
-        values = Q[move.next_state]
-        expected_next = (1 - move.epsilon) * max(values)  # It exploits...
-        chance_of_each = move.epsilon / count_offered(values)
-        for value in values:
-            if value != NOT_OFFERED:
-                expected_next += chance_of_each * value  # ...or picks any.
+    expected_next = 0.0 if move.done else expected_value(Q[move.next_state], move.epsilon, settings)
     target = move.reward + settings.gamma * expected_next
     td_error = target - old
     new = old + alpha * td_error

@@ -1,16 +1,19 @@
 """The agent-environment loop that every algorithm runs in: choose, move, learn, and repeat."""
 
+from math import nan
 from typing import NamedTuple
 
 from numpy.random import Generator
 
 from qviz.rl.mdp import MDP, Floats, draw
-from qviz.rl.policy import BY_HAND, decayed
+from qviz.rl.policy import BY_HAND, Choice
 from qviz.rl.rule import NO_ACTION, Chooser, Memory, Transition, Update, Updater
+from qviz.rl.schedules import decayed
 from qviz.rl.settings import Settings
 
 EPISODE_COLUMNS = ("end_step", "return", "epsilon", "timed_out", "first_move")
 STEP_COLUMNS = ("episode", "state", "action", "outcome", "td_error")
+NO_CHOICE = NO_ACTION, 0, nan
 
 
 class Position(NamedTuple):
@@ -21,10 +24,10 @@ class Position(NamedTuple):
     falls: int
     state: int
     epsilon: float
+    decays: int  # The episodes that have finished since ε was set.
     episode_steps: int
     episode_return: float
-    action: int  # The next action, if it has been chosen already. Otherwise NO_ACTION.
-    why: int  # Why that action was chosen: see policy.py.
+    choice: Choice  # The next action, if it has been chosen already. Otherwise NO_CHOICE.
 
 
 class Record(NamedTuple):
@@ -32,15 +35,13 @@ class Record(NamedTuple):
 
     before: Position
     move: Transition
-    why: int
+    choice: Choice
     outcome: int  # Which of the action's possible results happened, such as a slip.
     update: Update
 
 
-def begin_episode(
-    mdp: MDP, steps: int, episodes: int, falls: int, epsilon: float, rng: Generator
-) -> Position:
-    return Position(steps, episodes, falls, draw(mdp.start, rng), epsilon, 0, 0.0, NO_ACTION, 0)
+def first_position(state: int, epsilon: float) -> Position:
+    return Position(0, 0, 0, state, epsilon, 0, 0, 0.0, NO_CHOICE)
 
 
 def learn(
@@ -66,11 +67,12 @@ def learn(
     `by_hand` is an action that the user has chosen for the first step, or NO_ACTION.
     """
     while True:
-        before, state, action, why = at, at.state, at.action, at.why
+        before, state, choice = at, at.state, at.choice
         if by_hand != NO_ACTION:
-            action, why, by_hand = by_hand, BY_HAND, NO_ACTION
-        elif action == NO_ACTION:
-            action, why = choose(Q, state, at.epsilon, rng)
+            choice, by_hand = (by_hand, BY_HAND, nan), NO_ACTION
+        elif choice[0] == NO_ACTION:
+            choice = choose(Q, memory, state, at.epsilon, settings, rng)
+        action = choice[0]
 
         outcome = draw(mdp.probability[state, action], rng)
         reward = mdp.reward[state, action, outcome]
@@ -80,13 +82,13 @@ def learn(
         falls = at.falls + int(mdp.falls[state, action, outcome])
         timed_out = not done and length >= settings.max_steps
 
-        next_action, next_why = NO_ACTION, 0
+        next_choice = NO_CHOICE
         if chooses_ahead and not done:
-            next_action, next_why = choose(Q, next_state, at.epsilon, rng)
+            next_choice = choose(Q, memory, next_state, at.epsilon, settings, rng)
 
         move = Transition(
             state, action, reward, next_state, done,
-            timed_out, next_action, at.epsilon, at.episode_steps,
+            timed_out, next_choice[0], at.epsilon, at.episode_steps,
         )  # fmt: skip
         memory.visits[state, action] += 1
         update = rule(Q, memory, move, settings, rng)
@@ -101,14 +103,15 @@ def learn(
         if done or timed_out:
             row = episode_log[at.episodes]
             row[0], row[1], row[2], row[3] = steps, earned, at.epsilon, timed_out
-            at = begin_episode(
-                mdp, steps, at.episodes + 1, falls, decayed(at.epsilon, settings), rng
+            start, epsilon = draw(mdp.start, rng), decayed(at.epsilon, at.decays, settings)
+            at = Position(
+                steps, at.episodes + 1, falls, start, epsilon, at.decays + 1, 0, 0.0, NO_CHOICE
             )
         else:
             at = Position(
-                steps, at.episodes, falls, next_state, at.epsilon,
-                length, earned, next_action, next_why,
+                steps, at.episodes, falls, next_state, at.epsilon, at.decays,
+                length, earned, next_choice,
             )  # fmt: skip
 
         if at.steps >= last_step or at.episodes >= last_episode:
-            return at, Record(before, move, why, outcome, update)
+            return at, Record(before, move, choice, outcome, update)

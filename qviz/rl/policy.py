@@ -1,15 +1,24 @@
-"""ε-greedy: how the agent chooses, and how its exploration fades.
+"""How the agent chooses: ε-greedily, or by softmax.
 
 Randomness comes only from `rng.random()`, whose stream NumPy keeps the same across releases.
 """
 
+from math import nan
+
+import numpy as np
 from numpy.random import Generator
 
 from qviz.rl.mdp import NOT_OFFERED, Bools, Floats, Ints
 from qviz.rl.settings import Settings
+from qviz.rl.softmax import softmax, total_weight, weight
 
-# Why an action was taken.
-EXPLOITED, BROKE_TIE, EXPLORED, BY_HAND = range(4)
+EPSILON_GREEDY, SOFTMAX = range(2)
+
+# Why an action was taken. It is DRAWN by softmax, or FOLLOWED from a fixed policy. A planner takes
+# none: its steps are BACKED_UP.
+EXPLOITED, BROKE_TIE, EXPLORED, BY_HAND, DRAWN, FOLLOWED, BACKED_UP = range(7)
+
+Choice = tuple[int, int, float]  # An action, why, and its chance if it was drawn or followed.
 
 
 def pick(count: int, rng: Generator) -> int:
@@ -87,6 +96,44 @@ def epsilon_greedy(Q: Floats, state: int, epsilon: float, rng: Generator) -> tup
     return action, EXPLOITED if ties == 1 else BROKE_TIE
 
 
-def decayed(epsilon: float, settings: Settings) -> float:
-    """ε for the next episode. Decay stops at epsilon_min, but a lower ε is not raised to it."""
-    return max(epsilon * settings.epsilon_decay, min(epsilon, settings.epsilon_min))
+def explore(
+    Q: Floats, memory: object, state: int, epsilon: float, settings: Settings, rng: Generator
+) -> Choice:
+    """Choose in the way that the settings say."""
+    if settings.explore == SOFTMAX:
+        action, chance = softmax(Q[state], settings.temperature, rng)
+        return action, DRAWN, chance
+    action, why = epsilon_greedy(Q, state, epsilon, rng)
+    return action, why, nan
+
+
+def expected_value(values: Floats, epsilon: float, settings: Settings) -> float:
+    """The mean value of the action that `explore` would choose."""
+    best: float = max(values)
+    if settings.explore == SOFTMAX:
+        total = 0.0
+        for value in values:
+            if value != NOT_OFFERED:
+                total += weight(value, best, settings.temperature) * value
+        return total / total_weight(values, settings.temperature)
+
+    mean = (1 - epsilon) * best  # It exploits...
+    chance_of_each = epsilon / count_offered(values)
+    for value in values:
+        if value != NOT_OFFERED:
+            mean += chance_of_each * value  # ...or picks any.
+    return mean
+
+
+def chances(Q: Floats, epsilon: float, settings: Settings) -> Floats:
+    """For every state at once, the chance that `explore` chooses each action."""
+    best, offered = Q.max(axis=1, keepdims=True), Q != NOT_OFFERED
+    if settings.explore == SOFTMAX:
+        return evenly(np.exp((Q - best) / settings.temperature))
+    return (1 - epsilon) * evenly(best == Q) + epsilon * evenly(offered)
+
+
+def evenly(weights: Bools | Floats) -> Floats:
+    """The policy that picks actions in proportion to their weights: equally, if they are marks."""
+    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
+    return shares

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from qviz.rl.mdp import Floats, Ints
-from qviz.rl.policy import epsilon_greedy
+from qviz.rl.policy import Choice, explore
 from qviz.rl.settings import Settings
 
 NO_ACTION = -1
@@ -59,32 +59,41 @@ def counters(Q: Floats) -> Ints:
 
 
 def step_size(count: int, settings: Settings) -> float:
-    """α / N^power, where N counts this update."""
+    """α / N^power, where N counts this update. A move that is only imagined counts as one."""
     if settings.alpha_power == 0:
         return settings.alpha
-    fade: float = float(count) ** settings.alpha_power
+    fade: float = float(max(count, 1)) ** settings.alpha_power
     return settings.alpha / fade
 
 
 # Every rule takes (Q, memory, move, settings, rng), even one that needs no memory or randomness.
 Updater = Callable[[Any, Any, Transition, Settings, Generator], Update]
-Chooser = Callable[[Any, int, float, Generator], tuple[int, int]]
+Chooser = Callable[[Any, Any, int, float, Settings, Generator], Choice]
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A way of learning, as the loop runs it."""
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """What qviz needs to know of a learning rule, or of a planner."""
 
-    update: Updater
-    choose: Chooser = epsilon_greedy
     chooses_ahead: bool = False  # Picks its next action before it updates.
     on_policy: bool = False  # Learns the value of what it does, exploring included.
     remember: Callable[[Any], Any] = lambda Q: Visits(counters(Q))  # Makes the initial memory.
-    # Enlarges a memory that grows with the episode, since compiled code cannot.
-    make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
+    # From Q and the memory: each state's value, and a table whose highest entries are the arrows.
+    values: Callable[[Floats, Any], Floats] = lambda Q, memory: Q.max(axis=1)
+    arrows: Callable[[Floats, Any], Floats] = lambda Q, memory: Q
     # How often each entry was updated, not counting planning or traces.
     update_counts: Callable[[Any], Ints] = lambda memory: memory.visits
-    # Called when the agent is put somewhere else in mid-episode, because the world has changed.
-    interrupt: Callable[[Any], None] = lambda memory: None
     # About how many plain updates the next step costs.
     cost: Callable[[Settings, Any], int] = lambda settings, memory: 1
+
+
+@dataclass(frozen=True)
+class Rule(Method):
+    """A way of learning, as the loop runs it."""
+
+    update: Updater
+    choose: Chooser = explore
+    # Enlarges a memory that grows with the episode, since compiled code cannot.
+    make_room: Callable[[Any, int], Any] = lambda memory, episode_length: memory
+    # Called when the agent is put somewhere else in mid-episode, because the world has changed.
+    interrupt: Callable[[Any], None] = lambda memory: None

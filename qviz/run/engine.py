@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.rl.loop import EPISODE_COLUMNS, Position, Record, begin_episode, learn
+from qviz.rl.loop import EPISODE_COLUMNS, Position, Record, first_position, learn
+from qviz.rl.rule import Rule
 from qviz.settings import choose_settings
 from qviz.worlds import DEFAULT_WORLD, load_world
 
@@ -33,6 +34,11 @@ class Engine:
         self._seconds_in_python = 0.0
 
     @property
+    def _rule(self) -> Rule:
+        assert isinstance(self._algorithm.rule, Rule), "A planner has a loop of its own."
+        return self._algorithm.rule
+
+    @property
     def updates_at_a_time(self) -> int:
         return UPDATES_AT_A_TIME["compiled" if self._compiled else "python"]
 
@@ -43,10 +49,7 @@ class Engine:
         if self._compiled and updates > 1:  # Calling compiled code costs more than one update.
             return self._compiled(*arguments)
         started = perf_counter()
-        algorithm = self._algorithm
-        result = learn(
-            algorithm.rule.update, algorithm.rule.choose, algorithm.rule.chooses_ahead, *arguments
-        )
+        result = learn(self._rule.update, self._rule.choose, self._rule.chooses_ahead, *arguments)
         self._seconds_in_python += perf_counter() - started
         return result
 
@@ -64,12 +67,12 @@ class Engine:
         with _compiler, suppress(ImportError):
             from qviz.compiled import compile_loop
 
-            self._compiled = self._compiled or compile_loop(self._algorithm, self._example())
+            self._compiled = self._compiled or compile_loop(self._rule, self._example())
 
     def _example(self) -> tuple[Any, ...]:
         mdp, rng = load_world(DEFAULT_WORLD).mdp, np.random.default_rng(0)
         q, log = np.zeros(mdp.reward.shape[:2]), np.zeros((1, len(EPISODE_COLUMNS)))
-        memory, at = self._algorithm.rule.remember(q), begin_episode(mdp, 0, 0, 0, 0.0, rng)
+        memory, at = self._rule.remember(q), first_position(0, 0.0)
         return mdp, q, memory, choose_settings({}, {}), rng, at, log, log, 0, 0, 0
 
 

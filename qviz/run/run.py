@@ -5,16 +5,19 @@ from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from qviz.agent.algorithm import as_algorithm
 from qviz.agent.code import load_code
 from qviz.algorithms import AGENT, DEFAULT_ALGORITHM
 from qviz.algorithms.algorithm import Algorithm
 from qviz.algorithms.captions import Detail
-from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused, warn_of
+from qviz.doubts import NOT_FOR_A_TABLE, doubts, unused, warn_of, without_effect
 from qviz.errors import InputError, quoted, unknown
 from qviz.exact import greedy_value
 from qviz.rl.mdp import Floats, Ints
 from qviz.rl.planning.path import greedy_path
+from qviz.rl.policy import EPSILON_GREEDY
 from qviz.rl.settings import Settings
 from qviz.run.episodes import episode_columns, episodes_in, logged
 from qviz.run.history import Revision, Row, revisions, row_of
@@ -61,6 +64,7 @@ class Run:
         warn_of(doubts(world.suggested, settings, self.algorithm.tabular and unmentioned))
         used = list(filter(self.algorithm.uses, SETTINGS))
         warn_of(unused(settings, used, [self.algorithm.title]))
+        warn_of(without_effect([name for name in settings if name in used], [recipe.settings]))
 
     @classmethod
     def from_recipe(cls, recipe: Recipe) -> Self:
@@ -80,6 +84,8 @@ class Run:
 
     def step(self, action: str | int | None = None) -> Step:
         """Take one step. Giving an action makes it a move by hand, which drops any later steps."""
+        if action is not None and self.algorithm.plans:
+            raise InputError(f"{self.algorithm.title} has no agent to steer.")
         if action is not None:
             change = replace(self._timeline.change_at(self.steps), action=self._action(action))
             self._timeline.fork(change)
@@ -209,7 +215,12 @@ class Run:
     @property
     def last_world(self) -> World:
         """The world that the step just taken was in."""
-        return latest[2] if (latest := self._learner.latest) else self.world
+        return latest.world if (latest := self._learner.latest) else self.world
+
+    @property
+    def last_settings(self) -> Settings:
+        """The settings that the step just taken had."""
+        return latest.settings if (latest := self._learner.latest) else self.settings
 
     @property
     def world_since(self) -> int:
@@ -250,13 +261,24 @@ class Run:
 
     @property
     def state(self) -> int:
-        """Where the next move starts."""
+        """Where the next move starts, or the next state that a planner backs up."""
         return int(self._learner.at.state)
 
     @property
     def epsilon(self) -> float:
         """The chance that the next move explores."""
         return self._learner.at.epsilon
+
+    @property
+    def decays(self) -> int:
+        """How many episodes have finished since ε was set."""
+        return self._learner.at.decays
+
+    @property
+    def epsilon_learned(self) -> float:
+        """The ε that its values allow for: 0 unless it is on-policy and ε-greedy."""
+        is_allowed_for = self.algorithm.rule.on_policy and self.settings.explore == EPSILON_GREEDY
+        return self.epsilon if is_allowed_for else 0.0
 
     @property
     def last(self) -> Step | None:
@@ -269,6 +291,24 @@ class Run:
         return self._learner.table
 
     @property
+    def values(self) -> Floats:
+        """V, for each state: its highest Q-value, unless the algorithm keeps a V of its own.
+
+        It is NaN where the agent cannot stand.
+        """
+        return np.where(self.world.listed, self._learner.values(self.q), np.nan)
+
+    @property
+    def arrows(self) -> Floats:
+        """A table whose highest entries are its arrows: Q, unless it keeps a policy of its own."""
+        return self._learner.arrows(self.q)
+
+    @property
+    def memory(self) -> Any:
+        """What the algorithm keeps besides Q, to be read and not changed."""
+        return self._learner.memory
+
+    @property
     def visits(self) -> Ints:
         """How often each action has been taken, states × actions."""
         visits: Ints = self._learner.memory.visits.copy()
@@ -279,7 +319,7 @@ class Run:
         """Details of the step just taken, for its explanation. Valid only until the next step."""
         return self._learner.detail
 
-    def table(self, name: str) -> Floats:
+    def table(self, name: str) -> Floats | Ints:
         """A copy of one of the algorithm's other tables, such as "Traces"."""
         if name not in self.algorithm.captions.tables:
             raise unknown("table", name, self.algorithm.captions.tables)
@@ -307,11 +347,11 @@ class Run:
 
     def greedy_value(self) -> float:
         """Exactly what following the greedy arrows from the start is worth."""
-        return float(greedy_value(self.world, self.q, self.settings.gamma))
+        return float(greedy_value(self.world, self.arrows, self.settings.gamma))
 
     def greedy_path(self) -> list[int]:
         """The states that its arrows lead through from the start, to an ending or a repeat."""
-        return greedy_path(self.world.mdp, self.q)
+        return greedy_path(self.world.mdp, self.arrows)
 
     def diagnose(self) -> "Verdict":
         """Why isn't it learning? Any advice has been tried on a copy of this run."""
@@ -325,8 +365,8 @@ class Run:
         return list(self._timeline.replay(checkpoint, self.steps, self.steps - most))
 
     def q_table(self) -> "pd.DataFrame":
-        """The Q-values, with a row for each state that the agent can stand on."""
-        columns = q_columns(self.world, self.q)
+        """The Q-values, with a row for each state that the agent can stand on. TD(0) has V."""
+        columns = q_columns(self.world, self.q, self.algorithm.has_action_values)
         return as_data_frame(columns, index=columns["state"])
 
     def updates(self, most: int = NO_LIMIT) -> "pd.DataFrame":

@@ -1,5 +1,6 @@
 """One step of a run, as its caller sees it."""
 
+from math import isnan
 from typing import NamedTuple
 
 from qviz.rl.loop import Record
@@ -11,14 +12,19 @@ class Step(NamedTuple):
     """A move and the update that it caused. Steps and episodes count from 1.
 
     Monte Carlo has no target, TD error or α (they are NaN) until an episode's last step, which
-    gives the update of the episode's first move.
+    gives the update of the episode's first move. n-step SARSA has none until a move has waited
+    long enough, and then gives that move's.
+
+    A planner's step backs up `state`, and goes nowhere. Its action is the best one, its reward and
+    next value are means, and its old and new values are the state's.
     """
 
     number: int
     episode: int
     state: int
     action: int
-    why: int  # EXPLOITED, BROKE_TIE, EXPLORED or BY_HAND, from qviz.rl.policy.
+    why: int  # Such as EXPLOITED or EXPLORED, from qviz.rl.policy.
+    chance: float | None  # Of the action, under softmax or a fixed policy.
     discarded: int | None  # The action that was chosen ahead, if a move by hand replaced it.
     outcome: int  # Which of the action's possible outcomes came about.
     reward: float
@@ -41,14 +47,15 @@ def _action(action: int) -> int | None:
 
 def step_from(record: Record, gamma: float) -> Step:
     """The loop's record in plain Python numbers."""
-    move, update = record.move, record.update
+    move, update, (_, why, chance) = record.move, record.update, record.choice
     return Step(
         number=record.before.steps + 1,
         episode=record.before.episodes + 1,
         state=int(move.state),
         action=int(move.action),
-        why=record.why,
-        discarded=_action(record.before.action) if record.why == BY_HAND else None,
+        why=why,
+        chance=None if isnan(chance) else float(chance),
+        discarded=_action(record.before.choice[0]) if why == BY_HAND else None,
         outcome=record.outcome,
         reward=float(move.reward),
         next_state=int(move.next_state),

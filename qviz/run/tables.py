@@ -3,12 +3,13 @@
 import csv
 from collections.abc import Mapping
 from io import StringIO
+from math import isnan
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
+from qviz.rl import policy
 from qviz.rl.mdp import NOT_OFFERED, Floats, Ints
-from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
 from qviz.run.step import Step
 from qviz.worlds import GraphWorld, GridWorld, World
 from qviz.worlds.grid import GYMNASIUM_MOVES
@@ -17,13 +18,23 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Columns = Mapping[str, Any]  # Each is a list or an array, or one value for every row.
-WHY = {EXPLOITED: "exploited", BROKE_TIE: "broke a tie", EXPLORED: "explored", BY_HAND: "by hand"}
+WHY = {
+    policy.EXPLOITED: "exploited",
+    policy.BROKE_TIE: "broke a tie",
+    policy.EXPLORED: "explored",
+    policy.BY_HAND: "by hand",
+    policy.DRAWN: "softmax",
+    policy.FOLLOWED: "followed the policy",
+    policy.BACKED_UP: "backed up",
+}
 
 
-def q_columns(world: World, q: Floats) -> Columns:
+def q_columns(world: World, q: Floats, has_action_values: bool) -> Columns:
     """A row for each state that the agent can stand on. An action that is not offered is NaN."""
     states = np.flatnonzero(world.listed)
     columns = {"state": states, **_state_labels(world, states)}
+    if not has_action_values:
+        return columns | {"value": q.max(axis=1)[states]}
     for action, values in zip(world.actions, np.where(world.offered, q, np.nan).T, strict=True):
         while action in columns:  # A graph's action can have any name.
             action += " (action)"
@@ -39,7 +50,8 @@ def _state_labels(world: World, states: Ints) -> Columns:
 
 
 def update_columns(world: World, steps: list[Step]) -> Columns:
-    names = [name for name in Step._fields if name not in ("discarded", "outcome", "next_action")]
+    left_out = "chance", "discarded", "outcome", "next_action"
+    names = [name for name in Step._fields if name not in left_out]
     columns = {name: [getattr(step, name) for step in steps] for name in names}
     columns["action"] = [world.action_name(step.state, step.action) for step in steps]
     columns["why"] = [WHY[step.why] for step in steps]
@@ -78,3 +90,7 @@ def _cell(value: object) -> object:
 def as_json_rows(q: Floats) -> list[list[float | None]]:
     """JSON has no infinity, so an action that is not offered is null."""
     return [[None if value == NOT_OFFERED else value for value in row] for row in q.tolist()]
+
+
+def as_json_values(values: Floats) -> list[float | None]:
+    return [None if isnan(value) else value for value in values.tolist()]

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from qviz.algorithms import find_algorithm, usual_algorithm
-from qviz.doubts import doubts
+from qviz.doubts import doubts, without_effect
 from qviz.errors import InputError, unknown
 from qviz.rl.settings import Settings
 from qviz.run import Recipe
@@ -51,6 +51,11 @@ LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about
 ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid", "embed")
 VERSUS = "versus"  # Names a second learner's algorithm. Its settings are such as versus.alpha.
 _PACKED = ("map", "changes", "before", f"{VERSUS}.changes", f"{VERSUS}.sync")
+# Leaving these out keeps a QR code's dots large. Never change the defaults of the first four.
+_OPTIONAL = (
+    *("explore", "temperature", "epsilon_schedule", "epsilon_episodes"),
+    *("n_steps", "bonus", "threshold", "tolerance", "policy"),
+)
 _POSITIONS = {limits.name: limits for limits in (STEP, EPISODES, replace(STEP, name="furthest"))}
 
 
@@ -80,7 +85,7 @@ def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
         "step": bookmark.step,
         "algorithm": recipe.algorithm,
     }
-    fields |= written(recipe.settings._asdict()) | {"changes": _pack_list(written_changes(recipe))}
+    fields |= written(_worth_writing(bookmark)) | {"changes": _pack_list(written_changes(recipe))}
     if versus := bookmark.versus:
         fields |= _versus_fields(versus, recipe)
         fields[f"{VERSUS}.changes"] = _pack_list(written_changes(versus))
@@ -89,6 +94,16 @@ def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
         beside = {"step": earlier.step, **written_beside(earlier.recipe, recipe)}
         fields["before"] = _pack_json(beside)
     return urlencode(fields | {"map": pack_world(recipe.world)})
+
+
+def _worth_writing(bookmark: Bookmark) -> dict[str, float]:
+    """The first settings, but for any optional one that is at its default and plays no part."""
+    own = {name for recipe in bookmark.recipes for name in recipe.find_algorithm().own_settings}
+    return {
+        name: value
+        for name, value in bookmark.recipe.settings._asdict().items()
+        if name not in _OPTIONAL or name in own or value != SETTINGS[name].default
+    }
 
 
 def _versus_fields(versus: Recipe, first: Recipe) -> dict[str, Any]:
@@ -227,6 +242,7 @@ def _typed(given: dict[str, str]) -> Link:
     link.errors, link.is_typed = errors, True
     link.doubts = doubts(world.suggested, settings, _are_tables(link.bookmark))
     link.doubts += doubts(world.suggested, differing, recipes[-1].find_algorithm().tabular)
+    link.doubts += without_effect(settings | differing, [each.settings for each in recipes])
     return link
 
 

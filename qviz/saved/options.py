@@ -11,7 +11,7 @@ from qviz.settings import Choice, Range
 
 PARTS = ("world", "values", "equation", "td", "chart", "controls")
 CHARTS = ("return", "steps", "arrows", "error")
-VIEWS = ("q", "table", "visits", "exact", "error")  # Every algorithm has these.
+VIEWS = ("q", "table", "visits", "exact", "error", "soft", "chances", "v")
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class PageOptions:
     present: bool = False
     show: tuple[str, ...] = PARTS
     view: tuple[str, ...] = ()  # For each learner, or one for both. See `view_names`.
-    chart: str = CHARTS[0]
+    chart: str = ""  # If it is empty, the learners' usual one.
     all_numbers: bool = False
 
 
@@ -32,7 +32,7 @@ def view_name(title: str) -> str:
 
 def view_names() -> list[str]:
     own = (title for algorithm in ALGORITHMS.values() for title in algorithm.captions.tables)
-    return list(dict.fromkeys(["world", *VIEWS, "soft", *map(view_name, own)]))
+    return list(dict.fromkeys(["world", *VIEWS, *map(view_name, own)]))
 
 
 def _one_of(kind: str, known: Collection[str], text: str) -> str:

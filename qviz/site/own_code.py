@@ -83,7 +83,7 @@ def _faults_in_learning(algorithm: Algorithm) -> list[Report]:
     for number in range(1, STEPS_TRIED + 1):
         try:
             run.step()
-            fault = run.detail.fault and f"{run.detail.effect.replace('*', '')}."
+            fault = run.detail.brief and f"{run.detail.effect.replace('*', '')}."
         except AgentError as error:
             fault = f"it failed.\n{error}"
         if fault:

@@ -14,7 +14,7 @@ from qviz.ui.fields import bind_widget
 from qviz.ui.lab_view import LabView
 from qviz.ui.page import show_note
 from qviz.ui.visitor import visitor_worlds
-from qviz.ui.widgets import number_field, setting_widget, slider, world_menu
+from qviz.ui.widgets import grouped_menu_style, number_field, setting_widget, slider, world_menu
 
 Values = dict[str, Any]
 TITLE = '<h1 class="qviz-title">qviz <span>watch Q-learning run</span></h1>'
@@ -39,7 +39,7 @@ def show(view: LabView) -> None:
     with st.container():
         algorithms = _learners(view, values)
     names = (name for name in SETTINGS if any(each.uses(name) for each in algorithms))
-    used = [SETTINGS[name] for name in names if world.uses(name)]
+    used = [SETTINGS[name] for name in names if _is_live(name, values)]
     with st.container(key="sliders"):
         if values["versus"]:
             _learner_choice(view, values["learner"])
@@ -74,8 +74,12 @@ def show_only(view: LabView) -> None:
     with st.container(key="sliders"), st.container(key="settings"):
         for name in settings:
             learners = values["algorithm"], values["versus"]
-            if values["world"].uses(name) and any(each and each.uses(name) for each in learners):
+            if _is_live(name, values) and any(each and each.uses(name) for each in learners):
                 _control(view, SETTINGS[name], values[name])
+
+
+def _is_live(name: str, values: Values) -> bool:
+    return bool(values["world"].uses(name)) and SETTINGS[name].has_effect(values)
 
 
 def _learners(view: LabView, values: Values) -> list[Algorithm]:
@@ -116,14 +120,15 @@ def _algorithm_menu(
     offered: Sequence[str],
     explained: bool = True,
 ) -> None:
-    summaries = (f"**{ALGORITHMS[n].title}.** {ALGORITHMS[n].summary}" for n in offered)
+    families = [ALGORITHMS[each].family for each in offered]
+    st.html(f"<style>{grouped_menu_style(label, families)}</style>")
     st.selectbox(
         label,
         offered,
         offered.index(values[name].name),
         format_func=lambda name: ALGORITHMS[name].title,
         filter_mode=None,
-        help="\n\n".join(summaries) if explained else None,
+        help=values[name].summary if explained else None,
         **_bind(view, name, values[name].name),
     )
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -22,11 +21,16 @@ def world_menu(keys: Sequence[str], value: str, **options: Any) -> None:
 
 
 def world_menu_style() -> str:
-    """A select box has no groups, so world_menu.css puts a heading over the first of each."""
-    firsts = accumulate(map(len, GROUPS.values()), initial=1)
+    groups = [group for group, names in GROUPS.items() for _ in names]
+    return grouped_menu_style("World", [*groups, "Your own"])
+
+
+def grouped_menu_style(label: str, groups: Sequence[str]) -> str:
+    """A select box has no groups, so grouped_menu.css puts a heading over the first of each."""
+    firsts = {group: groups.index(group) + 1 for group in groups}
     return "".join(
-        f'[aria-label="World"] [aria-posinset="{first}"] {{ --group: "{group}" }}'
-        for first, group in zip(firsts, (*GROUPS, "Your own"), strict=True)
+        f'[aria-label="{label}"] [aria-posinset="{first}"] {{ --group: "{group}" }}'
+        for group, first in firsts.items()
     )
 
 

@@ -16,7 +16,7 @@ GROUPS: Mapping[str, tuple[str, ...]] = {
     "First steps": (DEFAULT_WORLD, "two-prizes", "hidden-prize", "bridge", "noisy"),
     "Sutton and Barto": (
         *("teleports", "corners", "random-walk", "windy", "windy-king", "windy-gusts", "cliff"),
-        *("max-bias", "maze", "blocking-maze", "shortcut-maze"),
+        *("max-bias", "long-walk", "maze", "blocking-maze", "shortcut-maze"),
     ),
     "CS188": ("exits", "four-by-three", "bridge-crossing", "discount-grid"),
     "Tutorials": ("frozen-lake", "frozen-lake-8x8", "taxi", "rooms"),

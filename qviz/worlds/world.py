@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from qviz.errors import InputError, quoted, unknown
-from qviz.rl.mdp import MDP, Bools
+from qviz.rl.mdp import MDP, Bools, Ints
 from qviz.rl.planning.path import Move
 from qviz.rl.settings import Settings
 from qviz.settings import WORLD_SETTINGS, choose_settings
@@ -93,6 +95,11 @@ class World(ABC):
         """The states where it makes no difference what the agent prefers."""
         alone: Bools = self.offered.sum(axis=1) == 1
         return alone
+
+    @cached_property
+    def sweep_order(self) -> Ints:
+        """The states that a planner backs up, in order."""
+        return np.flatnonzero(self.standable)
 
     @property
     def noise(self) -> float:
@@ -186,6 +193,12 @@ class MapWorld(World):
 
     grid: Grid
     layers = 1
+
+    @cached_property
+    def sweep_order(self) -> Ints:
+        """Layer by layer, since only one is on show at a time."""
+        states = np.flatnonzero(self.standable)
+        return states[np.argsort(states % self.layers, kind="stable")]
 
     def tile(self, state: int) -> Tile:
         return self.grid.tiles[state // self.layers]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from qviz.figures.boards.geometry import Geometry, Point
+from qviz.figures.boards.geometry import Geometry, Point, Shape, joined
 from qviz.figures.boards.graph_geometry import GraphGeometry
 from qviz.figures.boards.graph_scenery import GraphScenery
 from qviz.figures.boards.map_geometry import MapGeometry
@@ -13,7 +13,7 @@ from qviz.figures.boards.taxi_scenery import TaxiScenery
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import SHADES, Palette, ValueScale, fill, inks
 from qviz.figures.moment import Moment
-from qviz.figures.traces import areas, figure, pixel_axes, texts
+from qviz.figures.traces import areas, figure, lines, pixel_axes, texts
 from qviz.worlds import TaxiWorld
 
 TEXTS_PER_TRACE = 4
@@ -105,9 +105,34 @@ class Board(ABC):
         """Any fixed traces of its own, which go over the shades."""
         return []
 
-    def number_traces(self) -> list[Json]:
+    def lit_traces(self, width: float = 4) -> list[Json]:
+        """For outlining what a step wrote and what it read."""
+        palette = self.palette
+        return [
+            lines("halo", palette.background, width + 2.5),
+            lines("source", palette.source, width),
+            lines("updated", palette.updated, width),
+            lines("both", palette.source, width, dash="7px,7px"),
+        ]
+
+    def outlined(self, updated: list[Shape], sources: list[Shape]) -> dict[str, Json]:
+        both = [line for line in updated if line in sources]
+        shapes = {"updated": updated, "source": sources, "both": both, "halo": updated + sources}
+        return {trace: joined(outlines) for trace, outlines in shapes.items() if outlines}
+
+    def lit_marks(self, moment: Moment) -> dict[str, Json]:
+        """Outlines of whole states, if the step's update was of a state's value."""
+        if not (lit := moment.lit):
+            return {}
+        updated, sources = (
+            [self.geometry.box(s, 1) for s in states if s % self.geometry.layers == self.layer]
+            for states in ([lit.state], lit.sources)
+        )
+        return self.outlined(updated, sources)
+
+    def number_traces(self, font: int = 0) -> list[Json]:
         names = dict.fromkeys(self._number_traces.values())
-        return [texts(name, self.geometry.font, self.palette.text) for name in names]
+        return [texts(name, font or self.geometry.font, self.palette.text) for name in names]
 
     def numbers(
         self,

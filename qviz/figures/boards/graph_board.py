@@ -42,12 +42,20 @@ class GraphBoard(WorldBoard):
         return [
             lines("arrival", self.palette.agent, 5),
             markers("agent", agent | {"line": {"color": DARK_INK, "width": 2}}),
+            *self.planner_traces(),
             *self.number_traces(),
             *self.crosses(),
         ]
 
     def cross_at(self, state: int, action: int, is_alone: bool) -> Point:
         return self.geometry.wedge(state, action)[1]
+
+    def note_at(self, state: int, length: int) -> Point | None:
+        (x, y), _, height = self.geometry.plan.nodes[state]
+        return x, y - height / 2 - 11
+
+    def note_ink(self, value: float) -> str:
+        return self.palette.source
 
     def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
         geometry, shade = self.geometry, self.scale.shade(value or 0)

@@ -28,7 +28,7 @@ class LargeMapBoard(MapBoard):
     def backdrop(self) -> list[Json]:
         return self.scenery.floor()
 
-    def number_traces(self) -> list[Json]:
+    def number_traces(self, font: int = 0) -> list[Json]:
         return []
 
     def arrow_traces(self) -> list[Json]:
@@ -98,6 +98,6 @@ class LargeValueBoard(ValueBoard):
 
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         self.paint_rows(canvas)
-        updated = self.view.outlines(moment).updated
+        updated = self.view.outlines(moment).updated or moment.lit
         boxes = [self.geometry.box(updated[0], inset=-1.5)] if updated else []
         canvas.draw(self.panel, "step", {"updated": joined(boxes)} if boxes else {})

@@ -11,7 +11,16 @@ from qviz.figures.boards.cell_plan import (
     plan_cell,
     plan_still_cell,
 )
-from qviz.figures.boards.geometry import Point, Shape, along, arrowhead, joined, text_width, toward
+from qviz.figures.boards.geometry import (
+    SMALLEST_FONT,
+    Point,
+    Shape,
+    along,
+    arrowhead,
+    joined,
+    text_width,
+    toward,
+)
 from qviz.figures.boards.map_geometry import MapGeometry
 from qviz.figures.boards.memo import Drawer, memoised
 from qviz.figures.boards.world_board import WorldBoard
@@ -82,6 +91,7 @@ class MapBoard(WorldBoard):
             lines("arrival", palette.agent, min(max(reach * 0.25, 3), 6)),
             markers("agent", agent | {"line": {"color": DARK_INK, "width": 2}}),
             areas("agent's arrows", DARK_INK),
+            *self.planner_traces(),
             *self.number_traces(),
             *self.crosses(),
         ]
@@ -93,6 +103,14 @@ class MapBoard(WorldBoard):
         direction = self.world.directions[action]
         heading = self.geometry.heading(STAY if direction is None else direction)
         return along(self.anchor(state), heading, self.reach * (-0.3 if is_alone else 0.45))
+
+    def note_at(self, state: int, length: int) -> Point | None:
+        """The bottom left corner, where it comes just before the cell's number."""
+        across, number = text_width(length, SMALLEST_FONT) * 0.85, self.plan.number
+        room = self.geometry.cell_width - text_width(self.plan.digits + 1, self.geometry.font)
+        if not number or across + 2 * EDGE > room:
+            return None
+        return self.geometry.within(state, (EDGE + 2 + across / 2, number[1]))
 
     def value_marks(self, state: int, value: float | None, arrows: list[int]) -> dict[str, Json]:
         shade = self.scale.shade(value or 0)

@@ -15,7 +15,7 @@ from qviz.figures.colours import LIGHT, value_scale
 from qviz.figures.moment import Moment
 from qviz.figures.traces import CLEAR, as_typed, figure, markers, pixel_axes, texts
 from qviz.figures.words.contrast import learner_names
-from qviz.figures.words.path import path_summary
+from qviz.figures.words.path import summary_of
 from qviz.figures.words.stress import unstressed
 from qviz.figures.words.table import TableRows, action_title
 from qviz.run import Run
@@ -81,13 +81,13 @@ def _picture(
     colour: str,
 ) -> Picture:
     moment = Moment(run)
-    scale, size = value_scale(run.world, moment.solution), (geometry.width, geometry.height)
+    scale, size = value_scale(run.world, moment.truth), (geometry.width, geometry.height)
     if wanted == WORLD:
         traces = []
         if is_drawn(run.world):
-            board = world_board(geometry, LIGHT, scale, marks_wrong, colour)
+            board = world_board(geometry, LIGHT, scale, marks_wrong, colour, run.algorithm.plans)
             traces = _traces(board, TableRows(run.world, LIGHT, scale, Q_VALUES), moment)
-        summary = path_summary(run.world, moment.path, moment.solution)
+        summary = summary_of(moment)
         return Picture(traces, *size, as_typed(unstressed(summary)))
 
     chosen, view = chosen_view(run.algorithm, wanted)
@@ -110,6 +110,7 @@ def _traces(board: Board, table: TableRows, moment: Moment) -> list[Json]:
     for state in board.states:
         texts = table.row(moment, state)["texts"]
         values = (f"{action_title(world, a, state)} {texts[a]}" for a in world.choices[state])
+        values = (f"V {text}" for text in texts) if table.view.by_state else values
         cards.append("<br>".join(map(as_typed, (world.place(state), *values))))
     x, y = zip(*map(board.geometry.centre, board.states), strict=True)
     hover = markers("values", {"color": CLEAR}, x=x, y=y, hovertext=cards, hoverinfo="text")

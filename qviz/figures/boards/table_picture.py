@@ -44,7 +44,7 @@ class TablePicture:
         for state, place in self._places.items():
             row = self._table.row(moment, state)
             words.append((self._cell(state, 0), f"<b>{state}</b>  {as_typed(place)}", DARK_INK))
-            for action in self._table.world.choices[state]:
+            for action in self._table.columns(state):
                 box, text = self._cell(state, action + 1), row["texts"][action]
                 text = f"{row['only']} {text}" if "only" in row else text
                 fills[row["fills"][action]].append(box)

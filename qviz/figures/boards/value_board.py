@@ -68,10 +68,7 @@ class ValueBoard(Board):
         width = 4 if bottom - top > 50 and len(self.world.actions) == 4 else 3
         outlines = [
             *(lines(f"also {n}", palette.updated, 1 + n * 0.4, opacity=n / FINEST) for n in LEVELS),
-            lines("halo", palette.background, width + 2.5),
-            lines("source", palette.source, width),
-            lines("updated", palette.updated, width),
-            lines("both", palette.source, width, dash="7px,7px"),
+            *self.lit_traces(width),
         ]
         wrong = [lines("wrong", palette.text, 2, dash="2px,3px")] if self.view.against_truth else []
         return [*wrong, *outlines, *self.number_traces()]
@@ -146,7 +143,9 @@ class ValueBoard(Board):
         updated = updated if updated and self.shows(updated[0]) else None
         sources = sources if step and self.shows(step.next_state) else ()
         marks = self._outlines(updated, step.next_state, *sources) if step else {}
-        canvas.draw(self.panel, "step", marks)
+        canvas.draw(
+            self.panel, "step", marks or (self.lit_marks(moment) if self.view.is_learned else {})
+        )
         canvas.draw(self.panel, "scenery", self._scenery_in(self.layer))
 
         cells: dict[int, int | None] = {}
@@ -173,9 +172,7 @@ class ValueBoard(Board):
         sources = [line for a in actions for line in geometry.wedge_outline(next_state, a)]
         if len(actions) == len(self.world.choices[next_state]) > 1:
             sources = [geometry.box(next_state)]
-        both = [line for line in updated if line in sources]
-        shapes = {"updated": updated, "source": sources, "both": both, "halo": updated + sources}
-        return {trace: joined(outlines) for trace, outlines in shapes.items() if outlines}
+        return self.outlined(updated, sources)
 
     def _paint_others(self, canvas: Canvas, shares: Floats | None) -> None:
         """Traces, planned moves and the like: the larger an entry's share, the bolder its line."""

@@ -7,6 +7,8 @@ from itertools import filterfalse
 from math import isnan, nan
 from typing import NamedTuple
 
+import numpy as np
+
 from qviz.algorithms.algorithm import Algorithm
 from qviz.figures.colours import CountScale, ValueScale
 from qviz.figures.moment import Moment, best_actions
@@ -63,6 +65,7 @@ class ValueView:
     summary: Callable[[list[float]], float] = max  # The one number that stands for a cell.
     outlines: Callable[[Moment], Outlines] = _update
     outlines_also: bool = True  # Whether the other entries that shared in a step are outlined.
+    by_state: bool = False  # Whether all of a state's entries are one and the same number.
 
     def shading(self, of_values: ValueScale) -> ValueScale | CountScale:
         """The scale that it is coloured on, given that of the world's values."""
@@ -73,12 +76,17 @@ class ValueView:
         return self.summary(values) if values else nan
 
     @property
+    def is_learned(self) -> bool:
+        """Whether steps change it."""
+        return self.outlines is not _no_outlines
+
+    @property
     def counts(self) -> bool:
         return isinstance(self.scale, CountScale)
 
     def entries(self, moment: Moment, state: int) -> Entries:
         values = self.numbers(moment)[state].tolist()
-        known = [visits > 0 or not self.learned for visits in moment.visits[state].tolist()]
+        known = moment.known[state].tolist() if self.learned else [True] * len(values)
         if len(offered := moment.run.world.choices[state]) < len(values):
             values = [value if action in offered else nan for action, value in enumerate(values)]
         best = self.best(moment, state) if self.best else best_actions(values, offered)
@@ -90,7 +98,7 @@ def _none_best(moment: Moment, state: int) -> list[int]:
 
 
 def _optimal(moment: Moment, state: int) -> list[int]:
-    solution, offered = moment.solution, moment.run.world.choices[state]
+    solution, offered = moment.truth, moment.run.world.choices[state]
     return best_actions(solution.policy[state].tolist(), offered) if solution else []
 
 
@@ -139,9 +147,20 @@ _SOFT = ValueView(
 )  # fmt: skip
 
 
+_CHANCES = ValueView(
+    "Chances", "of being chosen", lambda moment: moment.chances,
+    scale=ValueScale(1, signs=(1,)), learned=False, outlines=_move, outlines_also=False,
+)  # fmt: skip
+_STATE_VALUES = ValueView(
+    "State values V", "• not visited yet, so {initial}",
+    lambda moment: np.broadcast_to(moment.values[:, None], moment.q.shape), by_state=True,
+)  # fmt: skip
+
+
 def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
     """By name, with the default first."""
     views = _USUAL | ({"soft": _SOFT} if algorithm.rule.on_policy else {})
+    views |= {"chances": _CHANCES} if algorithm.uses("explore") else {}
     if algorithm.captions.q_label:
         views |= {
             name: replace(
@@ -149,9 +168,29 @@ def views_for(algorithm: Algorithm) -> dict[str, ValueView]:
             )
             for name in ("q", TABLE)
         }
+    if algorithm.evaluates:
+        views |= _of_a_policy(views, "Q" if algorithm.has_action_values else "V")
+    if not algorithm.has_action_values:
+        del views["q"]
+        views = {"v": _STATE_VALUES} | views | {TABLE: replace(_STATE_VALUES, title="Table of V")}
+    if algorithm.plans:
+        del views["visits"]
+        views["v"] = replace(_STATE_VALUES, caption="• not backed up yet, so 0")
     return views | {
         view_name(title): _own_view(algorithm, title) for title in algorithm.captions.tables
     }
+
+
+def _of_a_policy(views: dict[str, ValueView], symbol: str) -> dict[str, ValueView]:
+    """The exact values of the policy that is being evaluated take the place of the best."""
+    titles = {"exact": f"True {symbol}", "error": f"Error in {symbol}"}
+    return {
+        name: replace(
+            views[name], title=title, caption="for this policy", best=_none_best,
+            against_truth=False, by_state=symbol == "V",
+        )
+        for name, title in titles.items()
+    }  # fmt: skip
 
 
 def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
@@ -163,7 +202,11 @@ def chosen_view(algorithm: Algorithm, wanted: str) -> tuple[str, ValueView]:
 
 def _own_view(algorithm: Algorithm, title: str) -> ValueView:
     view = replace(Q_VALUES, title=title, numbers=lambda moment: moment.run.table(title))
-    if algorithm.captions.tables[title].shares:
-        scale = ValueScale(1, signs=(1,))
-        return replace(view, caption=UNTRIED_CAPTION, best=_none_best, scale=scale, outlines=_move)
-    return replace(view, outlines=partial(_update_in, title))
+    own = algorithm.captions.tables[title]
+    if own.kind == "values":
+        return replace(view, outlines=partial(_update_in, title))
+    view = replace(view, caption=own.caption or UNTRIED_CAPTION, best=_none_best, outlines=_move)
+    if own.kind == "errors":
+        return replace(view, is_difference=True)
+    is_count = own.kind == "counts"
+    return replace(view, scale=CountScale() if is_count else _CHANCES.scale, learned=not is_count)

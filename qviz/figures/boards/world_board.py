@@ -3,13 +3,14 @@
 from abc import abstractmethod
 
 from qviz.figures.boards.board import Board
-from qviz.figures.boards.geometry import Geometry, Point, joined
+from qviz.figures.boards.geometry import SMALLEST_FONT, Geometry, Point, Shape, joined
 from qviz.figures.boards.memo import memoised
 from qviz.figures.boards.path_line import PathLine
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.colours import DARK_INK, LIGHT_INK, Palette, ValueScale
 from qviz.figures.moment import Moment, best_actions
-from qviz.figures.traces import markers
+from qviz.figures.numbers import brief
+from qviz.figures.traces import areas, markers, texts
 from qviz.rl.mdp import Bools, Floats
 from qviz.rl.planning.path import Move
 from qviz.worlds import World
@@ -30,8 +31,10 @@ class WorldBoard(Board):
         scale: ValueScale,
         mark_wrong: bool = False,
         path_colour: str = "",
+        plans: bool = False,
     ) -> None:
         super().__init__(geometry, palette, scale)
+        self._plans = plans
         self.mark_wrong, self.path_colour = mark_wrong, path_colour or palette.text
         self.path = PathLine(geometry, self.reach, palette, self.path_colour)
         self.box = memoised(self._join_box, self.cache_key)
@@ -59,19 +62,40 @@ class WorldBoard(Board):
     def cross_at(self, state: int, action: int, is_alone: bool) -> Point:
         """Where to mark a wrong arrow."""
 
+    @abstractmethod
+    def note_at(self, state: int, length: int) -> Point | None:
+        """Where a note of so many characters can go, if anywhere."""
+
+    def planner_traces(self) -> list[Json]:
+        if not self._plans:
+            return []
+        return [
+            *self.lit_traces(),
+            areas("flipped", self.palette.agent, mode="lines", line={"color": DARK_INK, "width": 1, "simplify": False}),
+            texts("was", SMALLEST_FONT, self.palette.text, textfont={"weight": 700}),
+        ]
+
     def crosses(self) -> list[Json]:
         cross = {"symbol": "x", "size": max(self.reach * 0.62, 10), "color": DARK_INK}
         edged = cross | {"line": {"color": LIGHT_INK, "width": 1.5}}
         return [markers("wrong", edged)] if self.mark_wrong else []
 
     def paint_state(self, canvas: Canvas, moment: Moment, state: int) -> None:
-        value, greedy = max(moment.q[state].tolist()), moment.greedy(state)
+        value, greedy = float(moment.values[state]), moment.greedy(state)
         known = value or any(moment.visits[state].tolist())
         arrows = [action for action in greedy if (state, action) not in self.path.arrows]
         marks = self.value_marks(state, value if known else None, arrows)
         if self.mark_wrong and (wrong := moment.wrong(state)):
             marks["wrong"] = joined([self.cross_at(state, a, len(greedy) == 1)] for a in wrong)
+        if moment.flipped is not None and moment.flipped[state]:
+            marks["flipped"] = joined([self._corner(state)])
         canvas.draw(self.panel, self.cell_of(state), marks)
+
+    def _corner(self, state: int) -> Shape:
+        """A triangle in the top right, where nothing else is drawn."""
+        xs, ys = zip(*self.geometry.box(state, 1), strict=True)
+        right, top, side = max(xs), min(ys), max((max(ys) - min(ys)) * 0.3, 6)
+        return [(right - side, top), (right, top), (right, top + side)]
 
     def still_traces(self, values: Floats | None, arrows: Floats | Bools | None) -> list[Json]:
         """The board with no agent. Arrows show the highest entries of `arrows`."""
@@ -90,6 +114,12 @@ class WorldBoard(Board):
         path = self.path.paint(canvas, self.panel, moment.run.world, moment.drawn_path)
         for state in filter(self.shows, path):
             self.paint_state(canvas, moment, state)
+        if self._plans:
+            scenery = self.scenery.marks_for(moment.shown_state)
+            canvas.draw(
+                self.panel, "agent", {**self.lit_marks(moment), **self._was(moment), **scenery}
+            )
+            return
         self._paint_trail(canvas, moment)
         shown, state = moment.shown_state, moment.run.state
         next_start = (
@@ -97,6 +127,22 @@ class WorldBoard(Board):
         )
         greedy = moment.greedy(shown) if self.shows(shown) else ()
         canvas.draw(self.panel, "agent", self.agent(moment.travel, shown, next_start, *greedy))
+
+    def _was(self, moment: Moment) -> dict[str, Json]:
+        """A backup reads the last sweep's values, which this sweep may have replaced already."""
+        if not (backup := moment.backup):
+            return {}
+        notes = []
+        for state in filter(self.shows, backup.next_states):
+            was, now = float(backup.last_values[state]), float(moment.values[state])
+            words = f"was {brief(was)}"
+            if words != f"was {brief(now)}" and (point := self.note_at(state, len(words))):
+                notes.append((*point, words, self.note_ink(now)))
+        columns = zip(("x", "y", "text", "textfont.color"), zip(*notes, strict=True), strict=False)
+        return {"was": dict(columns)} if notes else {}
+
+    def note_ink(self, value: float) -> str:
+        return self.inks[self.scale.shade(value)]
 
     def _agent_in_its_scenery(
         self, travel: Travel | None, solid: int, faint: int | None, *greedy: int

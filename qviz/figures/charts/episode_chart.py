@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qviz.figures.canvas import Canvas, Json
+from qviz.figures.charts.bound import error_bound, has_bound
 from qviz.figures.charts.chart import DASHES, Axis, Chart, axis_marks
 from qviz.figures.colours import Palette
 from qviz.figures.moment import Moment
@@ -69,10 +70,11 @@ class EpisodeChart(Chart):
     def figure(self) -> Json:
         palette, digits = self.palette, ".0%" if self.measure == "arrows" else ".4~g"
         hover: Json = {"hoverinfo": None}
-        hover["hovertemplate"] = f"episode %{{x}}: %{{y:{digits}}}<extra></extra>"
+        hover["hovertemplate"] = f"%{{x}}: %{{y:{digits}}}<extra></extra>"
         traces = [
             lines("each", palette.positive, 1, opacity=0.4, **hover),
             lines("before", palette.muted, 2, opacity=0.7, **hover),
+            lines("bound", palette.negative, 2, "3px,3px", **hover),
         ]
         for n, colour in enumerate(palette.learners if self.learners > 1 else [palette.positive]):
             traces.append(lines(f"curve {n}", colour, 2.5, DASHES[n], **hover))
@@ -91,7 +93,8 @@ class EpisodeChart(Chart):
         reached = max(finished + bool(changes) for finished, changes in drawn_for)
         last = round_up(max(reached, FEWEST_SHOWN), FINE_STEPS)
         x = Axis.through(0, last // 2, last, pad=0.02)
-        x.ticks[last // 2] = f"episode {x.ticks[last // 2]}"
+        unit = "sweep" if all(moment.run.algorithm.plans for moment in moments) else "episode"
+        x.ticks[last // 2] = f"{unit} {x.ticks[last // 2]}"
         placed = [(_episode_at(m.run, change), change) for m in moments for change in m.changes]
         self._paint_curves(canvas, curves)
         marks = axis_marks(x, y) | self.change_marks(placed, (0, last), y.span)
@@ -183,6 +186,9 @@ class ProgressChart(EpisodeChart):
                 "x": episodes,
                 "y": [m and getattr(m, self.measure) for m in measures],
             }
+            if self.measure == "error" and has_bound(run) and "bound" not in marks:
+                bound = error_bound(run, episodes, marks[f"curve {n}"]["y"])
+                marks["bound"] = {"x": episodes, "y": bound}
         if self.measure == "arrows":
             return marks, Axis((-0.04, 1.04), {0: "0%", 0.5: "50%", 1: "100%"})
         largest = max((y for mark in marks.values() for y in mark["y"] if y), default=0)
@@ -190,21 +196,27 @@ class ProgressChart(EpisodeChart):
         return marks, Axis.through(0, top / 2, top)
 
     def caption(self, moments: Sequence[Moment]) -> list[list[str]]:
+        parts = [[f"{SAMPLES[n]} {self._now(m)}", f"learner-{n}"] for n, m in enumerate(moments)]
         if len(moments) == 1:
-            return [[f"now {self._now(moments[0])}", ""]]
-        return [[f"{SAMPLES[n]} {self._now(m)}", f"learner-{n}"] for n, m in enumerate(moments)]
+            parts = [[f"now {self._now(moments[0])}", ""]]
+        bounded = next((moment.run for moment in moments if has_bound(moment.run)), None)
+        if self.measure == "error" and bounded:
+            is_one = bounded.settings.gamma == 1
+            parts.append(["no bound at γ 1", ""] if is_one else ["┅ γᵏ bound", "bound"])
+        return parts
 
     def _now(self, moment: Moment) -> str:
         run = moment.run
-        if not (aim := heading_for(run, run.settings.gamma)):
+        if not (aim := heading_for(run)):
             return "none"
         epsilon = epsilon_allowed_for(run)
         if self.measure == "arrows":
-            share = percent(aim.optimal_arrows(moment.q))
+            share = percent(aim.optimal_arrows(moment.arrows))
             return share + (f" at ε {plain(epsilon)}" if epsilon else "")
         error = float(aim.error(moment.q))
         size = fixed(error, 2 if error < 10 else 1) if error < 100 else plain(round(error, 0))
-        return f"{size} from " + (f"the best Q at ε {plain(epsilon)}" if epsilon else "Q*")
+        exact = "the true values" if run.algorithm.evaluates else "Q*"
+        return f"{size} from " + (f"the best Q at ε {plain(epsilon)}" if epsilon else exact)
 
 
 # By the names in qviz/saved/options.py.
@@ -214,3 +226,11 @@ EPISODE_CHARTS: dict[str, type[LoggedChart | ProgressChart]] = {
     "arrows": ProgressChart,
     "error": ProgressChart,
 }
+
+
+def charts_for(runs: Sequence[Run]) -> list[str]:
+    """Those that suit these learners, with the usual one first."""
+    plans, evaluates = (any(getattr(r.algorithm, n) for r in runs) for n in ("plans", "evaluates"))
+    if not plans and not evaluates:
+        return list(EPISODE_CHARTS)
+    return ["error", *["arrows"] * (not evaluates), *["return", "steps"] * (not plans)]

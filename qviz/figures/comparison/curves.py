@@ -5,8 +5,9 @@ from math import ceil
 
 import numpy as np
 
-from qviz.exact import start_value, try_to_solve
+from qviz.exact import try_to_solve
 from qviz.experiment import Experiment, Trials
+from qviz.experiment.measures import heading_for
 from qviz.experiment.statistics import MEASURES, mean_and_margin
 from qviz.figures.canvas import Json
 from qviz.figures.colours import Palette
@@ -79,20 +80,22 @@ def true_levels(shown: Sequence[Trials], measure: str) -> dict[str, float]:
     for trials in shown if measure in ("greedy_value", "start_value") else ():
         world, contender = trials.world, trials.contender
         settings, swept = contender.settings, contender.swept
-        if not (solution := try_to_solve(world, settings.gamma)[0]):
+        algorithm, is_value = contender.algorithm, measure == "start_value"
+        solution, _ = (
+            algorithm.truth(world, settings) if is_value else try_to_solve(world, settings.gamma)
+        )
+        if not solution:
             continue
         named = describe_settings({n: swept[n] for n in swept if n in ("gamma", *WORLD_SETTINGS)})
         at = f" at {named}" if named else ""
         at += " in the end" * bool(world.changes)
-        truly = "the truth" if measure == "start_value" else "best possible"
+        truly = "the truth" if is_value else "best possible"
+        if is_value and algorithm.evaluates:
+            truly = f"the {algorithm.policy(settings)} policy"
         levels[f"{truly}{at}:"] = solution.start_value
-        if (
-            measure == "start_value"
-            and contender.algorithm.rule.on_policy
-            and settings.epsilon_decay == 1
-        ):
+        if is_value and (aim := heading_for(algorithm, world, settings)) and aim is not solution:
             name = f"best with ε {plain(settings.epsilon)}{at}:"
-            levels[name] = float(start_value(world, solution.soft_q(settings.epsilon)))
+            levels[name] = float(aim.q.max(axis=1) @ world.mdp.start)
     return levels
 
 

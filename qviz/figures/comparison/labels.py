@@ -6,6 +6,7 @@ from typing import NamedTuple
 from qviz.experiment import Contender, Experiment, Trials
 from qviz.figures.colours import DARK, Palette
 from qviz.figures.numbers import describe_settings
+from qviz.settings import SETTINGS
 
 # Blue and orange first, as everywhere else. None is red, and each has a dash of its own.
 _COLOURS = (
@@ -16,7 +17,15 @@ _DASHES = (
     *("solid", "10px,4px", "3px,3px", "12px,3px,3px,3px"),
     *("18px,5px", "6px,6px", "3px,7px", "8px,3px,2px,3px,2px,3px"),
 )
-MAIN_SETTINGS = ("alpha", "learning_rate", "gamma", "epsilon", "epsilon_decay")
+MAIN_SETTINGS = (
+    "alpha",
+    "learning_rate",
+    "gamma",
+    "epsilon",
+    "epsilon_decay",
+    "temperature",
+    "policy",
+)
 MOST_LINES = len(_COLOURS)
 
 
@@ -48,6 +57,7 @@ def describe(experiment: Experiment) -> str:
     """An experiment's size, and those of the main settings that all its contenders share."""
     settings = experiment.contenders[0].settings._asdict()
     main = [n for n in MAIN_SETTINGS if any(a.uses(n) for a in experiment.algorithms)]
+    main = [name for name in main if SETTINGS[name].has_effect(settings)]
     main += [n for n, own in experiment.world.own_settings.items() if settings[n] != own]
     shared = describe_settings({n: settings[n] for n in main if n not in experiment.sweeps})
     first, last = experiment.seeds[0], experiment.seeds[-1]

@@ -10,7 +10,7 @@ from qviz.figures.canvas import Json
 from qviz.figures.colours import SHADES, Palette, fill, ink
 from qviz.figures.comparison.bands import Line, band_chart
 from qviz.figures.comparison.curves import true_levels
-from qviz.figures.comparison.labels import style
+from qviz.figures.comparison.labels import MOST_LINES, style
 from qviz.figures.comparison.layout import (
     PLAIN_TICKS,
     TYPE_SIZE,
@@ -20,7 +20,7 @@ from qviz.figures.comparison.layout import (
     nothing_to_draw,
 )
 from qviz.figures.comparison.scale import scores_worth_showing, unit_for
-from qviz.figures.numbers import brief, plain, setting_text
+from qviz.figures.numbers import brief, describe_settings, plain, setting_text
 from qviz.figures.traces import texts
 from qviz.settings import SETTINGS, WORLD_SETTINGS, Choice
 
@@ -30,6 +30,18 @@ LETTERS_ACROSS = 56  # What fits in a row of a heatmap, at the usual type size.
 
 def is_best_seen_as_sweep(results: Results) -> bool:
     return bool(results.experiment.sweeps) and len(results.trials) > 4
+
+
+def is_seen_as_lines(results: Results) -> bool:
+    """One algorithm's α against a few values of n or λ has a line for each, as in the book."""
+    experiment = results.experiment
+    _, *second = experiment.sweeps.items()
+    return all(
+        name in ("n_steps", "trace_decay")
+        and len(values) <= MOST_LINES
+        and len(experiment.algorithms) == 1
+        for name, values in second
+    )
 
 
 def _title(results: Results, measure: str) -> str:
@@ -53,13 +65,19 @@ def _grid(results: Results, algorithm: Algorithm, measure: str) -> np.ndarray:
 
 def sweep_lines(results: Results, measure: str, palette: Palette) -> Json:
     experiment = results.experiment
-    ((name, values),) = experiment.sweeps.items()
+    (name, values), *second = experiment.sweeps.items()
     setting, values = SETTINGS[name], sorted(values)
+    grids = {each.title: _grid(results, each, measure) for each in experiment.algorithms}
+    for other, others in second:
+        (grid,) = grids.values()
+        names = (describe_settings({other: value}) for value in sorted(others))
+        grids = dict(zip(names, np.moveaxis(grid, -1, 0), strict=True))
     drawn = [
-        Line(each.title, style(index, palette), *mean_and_margin(_grid(results, each, measure)))
-        for index, each in enumerate(experiment.algorithms)
+        Line(title, style(index, palette), *mean_and_margin(grid))
+        for index, (title, grid) in enumerate(grids.items())
     ]
-    varies = name in ("gamma", "epsilon", *WORLD_SETTINGS)  # The exact values depend on these.
+    # The exact values depend on these.
+    varies = experiment.sweeps.keys() & {"gamma", "epsilon", *WORLD_SETTINGS}
     levels = {} if varies else true_levels(results.trials, measure)
 
     too_large = unit_for(np.array(values)) > 1

@@ -1,6 +1,5 @@
 """What the page says about a measure: its caveats, and how the seeds rank by it."""
 
-from qviz.exact import try_to_solve
 from qviz.exact.evaluation import horizon
 from qviz.experiment import Experiment, Results, Trials
 from qviz.experiment.statistics import goodness, score
@@ -10,7 +9,7 @@ WITHOUT_A_SOLUTION = {
     "greedy_value": "Without exact values, there is no best policy to compare with.",
     "start_value": "Without exact values, there is no truth to compare with.",
     "first_move": "Without exact values, no move is known to be wrong.",
-    "error": "Without exact values, no error can be measured.",
+    **dict.fromkeys(("error", "rms_error"), "Without exact values, no error can be measured."),
 }
 
 
@@ -19,7 +18,9 @@ def caveats(experiment: Experiment, measure: str) -> list[str]:
         return []
     world, notes = experiment.world, []
     gammas = {contender.settings.gamma for contender in experiment.contenders}
-    problems = (try_to_solve(each.world, each.settings.gamma)[1] for each in experiment.contenders)
+    problems = (
+        each.algorithm.truth(each.world, each.settings)[1] for each in experiment.contenders
+    )
     if why := next(filter(None, problems), ""):
         notes.append(f"{why} {WITHOUT_A_SOLUTION[measure]}")
     if world.changes:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from qviz.figures.numbers import describe_settings
 from qviz.run import Run
-from qviz.settings import SETTINGS
+from qviz.settings import EXPLORATION, SETTINGS
 
 MOST_SETTINGS_NAMED = 2
 # The term that each setting shows itself in. "choice" is the way that a move is chosen.
 TERMS = {
     **dict.fromkeys(("alpha", "alpha_power"), "alpha"),
-    **dict.fromkeys(("epsilon", "epsilon_decay", "epsilon_min"), "choice"),
+    **dict.fromkeys((*EXPLORATION, "policy"), "choice"),
     "gamma": "gamma",
 }
 
@@ -39,7 +39,9 @@ def learner_names(runs: Sequence[Run]) -> list[str]:
 
 def differing_terms(runs: Sequence[Run]) -> frozenset[str]:
     terms = {TERMS[name] for name in differing_settings(runs) if name in TERMS}
-    if len(set(map(_source_of_next_value, runs))) > 1:
+    if any(run.algorithm.plans for run in runs):
+        terms.add("sample")
+    elif len(set(map(_source_of_next_value, runs))) > 1:
         terms.add("next_value")
     return frozenset(terms)
 

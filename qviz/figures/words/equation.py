@@ -62,8 +62,19 @@ def written_terms(step: Step, decimals: int) -> dict[str, str]:
 
 
 def _texts(moment: Moment) -> dict[str, str]:
-    step, symbols = moment.last, SYMBOLS | {"next_value": moment.run.algorithm.captions.next_symbol}
-    return symbols | written_terms(step, step_decimals(step)) if step else symbols
+    step, algorithm = moment.last, moment.run.algorithm
+    texts = SYMBOLS | {"next_value": algorithm.captions.next_symbol}
+    texts |= {name: symbol for name, (symbol, _) in algorithm.captions.symbols.items()}
+    if not algorithm.has_action_values:
+        texts |= {"new": "V", "old": "V"}
+    if not step:
+        return texts
+    decimals, own = step_decimals(step), moment.detail.terms
+    return texts | written_terms(step._replace(**{n: own[n][0] for n in own}), decimals)  # type: ignore[arg-type]
+
+
+def _entry(moment: Moment) -> str:
+    return f"{moment.detail.table}(s,a)" if moment.run.algorithm.has_action_values else "V(s)"
 
 
 def equation(moment: Moment) -> list[Term]:
@@ -72,8 +83,8 @@ def equation(moment: Moment) -> list[Term]:
     if moment.hidden and step:
         return [term for row in _givens(moment, step) for term in row]
     text = _texts(moment)
-    old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
-    new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
+    old = Term(text["old"], f"old {_entry(moment)}", "updated")
+    new = Term(text["new"], f"new {_entry(moment)}", "updated")
     error = Term(
         text["td_error"], "TD error" if algorithm.captions.next_symbol else "error", "aside"
     )
@@ -92,14 +103,14 @@ def equation(moment: Moment) -> list[Term]:
     update = new, BECOMES, explained_old, PLUS, alpha, OPEN, *target, MINUS, old, CLOSE
     asides.append(error)
     if step and detail.board_label:
-        value = fixed(moment.q[step.state, step.action], step_decimals(step))
+        value = fixed(moment.q[detail.entry or (step.state, step.action)], step_decimals(step))
         asides.append(Term(value, detail.board_label, "aside updated on-board"))
     return [*update, *asides]
 
 
 def equation_in_rows(moment: Moment, marked: Collection[str] = ()) -> list[list[Term]]:
     """For a narrow space: the target, and below it the update. Some terms may be marked."""
-    step, algorithm, detail = moment.last, moment.run.algorithm, moment.detail
+    step, algorithm = moment.last, moment.run.algorithm
     if moment.hidden and step:
         return _givens(moment, step)
     text = _texts(moment)
@@ -111,18 +122,19 @@ def equation_in_rows(moment: Moment, marked: Collection[str] = ()) -> list[list[
     if before:
         if "next_value" in marked and step and step.done:  # Not "nothing follows" for both.
             last = last._replace(label=algorithm.captions.next_label)
-        before[2] = mark("gamma", before[2]._replace(label="γ" if step else ""))
+        before[2] = mark("gamma", before[2] if step else before[2]._replace(label=""))
     else:
         last = last._replace(label="what followed")
     target = Term(text["target"], "target", "plain")
-    old = Term(text["old"], f"old {detail.table}(s,a)", "updated")
+    old = Term(text["old"], f"old {_entry(moment)}", "updated")
     error = Term(text["td_error"], "TD error" if before else "error", "plain")
     update = [error, EQUALS, target, MINUS, old]
     if algorithm.tabular:
-        new = Term(text["new"], f"new {detail.table}(s,a)", "updated")
+        new = Term(text["new"], f"new {_entry(moment)}", "updated")
         alpha = mark("alpha", Term(text["alpha"], "α" if step else "", "rate"))
         update = [new, BECOMES, old, PLUS, alpha, TIMES, error]
-    return [[target, EQUALS, *before, mark("next_value", last)], update]
+    sample = target._replace(label="sample") if "sample" in marked else target
+    return [[mark("sample", sample), EQUALS, *before, mark("next_value", last)], update]
 
 
 def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
@@ -132,10 +144,14 @@ def _target(moment: Moment, text: dict[str, str]) -> list[Term]:
     label = (moment.detail.next_label or algorithm.captions.next_label).format(
         action=source_name(moment)
     )
+    is_in_symbols = not step or isnan(step.td_error)
+    own = algorithm.captions.symbols if is_in_symbols else moment.detail.terms
+    labels = {"reward": "reward", "gamma": "discount" if is_in_symbols else "γ"}
+    labels |= {name: term[1] for name, term in own.items()}
     return [
-        Term(text["reward"], "reward", "reward"),
+        Term(text["reward"], labels["reward"], "reward"),
         PLUS,
-        Term(text["gamma"], "γ" if step else "discount", "rate"),
+        Term(text["gamma"], labels["gamma"], "rate"),
         TIMES,
         Term(text["next_value"], "nothing follows" if step and step.done else label, "source"),
     ]
@@ -145,7 +161,7 @@ def _givens(moment: Moment, step: Step) -> list[list[Term]]:
     """The separate numbers that a student needs to predict an update, without the equation."""
     decimals = question_decimals(step)
     text = written_terms(step, decimals)
-    old = Term(text["old"], "old Q(s,a)", "updated")
+    old = Term(text["old"], f"old {_entry(moment)}", "updated")
     given = [
         Term(text[name], SYMBOLS[name] if name != "reward" else name, role)
         for name, role in (("alpha", "rate"), ("gamma", "rate"), ("reward", "reward"))
@@ -159,7 +175,12 @@ def _givens(moment: Moment, step: Step) -> list[list[Term]]:
         )
         for action in _actions_given(moment, step)
     ]
-    return [[Term("?", "new Q(s,a)", "updated"), old, *given], [] if step.done else following]
+    if not moment.run.algorithm.has_action_values:
+        following = [Term(text["next_value"], "next V", "source")]
+    return [
+        [Term("?", f"new {_entry(moment)}", "updated"), old, *given],
+        [] if step.done else following,
+    ]
 
 
 def _actions_given(moment: Moment, step: Step) -> list[int]:

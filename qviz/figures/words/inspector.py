@@ -2,9 +2,10 @@
 
 from collections import deque
 
+from qviz.figures.backup import outcomes_of
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import decimals_for, fixed
+from qviz.figures.numbers import decimals_for, fixed, plain
 from qviz.figures.words.table import action_title
 from qviz.run import Run
 from qviz.run.history import Revision
@@ -32,19 +33,37 @@ class Inspector:
     def paint_step(self, canvas: Canvas, moment: Moment) -> None:
         run = moment.run
         tables = {title: run.table(title)[self.state] for title in run.algorithm.captions.tables}
-        for action in run.world.choices[self.state]:
+        exact = "true" if run.algorithm.evaluates else "Q*"
+        has_actions = run.algorithm.has_action_values
+        for action in run.world.choices[self.state][: None if has_actions else 1]:
             entry, listed = (self.state, action), self._updates[action]
-            count = int(moment.visits[entry])
             column = {
-                "action": action_title(run.world, action, self.state),
-                "name": run.world.action_name(*entry),
+                "action": action_title(run.world, action, self.state) if has_actions else "V",
+                "name": run.world.action_name(*entry) if has_actions else "V",
                 "value": fixed(moment.q[entry]),
-                "exact": f"Q* {fixed(moment.exact_q[entry])}" if self._with_exact else "",
-                "tables": [f"{title} {fixed(row[action])}" for title, row in tables.items()],
+                "exact": f"{exact} {fixed(moment.exact_q[entry])}" if self._with_exact else "",
+                "tables": [f"{title} {_written(row[action])}" for title, row in tables.items()],
                 "updates": list(reversed(listed)),
-                "footnote": f"times tried: {count:,}" if count else "not tried yet",
+                "footnote": _footnote(moment, *entry),
             }
             canvas.draw(self.panel, action, {"columns": column})
+
+
+def _written(number: float) -> str:
+    return fixed(number) if isinstance(number, float) else f"{number:,}"
+
+
+def _footnote(moment: Moment, state: int, action: int) -> str:
+    world, algorithm = moment.run.world, moment.run.algorithm
+    if algorithm.plans:
+        return "\n".join(
+            f"{plain(chance)}: reward {plain(reward)}, {'ends' if done else world.place(to)}"
+            for chance, reward, to, done in outcomes_of(world, state, action)
+        )
+    if not algorithm.has_action_values:
+        return f"times visited: {moment.visits[state].sum():,}"
+    count = moment.visits[state, action]
+    return f"times tried: {count:,}" if count else "not tried yet"
 
 
 def _listed(revision: Revision) -> Json:

@@ -5,12 +5,24 @@ import numpy as np
 from qviz.exact import Solution
 from qviz.exact.path import Path, fewest_optimal_steps, is_one_walk, is_optimal, lap_of, last_cell
 from qviz.exact.reachability import goal_outcomes, moves_are_certain, seeks_a_goal
+from qviz.figures.moment import Moment
 from qviz.figures.numbers import percent, plain
 from qviz.figures.words.stress import unstarred
+from qviz.run import Run
 from qviz.worlds import GridWorld, MapWorld, World
 
 NEGLIGIBLE = 0.005
 SURE = 1 - 1e-5  # The chance is found with a discount just below 1.
+
+
+def summary_of(moment: Moment) -> str:
+    if moves_at_random(moment.run):
+        return "It moves *at random*, and learns only values"
+    return path_summary(moment.run.world, moment.path, moment.solution)
+
+
+def moves_at_random(run: Run) -> bool:
+    return not run.algorithm.has_action_values and run.algorithm.policy(run.settings) == "random"
 
 
 def path_summary(world: World, path: Path, solution: Solution | None) -> str:

@@ -4,10 +4,13 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from math import floor, isfinite, log10
 
+from qviz.algorithms.algorithm import Algorithm
 from qviz.errors import InputError, quoted
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, read_back
+from qviz.figures.numbers import MOST_DECIMALS, fixed, read_back
+from qviz.figures.words.backup import FORMULA
+from qviz.figures.words.backup_prediction import mark_backup
 from qviz.figures.words.equation import is_clear, question_decimals, written_terms
 from qviz.mistakes import WRONG_NEXT, Working, likely_mistake
 from qviz.run import Step
@@ -17,12 +20,23 @@ HALF = 0.5 + 1e-6
 COPIED = "That is the old value. Add α × the TD error to it."
 
 
+def question(algorithm: Algorithm) -> Json:
+    """The words of the Predict panel."""
+    if algorithm.plans:
+        return {"formula": f"each move's average = Σ {FORMULA}", "asks": "New V(s)"}
+    asks = "New Q(s,a)" if algorithm.has_action_values else "New V(s)"
+    return {"formula": "new = old + α × [reward + γ × next value − old]", "asks": asks}
+
+
 def mark(moment: Moment, typed: str) -> Json:
     """Mark the typed answer. `moment` must still be hiding the step's result."""
     step, algorithm = moment.last, moment.run.algorithm
     if step is None or not moment.hidden:
         raise InputError("There is no update to predict here. Take a step first.")
     number, shown_decimals = _read(typed), question_decimals(step)
+    if moment.backup:
+        typed_decimals = min(-int(number.as_tuple().exponent), MOST_DECIMALS)
+        return mark_backup(moment, moment.backup, float(number), typed_decimals)
     working = _as_shown(moment, step, shown_decimals)
     answer, decimals = float(number), max(shown_decimals, _decimals_for_two_digits(step))
     acceptable = {step.new, *_acceptable_answers(working, decimals)}

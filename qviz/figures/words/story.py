@@ -6,15 +6,16 @@ from math import ceil, nan
 
 from qviz.figures.canvas import Canvas, Json
 from qviz.figures.moment import Moment
-from qviz.figures.numbers import fixed, plain, read_back, without_rounding_error
+from qviz.figures.numbers import fixed, percent, plain, read_back, without_rounding_error
 from qviz.figures.words.equation import MOST_GIVEN, Term, source_name, step_decimals
 from qviz.figures.words.events import events
 from qviz.figures.words.stress import unstarred
-from qviz.rl.policy import BROKE_TIE, BY_HAND, EXPLOITED, EXPLORED
+from qviz.rl.policy import BROKE_TIE, BY_HAND, DRAWN, EXPLOITED, EXPLORED, FOLLOWED
 from qviz.run import Run, Step
 
 # Words between stars are shown in bold.
 INVITATION = "The agent learns the way by trial and error. Press *Play* or *Step*."
+PREDICTING = "The agent follows a fixed policy, and learns what each state is worth. Press *Play*."
 TO_LESSONS = " New to this? Begin with *Lessons*."
 WAITING = "Nothing has been learned yet."
 CHOICES = {
@@ -22,11 +23,15 @@ CHOICES = {
     BROKE_TIE: "*Exploited:* broke a tie for *{action}* in {place}",
     EXPLORED: "*Explored:* chose *{action}* at random in {place}",
     BY_HAND: "*Steered by hand:* went *{action}* in {place}",
+    DRAWN: "*Softmax* drew *{action}*, whose chance was *{chance}*, in {place}",
+    FOLLOWED: "*Its policy* chose *{action}*, whose chance is {chance}, in {place}",
 }
 BRIEF_CHOICES = {
     **dict.fromkeys((EXPLOITED, BROKE_TIE), "*exploited*, going {action}"),
     EXPLORED: "*explored*, going {action}",
     BY_HAND: "*steered* {action}",
+    DRAWN: "*drew* {action}, at {chance}",
+    FOLLOWED: "*its policy* chose {action}",
 }
 NO_CHOICE = "*No choice:* had only *{action}* in {place}"
 RECENT_EPISODES = 100  # At most.
@@ -40,14 +45,20 @@ def sentence(moment: Moment, opening: str = INVITATION) -> str:
         return opening
     is_forced = len(world.choices[step.state]) == 1
     action, place = _named(moment, step.state, step.action), unstarred(world.place(step.state))
-    choice = (NO_CHOICE if is_forced else CHOICES[step.why]).format(action=action, place=place)
-    if step.why in (EXPLOITED, BROKE_TIE) and _was_chosen_ahead(moment) and not is_forced:
+    choice = (NO_CHOICE if is_forced else CHOICES[step.why]).format(
+        action=action, place=place, chance=_chance(step)
+    )
+    if step.why in (EXPLOITED, BROKE_TIE, DRAWN) and _was_chosen_ahead(moment) and not is_forced:
         choice += " (a step ahead)"  # The update since then may have changed which is best.
     if step.discarded is not None and step.discarded != step.action:
         choice += f", dropping its own choice of {_named(moment, step.state, step.discarded)}"
     *clauses, final = [choice, *events(world, step, travel)]
     told = f"{', '.join(clauses)}{', and ' if clauses else ''}{final}; {_effect(moment, step)}."
     return told + _world_change(moment, step)
+
+
+def _chance(step: Step) -> str:
+    return "under 1%" if (step.chance or 0) < 0.005 else percent(step.chance or 0)
 
 
 def _named(moment: Moment, state: int, action: int) -> str:
@@ -72,7 +83,11 @@ def _was_chosen_ahead(moment: Moment) -> bool:
 def _effect(moment: Moment, step: Step) -> str:
     if moment.hidden:
         if step.next_action is None:
-            count = 0 if step.done else len(moment.run.world.choices[step.next_state])
+            count = (
+                0
+                if step.done or moment.is_by_state
+                else len(moment.run.world.choices[step.next_state])
+            )
             few = f" (the {MOST_GIVEN} highest of {count} next values are below)"
             return "work out its new value" + few * (count > MOST_GIVEN)
         chosen = _named(moment, step.next_state, step.next_action)
@@ -120,14 +135,13 @@ def brief_sentence(moment: Moment, is_waiting: bool) -> str:
     did = "waits for the other" if is_waiting else BRIEF_CHOICES[step.why]
     if len(moment.run.world.choices[step.state]) == 1 and not is_waiting:
         did = "had *no choice*, taking {action}"
-    if moment.detail.entry:  # The equation is not that of the move just made.
-        did = "updating its *first move*"
-    elif moment.detail.fault:
-        did = moment.detail.fault
+    if moment.detail.brief:
+        did = moment.detail.brief
     elif step.done and not is_waiting:
         did = did.partition(",")[0] + ", and finished"
     when = f"Episode {step.episode:,}, step {step.number:,}"
-    return f"{when}: {did.format(action=_named(moment, step.state, step.action))}."
+    action = _named(moment, step.state, step.action)
+    return f"{when}: {did.format(action=action, chance=_chance(step))}."
 
 
 def record(run: Run) -> str:

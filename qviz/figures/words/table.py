@@ -26,9 +26,10 @@ class TableRows:
 
     def describe(self) -> Json:
         world, states = self.world, self.world.standable.nonzero()[0].tolist()
+        actions = [action_title(world, action) for action in range(len(world.actions))]
         return {
             "title": self.view.title,
-            "actions": [action_title(world, action) for action in range(len(world.actions))],
+            "actions": ["V"] if self.view.by_state else actions,
             "places": {state: world.place(state) for state in states},
         }
 
@@ -40,27 +41,41 @@ class TableRows:
     def row(self, moment: Moment, state: int) -> Json:
         """An action that is not offered has no text. `only` names an exit's or a jump's action."""
         (values, known, best), offered = self.view.entries(moment, state), self.world.choices[state]
+        if self.view.by_state:
+            values, known, best, offered = [values[offered[0]]], [any(known)], [], [0]
         shades = list(map(self.view.shading(self.scale).shade, values))
         write = "{:,.0f}".format if self.view.counts else fixed
         texts = [""] * len(values)
         for action in offered:
             texts[action] = write(values[action]) if known[action] else UNTRIED
         name = self.world.action_name(state, offered[0])
+        is_usual = self.view.by_state or name == self.world.actions[offered[0]]
         return {
             "texts": texts,
             "fills": [fill(self.palette, shade) for shade in shades],
             "inks": [self._inks[shade] for shade in shades],
             "best": best,
-        } | ({} if name == self.world.actions[offered[0]] else {"only": name})
+        } | ({} if is_usual else {"only": name})
 
     def focus(self, moment: Moment) -> Json:
         """The agent's state, the entries to outline, and the layer that the boards show."""
         step, (updated, sources) = moment.last, self.view.outlines(moment)
+        written = [updated] if updated else []
+        read = [(step.next_state, action) for action in sources] if step else []
+        if (lit := moment.lit) and self.view.is_learned and not updated:
+            written, read = self._whole_rows([lit.state]), self._whole_rows(lit.sources)
         has_row = self.world.standable  # A wall may have just been painted on the last move.
-        used = [[step.next_state, a] for a in sources] if step and has_row[step.next_state] else []
+        is_on_backup = moment.backup and has_row[moment.shown_state]
         return {
-            "current": moment.run.state,
-            "updated": [updated] if updated and has_row[updated[0]] else [],
-            "source": used,
+            "current": moment.shown_state if is_on_backup else moment.run.state,
+            "updated": [entry for entry in written if has_row[entry[0]]],
+            "source": [list(entry) for entry in read if has_row[entry[0]]],
             "layer": moment.layer,
         }
+
+    def _whole_rows(self, states: Sequence[int]) -> list[tuple[int, int]]:
+        return [(state, column) for state in states for column in self.columns(state)]
+
+    def columns(self, state: int) -> list[int]:
+        """Those in which a state's row has a number."""
+        return [0] if self.view.by_state else self.world.choices[state]

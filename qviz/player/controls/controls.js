@@ -7,7 +7,8 @@ import { codeDialog, learnerChoice, learnerMenus, relearnSwitch, worldMenu } fro
 /**
  * @import { Player } from "../play/player.js"
  * @import { Control, Setting } from "./fields.js"
- * @typedef {{name: string, title: string, summary: string, source: string, uses: string[]}} Algorithm
+ * @typedef {{name: string, title: string, family: string, summary: string, source: string,
+ *   uses: string[]}} Algorithm
  * @typedef {object} Declared
  * @property {{key: string, name: string, group: string, packed: string}[]} worlds
  * @property {Algorithm[]} algorithms
@@ -58,13 +59,13 @@ export function mountControls(box, player, declared, host) {
   root.hidden = true;
   box.replaceChildren(root);
 
-  const arrange = onChange((/** @type {any} */ { names, learner, world, offered }) => {
+  const arrange = onChange((/** @type {any} */ { names, learner, world, offered, idle }) => {
     const running = declared.algorithms.filter(({ name }) => names.includes(name));
     const actedOn = running.filter(({ name }) => name === (names[learner] ?? name));
     for (const { node, setting } of [...controls, ...fields]) {
       const isUsed = actedOn.some(({ uses }) => uses.includes(setting.name));
-      node.hidden =
-        !isUsed || world.unused.includes(setting.name) || offered?.includes(setting.name) === false;
+      const isIdle = [...world.unused, ...idle].includes(setting.name);
+      node.hidden = !isUsed || isIdle || offered?.includes(setting.name) === false;
     }
     learners.show(names);
     whose.show(names.length > 1, learner);
@@ -83,6 +84,7 @@ export function mountControls(box, player, declared, host) {
         names,
         learner,
         world,
+        idle: withoutEffect(declared.settings, player.settingsAsSet),
         offered: host.preset?.settings,
         algorithms: host.preset?.algorithms,
       });
@@ -95,4 +97,17 @@ export function mountControls(box, player, declared, host) {
     for (const { show, setting } of controls) show(settings[setting.name]);
     for (const { show, setting } of fields) show(settingsAsSet[setting.name]);
   };
+}
+
+/**
+ * The names of the settings that others have switched off, as softmax does ε.
+ * @param {Setting[]} settings
+ * @param {Record<string, number>} values
+ */
+function withoutEffect(settings, values) {
+  return settings
+    .filter(({ needs }) =>
+      Object.entries(needs).some(([name, some]) => !some.includes(values[name])),
+    )
+    .map(({ name }) => name);
 }

@@ -13,6 +13,7 @@ import { element, onChange, setText, shortNumber } from "../dom.js";
  * @property {{min?: number, max?: number}} bounds
  * @property {boolean} isWhole
  * @property {{low: number, high: number, step: number} | null} slider
+ * @property {Record<string, number[]>} needs It shows only while other settings have these values.
  * @property {number[]} stops A slider's values, if they are not evenly spaced.
  * @property {string[]} words For a setting that is one of a few.
  * @typedef {{setting: Setting, node: HTMLElement, show: (value: number) => void}} Control
@@ -53,6 +54,22 @@ export function menu(options, chosen) {
   );
   select.addEventListener("change", () => chosen(select.value));
   return select;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} options Each one's title, value and group.
+ */
+export function fillInGroups(select, options) {
+  const groups = [...Map.groupBy(options, ([, , group]) => group)].map(([label, listed]) => {
+    const group = element(
+      "optgroup",
+      "",
+      ...listed.map(([title, value]) => new Option(title, value)),
+    );
+    return Object.assign(group, { label });
+  });
+  select.replaceChildren(...groups);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** The plain controls that are not for a setting: the world, the learners, relearning and the code. */
 
 import { element } from "../dom.js";
-import { labelled, menu } from "./fields.js";
+import { fillInGroups, labelled, menu } from "./fields.js";
 
 /**
  * @import { Player } from "../play/player.js"
@@ -17,11 +17,10 @@ const LEARNERS = { First: 0, Both: null, Second: 1 };
  */
 export function worldMenu(player, { worlds, help }) {
   const select = menu([], (world) => player.choose({ world }));
-  for (const label of new Set(worlds.map(({ group }) => group))) {
-    const listed = worlds.filter(({ group }) => group === label);
-    const options = listed.map(({ name, packed }) => new Option(name, packed));
-    select.append(Object.assign(element("optgroup", "", ...options), { label }));
-  }
+  fillInGroups(
+    select,
+    worlds.map(({ name, packed, group }) => [name, packed, group]),
+  );
   return {
     node: labelled("World", select, help.world),
     /**
@@ -44,9 +43,9 @@ export function worldMenu(player, { worlds, help }) {
  * @param {{preset?: import("../types.js").Preset | null}} host
  */
 export function learnerMenus(player, algorithms, host) {
-  const options = algorithms.map(({ title, name }) => [title, name]);
+  const options = algorithms.map(({ title, name, family }) => [title, name, family]);
   const menus = [0, 1].map((learner) =>
-    menu(options, (algorithm) => player.choose({ algorithm, learner })),
+    menu([], (algorithm) => player.choose({ algorithm, learner })),
   );
   const labels = menus.map((select) => labelled("", select));
   const button = Object.assign(element("button", "link"), {
@@ -72,7 +71,7 @@ export function learnerMenus(player, algorithms, host) {
         labels[n].title = algorithms.find(({ name }) => name === names[n])?.summary ?? "";
       }
       const listed = options.filter(([, name]) => offered?.includes(name) ?? true);
-      menus[0].replaceChildren(...listed.map(([title, name]) => new Option(title, name)));
+      for (const select of menus) fillInGroups(select, listed);
     },
     /** @param {string[]} names */
     hold(names) {

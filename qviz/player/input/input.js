@@ -118,7 +118,7 @@ export function listen(context) {
   });
   listenToFiles(context);
   // Not every lesson has come to ε yet, and those that have show its slider.
-  find(root, ".epsilon").hidden = Boolean(host.preset?.lesson);
+  root.classList.toggle("in-lesson", Boolean(host.preset?.lesson));
   choose();
 
   const drawSpeed = onChange((/** @type {number} */ chosen) => offerSpeeds(speed, chosen));

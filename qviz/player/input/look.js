@@ -1,6 +1,6 @@
 /** What the user has chosen to look at. It goes to the Lab with each request, and into the link. */
 
-import { find, part } from "../dom.js";
+import { find } from "../dom.js";
 
 /** As in qviz/saved/options.py. */
 const PARTS = ["world", "values", "equation", "td", "chart", "controls"];
@@ -11,7 +11,8 @@ export class Look {
     show: PARTS,
     /** @type {string[]} By learner. */
     views: [],
-    chart: "return",
+    /** If it is empty, the learners' usual one. */
+    chart: "",
     all_numbers: false,
     /** @type {number | null} The cell being inspected, */
     cell: null,
@@ -54,7 +55,7 @@ export class Look {
     const unusual = [
       show.length < PARTS.length && `show=${show}`,
       views.length && `view=${views}`,
-      chart !== "return" && `chart=${chart}`,
+      chart && `chart=${chart}`,
       all_numbers && "all_numbers=on",
       this.#isPresenting && "present=on",
     ];
@@ -67,13 +68,9 @@ export class Look {
 
   /** Brings the page's layout and controls into line. */
   apply() {
-    const [root, { show, chart, all_numbers, enlarged, presenterCharts }] = [
-      this.#root,
-      this.choice,
-    ];
+    const [root, { show, all_numbers, enlarged, presenterCharts }] = [this.#root, this.choice];
     root.dataset.show = this.#shown.join(" ");
     root.classList.toggle("enlarged", enlarged !== null);
-    part(root, "chart").value = chart;
     for (const box of root.querySelectorAll('[data-part="all-numbers"]')) box.checked = all_numbers;
     const canEnlarge = show.includes("world") && show.includes("values");
     for (const button of root.querySelectorAll("[data-enlarge]")) button.hidden = !canEnlarge;

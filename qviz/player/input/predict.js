@@ -53,6 +53,8 @@ export function listenToPredict({ root, player, look, host }, choose) {
       const { frame, address, step } = player;
       if (!frame) return;
       quiz.hidden = !frame.scene.predicting;
+      setText(part(root, "formula"), frame.scene.question.formula);
+      setText(part(root, "asks"), frame.scene.question.asks);
       toggle.ariaPressed = String(!quiz.hidden);
       toggle.disabled = !frame.scene.predictable;
       onNewStep(address);

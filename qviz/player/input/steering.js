@@ -20,7 +20,8 @@ export function steeringControls({ root, player }) {
     const hadFocus = box.matches(":focus-within");
     box.classList.toggle("in-a-row", needsARow);
     box.replaceChildren(...moves.map(button));
-    if (hadFocus) box.firstChild.focus();
+    if (hadFocus) box.firstChild?.focus();
+    find(root, '[data-do="steering"]').disabled = !moves.length;
   });
 
   return {

@@ -54,8 +54,6 @@ export class Lessons {
   constructor(host) {
     this.#host = host;
     const { menu, before, after, board } = this.parts;
-    const askForSweep = (/** @type {object} */ sweep) =>
-      host.ask({ lesson: this.#panel?.lesson, ...sweep });
     this.#draw = {
       menu: menuDrawer(
         menu,
@@ -64,7 +62,7 @@ export class Lessons {
       ),
       before: blocksDrawer(before),
       after: blocksDrawer(after),
-      tabs: tabsDrawer(board, this.#boardBox, askForSweep),
+      tabs: tabsDrawer(board, this.#boardBox),
     };
     for (const part of [before, after]) {
       part.addEventListener("change", (/** @type {any} */ { target }) => {

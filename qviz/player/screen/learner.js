@@ -125,8 +125,10 @@ export class Learner {
   }
 
   /** @param {LearnerScene} scene */
-  #drawScene({ geometry, figures, inspected, views, captions, hasMoreNumbers, hasColours }) {
+  #drawScene(scene) {
+    const { geometry, figures, inspected, views, captions, hasMoreNumbers, hasColours } = scene;
     const { box } = this;
+    find(box, '[data-do="test"]').hidden = !scene.canTest;
     this.#table.hidden = "values" in figures || !geometry.values;
     for (const name of BOARDS) {
       const [section, board] = [find(box, `[data-board="${name}"]`), geometry[name]];

@@ -1,13 +1,14 @@
 /** Puts a frame on the page, and measures the room that the page has for one. */
 
-import { element, find, isDark, onChange, part, setText } from "../dom.js";
+import { find, isDark, onChange, part } from "../dom.js";
 import { hoverCardDrawer } from "./hover_card.js";
 import { inspectorDrawer } from "./inspector.js";
 import { Learner } from "./learner.js";
 import { Panel } from "./panel.js";
+import { statusDrawer } from "./status.js";
 import { pinUnits } from "./zoom.js";
 
-/** @import { Frame, Mark } from "../types.js" */
+/** @import { Frame } from "../types.js" */
 
 /** On a phone the page scrolls. Two boards of this height leave room for Step and the equation. */
 const PHONE_HEIGHT_FOR_WIDTH = 1.8;
@@ -29,7 +30,7 @@ export class Screen {
     this.#drawers = [
       paletteDrawer(root),
       inspectorDrawer(root),
-      captionDrawer(root),
+      statusDrawer(root),
       hoverCardDrawer(root, (event) => this.learnerAt(event)),
     ];
   }
@@ -75,10 +76,11 @@ export class Screen {
   }
 
   /** @param {Frame["scene"]} scene */
-  #arrange({ learners, layout }) {
+  #arrange({ learners, layout, plans }) {
     const root = this.#root;
     root.classList.add("ready");
     root.classList.toggle("two", learners.length > 1);
+    root.classList.toggle("plans", plans);
     root.dataset.layout = layout;
     if (learners.length === this.#learners.length) return;
     for (const learner of this.#learners) learner.remove();
@@ -98,17 +100,4 @@ function paletteDrawer(root) {
       root.style.setProperty(`--${name}`, colour);
   });
   return ({ scene }) => draw(scene.palette);
-}
-
-/**
- * @param {HTMLElement} root
- * @returns {(frame: Frame) => void}
- */
-function captionDrawer(root) {
-  const draw = onChange((/** @type {Mark} */ { parts = [], notice = "" }) => {
-    const words = parts.map((/** @type {string[]} */ [text, role]) => element("span", role, text));
-    part(root, "chart-caption").replaceChildren(...words);
-    setText(part(root, "chart-notice"), notice);
-  });
-  return ({ channels }) => draw(channels["chart/caption"]?.step ?? {});
 }

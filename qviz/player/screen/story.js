@@ -4,6 +4,9 @@ import { element, onChange, part, setStressed, setText } from "../dom.js";
 
 /** @import { Channel, Mark } from "../types.js" */
 
+/** The roles of a backup's terms. Other labels can hold a user's text, stars and all. */
+const STRESSED_LABELS = /^(move|word)/;
+
 /**
  * @param {HTMLElement} box The learner's.
  * @returns {(channel: (name: string) => Channel) => void}
@@ -37,7 +40,11 @@ export function storyDrawer(box) {
       return made;
     };
     const terms = roles.map((_, index) => cell("term", index));
-    const captions = labels.map((label, index) => cell("label", index, label));
+    const captions = labels.map((label, index) => {
+      const made = cell("label", index, label);
+      if (STRESSED_LABELS.test(roles[index])) setStressed(made, label);
+      return made;
+    });
     equation.classList.toggle("in-rows", rows.length > 1);
     equation.replaceChildren(...[...terms, ...captions].flatMap((node) => [node, " "]));
   });

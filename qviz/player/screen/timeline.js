@@ -32,8 +32,8 @@ export function offerSpeeds(menu, chosen) {
  * @returns {(player: Position, notice?: string, note?: string, problems?: string[]) => void}
  */
 export function timelineDrawer(root) {
-  const [step, episode, epsilon, label, scrubber, bar, marks, status, problem] = [
-    ...["step", "episode", "epsilon", "play-label"],
+  const [step, episode, label, scrubber, bar, marks, status, problem] = [
+    ...["step", "episode", "play-label"],
     ...["scrubber", "progress-bar", "marks", "status", "link-problem"],
   ].map((name) => part(root, name));
   const icon = find(root, '[data-do="toggle"] .icon');
@@ -57,7 +57,6 @@ export function timelineDrawer(root) {
     const position = player.frame.channels["run/position"].step;
     setText(step, player.step);
     setText(episode, position.episodeText);
-    setText(epsilon, position.epsilonText);
     setText(label, player.running ? "Pause" : "Play");
     icon.classList.toggle("pause", player.running);
 

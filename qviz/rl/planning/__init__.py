@@ -1,1 +1,1 @@
-"""Finding exact values when the world's table of outcomes is known. Start with iteration.py."""
+"""Finding values when the world's table of outcomes is known. Start with value_iteration.py."""

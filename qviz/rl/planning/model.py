@@ -28,7 +28,7 @@ class KnownModel:
         return expected
 
     def backup(self, values: Floats, gamma: float) -> Floats:
-        """The Bellman backup: what each action is worth, if next states are worth `values`."""
+        """The Bellman backup: for every action, the sum of chance × (reward + γ × next value)."""
         return self._reward_if_offered + gamma * self.expected_next(values)
 
     def chain(self, policy: Floats) -> Chain:

@@ -20,7 +20,12 @@ from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
 from qviz.worlds.menu import is_own
 
-LIVE = ("alpha", "gamma", "epsilon")  # The results follow these even while they are held.
+LIVE = (
+    "alpha",
+    "gamma",
+    "epsilon",
+    "temperature",
+)  # The results follow these even while they are held.
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
 # When another page sends a world, these replace the fields that a classic filled in.
@@ -33,6 +38,14 @@ SWEEPS = {
     "epsilon_decay": "0.9, 0.99, 1",
     "trace_decay": "0, 0.5, 0.9",
     "planning_steps": "0, 5, 50",
+    "n_steps": "1, 2, 4, 8, 16",
+    "bonus": "0, 0.0001, 0.001, 0.01",
+    "threshold": "0, 0.0001, 0.01",
+    "policy": "random, optimal",
+    "explore": "epsilon-greedy, softmax",
+    "temperature": "0.01, 0.1, 1",
+    "epsilon_schedule": "multiply, approach, linear, inverse",
+    "epsilon_episodes": "20, 100, 500",
     "learning_rate": "0.0001, 0.001, 0.01",
     "replay": "off, on",
     "target_network": "off, on",
@@ -117,8 +130,15 @@ def _world() -> World:
 
 def _settings_in_use() -> list[str]:
     algorithms = [ALGORITHMS[name] for name in _get("algorithms")]
-    names = filter(_world().uses, SETTINGS)
-    return [name for name in names if any(algorithm.uses(name) for algorithm in algorithms)]
+    world, swept = _world(), _get("sweeps")
+    now = world.settings_with()._asdict() | _chosen()
+    return [
+        name
+        for name, setting in SETTINGS.items()
+        if world.uses(name)
+        and any(algorithm.uses(name) for algorithm in algorithms)
+        and (setting.has_effect(now) or setting.needs.keys() & swept)
+    ]
 
 
 def _spec(held: Mapping[str, Any] = {}) -> ExperimentSpec:
@@ -165,9 +185,10 @@ def show(state: CompareState) -> dict[str, str]:
     # Run comes first, so that widgets changing size cannot move it during a click.
     st.button("Run", key="run", type="primary", width="stretch")
     world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
+    learners = [name for name, algorithm in ALGORITHMS.items() if not algorithm.plans]
     st.pills(
         "Algorithms",
-        ALGORITHMS,
+        learners,
         format_func=lambda name: ALGORITHMS[name].title,
         selection_mode="multi",
         **_field("algorithms"),

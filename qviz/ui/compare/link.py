@@ -45,6 +45,8 @@ def read_spec(query: str) -> ExperimentSpec:
     if sum(isinstance(value, list) for value in settings.values()) > MOST_SWEEPS:
         raise InputError(f"This page sweeps up to {MOST_SWEEPS} settings at once.")
     names = given.get("algorithm", ",".join(usual.algorithms)).lower().replace(",", " ").split()
+    for planner in (each for each in map(find_algorithm, names) if each.plans):
+        raise InputError(f"{planner.title} has no luck to compare over seeds. See it in the Lab.")
     spec = ExperimentSpec(
         _world(given) or usual.world,
         tuple(dict.fromkeys(find_algorithm(name).name for name in names)),

@@ -15,7 +15,12 @@ from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.labels import MOST_LINES, contender_name
 from qviz.figures.comparison.layout import CHART_TOOLS
 from qviz.figures.comparison.path_map import has_path_map, path_map
-from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_heatmap, sweep_lines
+from qviz.figures.comparison.sweep import (
+    is_best_seen_as_sweep,
+    is_seen_as_lines,
+    sweep_heatmap,
+    sweep_lines,
+)
 from qviz.figures.comparison.table import first_shown, score_table
 from qviz.figures.comparison.words import caveats, seed_menu, unreached_change
 from qviz.lab.recipes import bookmark_of
@@ -39,7 +44,7 @@ def show(state: CompareState) -> None:
         return
     assert job.results
     results, palette = job.results, page_palette()
-    measures = measures_for(results.experiment.world)
+    measures = measures_for(results.experiment)
     contenders = job.spec.algorithms, results.experiment.sweeps
 
     def field(name: str) -> dict[str, Any]:
@@ -123,7 +128,7 @@ def _figure(
 ) -> Json:
     if view == CURVES:
         return curves(results.experiment, shown, measure, palette)
-    if len(results.experiment.sweeps) == 1:
+    if is_seen_as_lines(results):
         return sweep_lines(results, measure, palette)
     return sweep_heatmap(results, heatmap_of, measure, palette)
 
