@@ -64,7 +64,7 @@ def main() -> int:
     ]
     print("Each algorithm: the cliff (100 × 500), and the maze (4 × 20)")
     rates = {}
-    for name in (name for name, algorithm in ALGORITHMS.items() if algorithm.tabular):
+    for name in (name for name, algorithm in ALGORITHMS.items() if algorithm.compiles):
         rates[name] = rate(cliff, name, 100, 500)
         print(f"  {name:18} {rates[name] / 1e6:5.1f} {rate(maze, name, 4, 20) / 1e6:5.1f}")
 

@@ -48,6 +48,14 @@ changeable_settings = st.fixed_dictionaries(
         "alpha_power": chances,
         "trace_decay": chances,
         "planning_steps": st.integers(0, 3),
+        "n_steps": st.integers(1, 5),
+        "bonus": chances,
+        "threshold": chances,
+        "tolerance": chances,
+        "explore": st.integers(0, 1),
+        "temperature": st.floats(0.01, 5),
+        "epsilon_schedule": st.integers(0, 3),
+        "epsilon_episodes": st.integers(1, 5),
         "replay": st.booleans(),
         "target_network": st.booleans(),
         "max_steps": st.integers(1, 40),
@@ -57,8 +65,14 @@ changeable_settings = st.fixed_dictionaries(
 
 def everything(run):
     """All that can be seen of a run, in a form where NaN equals NaN."""
-    tables = [run.q, run.visits, *map(run.table, run.algorithm.captions.tables)]
-    episodes = run.episodes.to_dict("list")
+    tables = [
+        run.q,
+        run.values,
+        run.arrows,
+        run.visits,
+        *map(run.table, run.algorithm.captions.tables),
+    ]
+    episodes = repr(run.episodes.to_dict("list"))
     return [t.tobytes() for t in tables], episodes, repr(run.last), run.state, run.settings_now
 
 

@@ -95,6 +95,44 @@ CLASSICS: Mapping[str, Classic] = {
         "In a slippery world a constant α keeps chasing the latest luck, and the error stops "
         "falling. An α that fades with each visit lets the values settle.",
     ),
+    "Random walk": Classic(
+        ExperimentSpec(
+            "random-walk", ("td-0",), seeds=100, episodes=100,
+            settings={"alpha": [0.05, 0.1, 0.15], "initial_q": 0.5},
+        ),
+        "rms_error",
+        "TD(0) learns what walking at random is worth. A larger α gets near the truth sooner, but "
+        "then keeps chasing its luck, so the smallest α ends nearest.",
+    ),
+    "n against α": Classic(
+        ExperimentSpec(
+            "long-walk", ("n-step-sarsa",), seeds=25, episodes=10,
+            settings={"alpha": [0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0], "n_steps": [1, 2, 4, 16, 64]},
+        ),
+        "rms_error",
+        "One step passes a reward back too slowly, and 64 pass on too much luck. A middling n does "
+        "best, and the larger n is, the smaller the α that suits it.",
+    ),
+    "Blocking maze": Classic(
+        ExperimentSpec(
+            "blocking-maze", ("dyna-q", "dyna-q-plus"), 20, 170, {"planning_steps": 10}
+        ),
+        "total_reward",
+        "When the short way closes, Dyna-Q keeps planning with the old map, and is often stuck for "
+        "thousands of steps. Dyna-Q+ goes to try old moves again, and soon finds the new way.",
+    ),
+    "Shortcut maze": Classic(
+        ExperimentSpec("shortcut-maze", ("dyna-q", "dyna-q-plus"), seeds=20, episodes=380),
+        "total_reward",
+        "A shorter way opens, and nothing tells Dyna-Q to look. Dyna-Q+'s bonus takes it back "
+        "there, so its line gets steeper.",
+    ),
+    "Prioritised sweeping": Classic(
+        ExperimentSpec("maze", ("dyna-q", "prioritised-sweeping"), 100, 10, {"alpha": 1.0}),
+        "steps",
+        "Both replay up to five moves a step. Dyna-Q draws them at random, and most change nothing "
+        "at first. Working backward from the goal needs about half as many episodes.",
+    ),
 }  # fmt: skip
 
 

@@ -29,7 +29,7 @@ WHY = {
 }
 
 
-def q_columns(world: World, q: Floats, has_action_values: bool) -> Columns:
+def q_columns(world: World, q: Floats, has_action_values: bool = True) -> Columns:
     """A row for each state that the agent can stand on. An action that is not offered is NaN."""
     states = np.flatnonzero(world.listed)
     columns = {"state": states, **_state_labels(world, states)}

@@ -20,11 +20,15 @@ from qviz.worlds.writer import written_tile
 FORMAT = 2
 STEP = Range("step", 0, STEP_LIMIT, whole=True)
 CELL = Range("A painted cell", 0, LARGEST_WHOLE, whole=True)
-# A setting that is added later must default to how runs behaved without it.
 SETTINGS_OF_FORMAT_1 = (
     *("alpha", "gamma", "epsilon", "epsilon_decay", "trace_decay", "planning_steps"),
     *("epsilon_min", "alpha_power", "max_steps", "initial_q", "seed"),
 )
+# What a stored run has if it does not say. Never change these, even if the defaults do.
+IF_LEFT_OUT = {
+    **{"explore": 0, "temperature": 0.1, "epsilon_schedule": 0, "epsilon_episodes": 100},
+    **{"n_steps": 4, "bonus": 0.001, "threshold": 0.0001, "tolerance": 0.01, "policy": 0},
+}
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ def checked_recipe(world: World, algorithm: object, settings: object, changes: o
     given = check_settings(as_object(settings, "The settings"))
     require(SETTINGS_OF_FORMAT_1, given)
     name = find_algorithm(str(algorithm)).name
-    first = choose_settings(world.own_settings, given)
+    first = choose_settings({**IF_LEFT_OUT, **world.own_settings}, given)
     recipe = Recipe(world, name, first, _read_changes(changes, world))
     recipe.check_worlds()
     Run.from_recipe(recipe)  # Some algorithms refuse some worlds.

@@ -19,6 +19,7 @@ from qviz.run import Recipe
 from qviz.run.run import EPISODES
 from qviz.saved.bookmark import (
     FORMAT,
+    IF_LEFT_OUT,
     STEP,
     Bookmark,
     as_object,
@@ -51,11 +52,6 @@ LONGEST_QUERY = 7000  # Servers and mail programs start to refuse links at about
 ADDED_BY_OTHER_SITES = ("utm_", "fbclid", "gclid", "embed")
 VERSUS = "versus"  # Names a second learner's algorithm. Its settings are such as versus.alpha.
 _PACKED = ("map", "changes", "before", f"{VERSUS}.changes", f"{VERSUS}.sync")
-# Leaving these out keeps a QR code's dots large. Never change the defaults of the first four.
-_OPTIONAL = (
-    *("explore", "temperature", "epsilon_schedule", "epsilon_episodes"),
-    *("n_steps", "bonus", "threshold", "tolerance", "policy"),
-)
 _POSITIONS = {limits.name: limits for limits in (STEP, EPISODES, replace(STEP, name="furthest"))}
 
 
@@ -85,7 +81,9 @@ def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
         "step": bookmark.step,
         "algorithm": recipe.algorithm,
     }
-    fields |= written(_worth_writing(bookmark)) | {"changes": _pack_list(written_changes(recipe))}
+    fields |= written(_worth_writing(recipe.settings)) | {
+        "changes": _pack_list(written_changes(recipe))
+    }
     if versus := bookmark.versus:
         fields |= _versus_fields(versus, recipe)
         fields[f"{VERSUS}.changes"] = _pack_list(written_changes(versus))
@@ -96,14 +94,9 @@ def write_query(bookmark: Bookmark, earlier: Bookmark | None = None) -> str:
     return urlencode(fields | {"map": pack_world(recipe.world)})
 
 
-def _worth_writing(bookmark: Bookmark) -> dict[str, float]:
-    """The first settings, but for any optional one that is at its default and plays no part."""
-    own = {name for recipe in bookmark.recipes for name in recipe.find_algorithm().own_settings}
-    return {
-        name: value
-        for name, value in bookmark.recipe.settings._asdict().items()
-        if name not in _OPTIONAL or name in own or value != SETTINGS[name].default
-    }
+def _worth_writing(settings: Settings) -> dict[str, float]:
+    """Leaving out what goes without saying keeps a QR code's dots large."""
+    return {n: value for n, value in settings._asdict().items() if value != IF_LEFT_OUT.get(n)}
 
 
 def _versus_fields(versus: Recipe, first: Recipe) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import qviz
 from qviz.algorithms import ALGORITHMS
 from qviz.rl.rule import Transition
 from qviz.settings import choose_settings
+from tests.kinds import AGENTS, SEEKERS
 from tests.strategies import worlds
 
 CORRIDOR = qviz.parse_world("S..G")
@@ -22,13 +23,13 @@ def steered(world, algorithm, actions, **settings):
     return run
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", SEEKERS)
 def test_every_algorithm_learns_the_way_through_the_starter_world(name):
     rows = qviz.compare("starter", name, seeds=3, episodes=300, exact=True, alpha=0.2)
     assert rows[rows["episode"] == 300]["greedy_value"].median() > 0.34
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", AGENTS)
 def test_no_algorithm_draws_on_what_follows_an_ending(name):
     run = qviz.Run(qviz.parse_world("SG"), name, initial_q=5).seek(200)
     while run.last.episode > run.finished_episodes:
@@ -36,7 +37,7 @@ def test_no_algorithm_draws_on_what_follows_an_ending(name):
     assert run.step("right").target == 1
 
 
-@pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"monte-carlo", "dqn"}))
+@pytest.mark.parametrize("name", sorted(set(AGENTS) - {"monte-carlo", "dqn"}))
 def test_a_time_limit_is_not_an_ending(name):
     step = qviz.Run("cliff", name, gamma=0.9, initial_q=5, max_steps=1).step("up")
     assert step.target == pytest.approx(3.5)

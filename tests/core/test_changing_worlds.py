@@ -11,6 +11,7 @@ import qviz
 from qviz import InputError, Run, link_to, open_run, parse_world, solve
 from qviz.algorithms import ALGORITHMS
 from qviz.run import recipe
+from tests.kinds import AGENTS
 from tests.strategies import everything, richer_worlds
 
 CHANGES = 'format = 2\nmap = ["S..G"]\n\n[[changes]]\nstep = 2\n{}\n'
@@ -53,7 +54,7 @@ def test_dyna_q_is_caught_out_by_the_block_and_seldom_finds_the_shortcut():
     assert np.mean(np.array(lengths("shortcut-maze", 6000)) >= 16) >= 0.8
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", AGENTS)
 def test_an_agent_that_is_caught_in_a_wall_goes_back_to_a_start(algorithm):
     scheduled = Run(parse_world(CHANGES.format('map = ["S.#G"]')), algorithm)
     painted = Run(parse_world("S..G"), algorithm)

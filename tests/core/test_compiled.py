@@ -16,6 +16,7 @@ from qviz.algorithms import ALGORITHMS
 from qviz.rl.rule import Rule, Update
 from qviz.run import engine, learner
 from qviz.run.engine import compile_in_background
+from tests.kinds import COMPILED
 from tests.lab.viewer import Viewer
 from tests.strategies import changeable_settings, everything, worlds
 
@@ -47,14 +48,14 @@ part = st.tuples(changeable_settings, st.none() | st.integers(0, 3), st.integers
 
 @settings(max_examples=20)
 @given(worlds(), st.lists(part, min_size=4, max_size=4))
-@pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if a.tabular])
+@pytest.mark.parametrize("name", COMPILED)
 def test_python_and_compiled_runs_are_identical_even_when_they_alternate(name, world, script):
     interpreted = run_with([False] * 4, world, name, script)
     assert run_with([True] * 4, world, name, script) == interpreted
     assert run_with([False, True] * 2, world, name, script) == interpreted
 
 
-@pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if a.tabular])
+@pytest.mark.parametrize("name", COMPILED)
 def test_no_built_in_rule_needs_its_references_counted(name):
     (own := engine.engine_of(ALGORITHMS[name])).compile()
     assert own._compiled.targetoptions["_nrt"] is False

@@ -13,7 +13,7 @@ import qviz
 from benchmarks.worlds import large_world
 from qviz.exact import greedy_value
 from qviz.exact.evaluation import horizon, model_of
-from qviz.rl.planning import chain, iteration
+from qviz.rl.planning import chain, solver
 from qviz.rl.planning.chain import MOST_STATES_DENSE, Chain
 from qviz.worlds import BUILT_IN
 from qviz.worlds.generate import random_maze
@@ -147,8 +147,8 @@ def test_the_total_over_some_steps_is_the_sum_of_each_steps_reward(states, steps
 
 
 def test_policy_iteration_does_not_go_on_swapping_near_ties(monkeypatch):
-    ranked = Mock(wraps=iteration._rank_undiscounted)
-    monkeypatch.setattr(iteration, "_rank_undiscounted", ranked)
+    ranked = Mock(wraps=solver._rank_undiscounted)
+    monkeypatch.setattr(solver, "_rank_undiscounted", ranked)
     solution = qviz.solve(world := large_world("slippery room"), 1)
     assert ranked.call_count < 10
     backed_up = model_of(world).backup(np.nan_to_num(solution.values), 1)

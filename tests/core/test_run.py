@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from qviz import InputError, Run
 from qviz.algorithms import ALGORITHMS
 from qviz.run import Change, checkpoints
+from tests.kinds import CONTROLLERS, step
 from tests.strategies import changeable_settings, everything, worlds
 
 algorithms = st.sampled_from(sorted(ALGORITHMS))
@@ -25,7 +26,8 @@ commands = st.one_of(
 def test_however_a_run_was_handled_its_recipe_gives_the_same_numbers(world, algorithm, script):
     run = Run(world, algorithm, max_steps=30)
     for name, argument in script:
-        run.set(**argument) if name == "set" else getattr(run, name)(argument)
+        do = {"set": lambda s: run.set(**s), "step": lambda a: step(run, a)}.get(name)
+        (do or getattr(run, name))(argument)
 
     in_bulk, one_by_one = Run.from_recipe(run.recipe).seek(run.steps), Run.from_recipe(run.recipe)
     for _ in range(run.steps):
@@ -93,7 +95,7 @@ def test_changing_the_table_that_was_handed_out_leaves_the_run_alone():
     assert not run.q.any()
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", CONTROLLERS)
 def test_the_history_of_a_cell_is_the_latest_steps_that_updated_each_move(algorithm):
     run, steps, expected = Run(algorithm=algorithm), [], [[], [], [], []]
     for _ in range(700):
@@ -101,7 +103,7 @@ def test_the_history_of_a_cell_is_the_latest_steps_that_updated_each_move(algori
         steps.append(run.step())
         for action, (old, new) in enumerate(zip(before, run.q[10], strict=True)):
             taken = (run.last.state, run.last.action) == (10, action)
-            if old != new or (taken and algorithm != "monte-carlo"):
+            if old != new or (taken and algorithm not in ("monte-carlo", "n-step-sarsa")):
                 expected[action].append((run.steps, old, new))
     for found, revisions in zip(run.revisions(10, most=5), expected, strict=True):
         np.testing.assert_allclose(found, revisions[-5:], rtol=1e-12)

@@ -99,3 +99,50 @@ def test_q_learning_goes_left_for_scores_of_episodes_and_double_q_learning_soon_
     one, two = (t.measured("first_move")[1].mean(axis=0) for t in trials_of("Maximisation bias"))
     assert one[10:60].min() > 60
     assert two[30:].max() < 30
+
+
+def test_a_larger_alpha_nears_the_random_walks_truth_sooner_and_the_smallest_ends_nearest():
+    (episodes, small), (_, middle), (_, large) = (
+        t.measured("rms_error") for t in trials_of("Random walk")
+    )
+    (tenth,) = np.flatnonzero(episodes == 10)
+    assert clearly_above(small[:, tenth], middle[:, tenth])
+    assert clearly_above(middle[:, tenth], large[:, tenth])
+    assert clearly_above(middle[:, -1], small[:, -1])
+    assert clearly_above(large[:, -1], small[:, -1])
+
+
+def test_a_middling_n_does_best_and_a_larger_n_suits_a_smaller_alpha():
+    errors = np.array([score(t, "rms_error") for t in trials_of("n against α")]).reshape(7, 5, -1)
+    best_alphas = errors.mean(axis=2).argmin(axis=0)
+    one, _, four, _, many = errors[best_alphas, range(5)]
+    assert clearly_above(one, four)
+    assert clearly_above(many, four)
+    assert sorted(best_alphas, reverse=True) == best_alphas.tolist()
+    assert best_alphas[0] > best_alphas[2] > best_alphas[4]
+
+
+def goals_between(trials, first, last):
+    ends = trials.episodes["steps"].cumsum(axis=1)
+    assert (ends[:, -1] >= last).all()
+    return ((ends > first) & (ends <= last)).sum(axis=1)
+
+
+def test_dyna_q_is_often_stuck_when_the_way_closes_and_dyna_q_plus_never_is():
+    assert np.mean(trials_of("Blocking maze")[0].episodes["steps"].max(axis=1) > 2000) >= 0.5
+    plain, plus = (goals_between(t, 1000, 2500) for t in trials_of("Blocking maze"))
+    assert plus.min() > 30 > np.median(plain)
+
+
+def test_only_dyna_q_pluss_line_gets_steeper_after_the_shortcut_opens():
+    plain, plus = trials_of("Shortcut maze")
+    # Shangtong Zhang's code gives 56.1 ± 0.4 and 82.3 ± 0.9.
+    assert goals_between(plain, 5000, 6000).mean() == pytest.approx(56.1, abs=1.5)
+    assert goals_between(plus, 5000, 6000).mean() == pytest.approx(82.3, abs=2.7)
+    assert goals_between(plus, 2000, 3000).max() < 60
+
+
+def test_prioritised_sweeping_needs_about_half_as_many_episodes():
+    means = [t.measured("steps")[1].mean(axis=0) for t in trials_of("Prioritised sweeping")]
+    dyna, sweeping = (1 + np.argmax(steps < 20) for steps in means)
+    assert (dyna, sweeping) == (6, 3)

@@ -82,7 +82,7 @@ def test_tiny_and_huge_numbers_have_no_si_prefix():
 
 
 @pytest.mark.parametrize("more", [{}, {"alpha": [0.1, 0.5]}])
-@pytest.mark.parametrize("measure", measures_for(qviz.load_world("starter")))
+@pytest.mark.parametrize("measure", measures_for(plan("starter", "sarsa", 1, 1)))
 def test_the_largest_first_values_are_drawn_in_units_that_plotly_can_hold(measure, more):
     results = results_of(initial_q=[-1.7e308, 0, 1e308], **more)
     for figure in charts(results, measure):

@@ -53,3 +53,11 @@ def test_dyna_qs_goals_long_after_the_shortcut_opens():
     (trials,) = run_experiment(plan("shortcut-maze", "dyna-q", seeds=16, episodes=450)).trials
     ends = trials.episodes["steps"].cumsum(axis=1)
     assert np.median(((ends > 5000) & (ends <= 6000)).sum(axis=1)) == pytest.approx(56.1, abs=2.5)
+
+
+def test_td_0s_error_on_the_random_walk():
+    experiment = plan("random-walk", "td-0", seeds=1000, episodes=100, alpha=0.05, initial_q=0.5)
+    (trials,) = run_experiment(experiment, (100,), tables=1000).trials
+    errors = np.sqrt(((trials.values[:, 1:6] - np.arange(1, 6) / 6) ** 2).mean(axis=1))
+    assert trials.exact["rms_error"][:, 0] == pytest.approx(errors)
+    assert errors.mean() == pytest.approx(0.0352, abs=3 * np.hypot(0.0005, 0.0005))

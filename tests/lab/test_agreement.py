@@ -16,9 +16,18 @@ from qviz.figures.numbers import brief, exactly, fixed, plain, read_back
 from qviz.saved.link import pack_world
 from qviz.worlds.generate import random_maze
 from qviz.worlds.grid import DIRECTION_NAMES
+from tests.kinds import CONTROLLERS
 from tests.lab.viewer import Viewer
 
-VIEWS = [(name, view) for name, algorithm in ALGORITHMS.items() for view in views_for(algorithm)]
+VIEWS = [(name, view) for name in CONTROLLERS for view in views_for(ALGORITHMS[name])]
+# Views that every algorithm draws alike are tried with only a few.
+ALIKE = "table", "visits", "exact", "soft", "chances"
+VIEWS = [
+    (name, view)
+    for name, view in VIEWS
+    if view not in ALIKE or name in ("sarsa", "monte-carlo", "dqn")
+]
+CHANGE_ALL_OVER = "traces", "chances", "steps-untried", "queue"
 # Each with the steps to look at. The time limits bring Monte Carlo's updates within them.
 RUNS = [
     ({"world": "cliff", "max_steps": 12}, range(1, 27)),
@@ -84,7 +93,7 @@ def test_the_equation_the_outlines_and_the_table_on_show_agree(algorithm, view):
             )
             if old not in (new, "•") or (view == "visits" and old != new)
         }
-        if algorithm != "dqn" and view != "traces":  # Those change, or are cut, all over.
+        if algorithm != "dqn" and view not in CHANGE_ALL_OVER:
             also = run.detail.also if view != "visits" else None
             shared = [] if also is None else np.argwhere(also).tolist()
             assert changed <= set(map(tuple, focus["updated"] + shared))
@@ -123,7 +132,7 @@ def assert_equation_matches_rows(viewer, run, before):
     if viewer.own["captions"]["values"] == "mean of A and B":
         assert agree(terms["mean of A, B"], now)
     else:
-        assert agree(terms.get("after planning", new), now)
+        assert agree(terms.get(run.detail.board_label, new) if run.detail.board_label else new, now)
         assert agree(old, was) or any("in this step" in label for label in terms)
     sentence = viewer.told["sentence"].replace("*", "")
     place = run.world.place(state)
@@ -132,11 +141,11 @@ def assert_equation_matches_rows(viewer, run, before):
     )
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", CONTROLLERS)
 def test_the_sentence_and_the_inspector_agree_with_the_digits_shown(algorithm):
     for viewer, run, before in steps_seen(algorithm, "q"):
         terms, sentence, table = terms_of(viewer), viewer.told["sentence"], run.detail.table
-        if algorithm not in ("monte-carlo", "dqn"):  # Their sentences say neither.
+        if "{moves}" in (run.detail.effect or "{moves}"):
             old, new = (read_back(terms[f"{age} {table}(s,a)"]) for age in ("old", "new"))
             assert ("rises" in sentence, "falls" in sentence) == (new > old, new < old)
 

@@ -24,6 +24,7 @@ from qviz.lab.runs import Runs
 from qviz.saved import Bookmark
 from qviz.worlds import BUILT_IN
 from qviz.worlds.grid import DIRECTION_NAMES
+from tests.kinds import AGENTS
 from tests.lab.viewer import Viewer
 from tests.strategies import worlds
 
@@ -89,13 +90,13 @@ def test_the_sentence_says_when_a_hand_move_replaces_a_choice_made_ahead():
     assert f"dropping its own choice of {DIRECTION_NAMES[planned]}" in words
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", AGENTS)
 def test_every_algorithms_equation_adds_up_as_written(algorithm):
     run = qviz.Run("four-by-three", algorithm)
     for _ in range(30):
         run.train(1)
         if algorithm != "monte-carlo":  # An ending draws on nothing, so take a step that does.
-            run.step()
+            run.seek(run.steps + 4)
         terms = [term.text for term in equation(Moment(run)) if "aside" not in term.role]
         new, working = " ".join(terms).translate(str.maketrans("−×[]←", "-*()=")).split("=")
         assert float(new) == pytest.approx(eval(working), abs=0.002)
@@ -113,7 +114,7 @@ def test_the_other_moves_that_share_in_a_step_are_outlined(algorithm, outlined):
 
 def test_only_on_policy_methods_offer_the_best_soft_values():
     offering = {name for name, algorithm in ALGORITHMS.items() if "soft" in views_for(algorithm)}
-    assert offering == {"sarsa", "expected-sarsa", "monte-carlo"}
+    assert offering == {"sarsa", "expected-sarsa", "n-step-sarsa", "sarsa-lambda", "monte-carlo"}
     patch = first_frame(qviz.Run("cliff", "sarsa"), values="soft")
     assert patch["table/rows"]["36"]["texts"][0] == fixed(qviz.solve("cliff").soft_q(0.1)[36, 0])
 

@@ -13,6 +13,8 @@ from qviz import InputError, Run, open_run, open_runs
 from qviz.algorithms import ALGORITHMS
 from qviz.saved.file import read_run_file
 from qviz.saved.link import read_query
+from tests.kinds import AGENTS
+from tests.kinds import step as take
 from tests.lab.viewer import Viewer
 
 PREFIXES = ("", "second ")
@@ -27,7 +29,7 @@ def assert_same(runs, alone):
         assert (run.steps, run.last) == (
             other.steps,
             other.last,
-        ) or run.algorithm.name == "monte-carlo"
+        ) or run.algorithm.name in ("monte-carlo", "n-step-sarsa")
         assert (run.steps, run.q.tolist()) == (other.steps, other.q.tolist())
 
 
@@ -61,10 +63,14 @@ def test_whatever_is_done_each_is_the_run_it_would_be_alone(second, commands, da
             alone = [run.train(episode - run.finished_episodes) for run in alone]
         elif what == "steer":
             viewer.ask("steer", action=amount)
-            [run.step(amount) for run in alone]
+            [take(run, amount) for run in alone]
         else:
             viewer.ask("set", settings={"alpha": amount}, learner=what)
-            [run.set(alpha=amount) for n, run in enumerate(alone) if what in (n, None)]
+            [
+                run.set(alpha=amount)
+                for n, run in enumerate(alone)
+                if what in (n, None) and run.uses("alpha")
+            ]
         assert_same(shown(viewer), alone)
         assert viewer.screen == viewer.reopened()
         seen[viewer.step] = [run.q.tolist() for run in alone]
@@ -116,13 +122,13 @@ def test_names_and_marks_say_how_they_differ(link, names, marked):
     assert viewer.channels["story/about"]["learner"]["chooses"] == ("versus.epsilon" in link)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", AGENTS)
 def test_both_rows_of_the_short_equation_add_up_as_written(algorithm):
     viewer = Viewer(world="four-by-three", algorithm=algorithm, versus="sarsa")
     for episode in range(1, 8):
         viewer.ask("jump", episode=episode).finish_jump()
         if algorithm != "monte-carlo":  # An ending draws on nothing, so take a step that does.
-            viewer.go_to(viewer.step + 1)
+            viewer.go_to(viewer.step + 4)
         terms, (first, _) = viewer.told["terms"], viewer.channels["story/form"]["step"]["rows"]
         for row in (terms[:first], terms[first:]):
             result, working = " ".join(row).translate(str.maketrans("−×←", "-*=")).split("=")

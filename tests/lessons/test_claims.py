@@ -10,7 +10,6 @@ import qviz
 from qviz import Run
 from qviz.figures.colours import value_scale
 from qviz.figures.numbers import brief
-from qviz.figures.sweeps import tables
 from qviz.lessons.board import preset_for
 from qviz.lessons.challenge import Challenge
 from qviz.lessons.library import read_library
@@ -23,6 +22,7 @@ SEEDS = range(20)
 
 def begin(key, algorithm=None, **settings):
     recipe = LESSONS[key].recipe
+    algorithm = algorithm or {"convergence": "q-learning"}.get(key)
     first = recipe.settings._replace(**settings)
     return Run.from_recipe(replace(recipe, algorithm=algorithm or recipe.algorithm, settings=first))
 
@@ -67,8 +67,8 @@ ATTEMPTS = {
 }
 
 
-def test_there_are_ten_lessons_and_every_challenge_is_tried_here():
-    assert (len(LESSONS), read_library().problems) == (10, [])
+def test_there_are_thirteen_lessons_and_every_challenge_is_tried_here():
+    assert (len(LESSONS), read_library().problems) == (13, [])
     assert set(ATTEMPTS) == {k for k, one in LESSONS.items() if isinstance(one.ending, Challenge)}
 
 
@@ -188,8 +188,8 @@ def test_random_moves_teach_the_edge_and_sarsa_earns_more():
 
 
 def test_each_sweep_shrinks_the_error_by_gamma_and_without_exploring_it_stays():
-    world = LESSONS["convergence"].recipe.world
-    errors = qviz.solve(world, 0.9).error(tables(world, 0.9))
+    run = begin("convergence", "value-iteration")
+    errors = np.array([error(run), *(error(run.train(1)) for _ in range(30))])
     assert (errors[1:] <= 0.9 * errors[:-1] + 1e-12).all()
     assert min(error(begin("convergence", seed=seed).train(10_000)) for seed in SEEDS) > 0.2
 
@@ -203,3 +203,57 @@ def test_the_first_reward_moves_one_cell_of_a_table_and_every_cell_of_a_network(
 def test_with_epsilon_at_one_a_right_update_reaches_q_star():
     runs = (begin("build", epsilon=1, seed=seed).train(2000) for seed in SEEDS)
     assert max(map(error, runs)) < 0.005
+
+
+def test_value_iteration_cannot_pass_the_challenge_that_is_set_for_q_learning():
+    run = begin("convergence", "value-iteration", alpha_power=0.7).train(50)
+    assert error(run) < 0.1
+    assert not is_passed("convergence", run)
+
+
+def test_one_sweep_changes_only_the_exits_and_the_second_reaches_a_neighbour():
+    run = begin("planning")
+    changed = [np.flatnonzero(np.nan_to_num(run.train(1).values)).tolist() for _ in range(2)]
+    assert changed == [[3, 7], [2, 3, 7]]
+
+
+@pytest.mark.parametrize("slip", [0, 0.2, 0.6])
+def test_both_planners_get_to_the_same_values_and_so_do_samples_with_a_small_alpha(slip):
+    best = begin("planning", slip=slip).train(300).values
+    by_policy = begin("planning", "policy-iteration", slip=slip).train(300).values
+    assert by_policy == pytest.approx(best, nan_ok=True)
+    for seed in range(5):
+        sampled = begin(
+            "planning", "q-learning", slip=slip, alpha=0.003, epsilon_decay=1, seed=seed
+        )
+        assert sampled.train(20_000).values[8] == pytest.approx(best[8], abs=0.05)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_n_step_reaches_n_cells_and_traces_reach_all_by_less_and_less(seed):
+    for n, cells in ((1, 1), (3, 3), (6, 6), (9, 6)):
+        run = steer(begin("further-back", n_steps=n, seed=seed), ["right"] * 6)
+        assert np.count_nonzero(run.q) == cells
+    values = steer(second("further-back", seed=seed), ["right"] * 6).q[:6, 1]
+    assert values[:-1] / values[1:] == pytest.approx([0.9 * 0.8] * 5)
+
+
+def test_only_with_its_bonus_does_dyna_q_plus_find_the_short_way():
+    def found(runs):
+        return [run.train(400).episodes["steps"][-30:].min() < 16 for run in runs]
+
+    assert found([begin("change"), second("change"), second("change", bonus=0)]) == [
+        False,
+        True,
+        False,
+    ]
+    assert sum(found(begin("change", seed=seed) for seed in SEEDS)) <= 1
+    assert sum(found(second("change", seed=seed, bonus=0) for seed in SEEDS)) <= 1
+    assert all(found(second("change", seed=seed) for seed in SEEDS))
+
+
+def test_the_bonus_costs_steps_for_ever_where_nothing_changes():
+    world = replace(LESSONS["change"].recipe.world, changes=())
+    rows = qviz.compare(world, ["dyna-q", "dyna-q-plus"], seeds=10, episodes=600)
+    late = rows[rows["episode"] > 300].groupby(["algorithm", "seed"])["steps"].mean()
+    assert 30 > late["dyna-q-plus"].mean() > late["dyna-q"].mean() + 0.5

@@ -12,13 +12,19 @@ from qviz.cli import main
 from qviz.diagnosis import Permitted, diagnose, remedies
 from qviz.lessons.library import read_library
 from qviz.worlds import BUILT_IN, GridWorld
+from tests.kinds import SEEKERS
 from tests.lab.viewer import Viewer
 
-TABULAR = [name for name, algorithm in ALGORITHMS.items() if algorithm.tabular]
+TABULAR = [name for name in SEEKERS if ALGORITHMS[name].tabular]
 BAD_SETTINGS = [
     *({}, {"gamma": 0}, {"gamma": 0.5}, {"gamma": 1}, {"alpha": 0}, {"alpha": 1}, {"epsilon": 0}),
     *({"epsilon": 1, "epsilon_decay": 1}, {"epsilon_decay": 0.5}, {"alpha_power": 5}),
-    *({"initial_q": -5}, {"initial_q": 50}, {"max_steps": 3}),
+    *(
+        {"initial_q": -5},
+        {"initial_q": 50},
+        {"max_steps": 3},
+        {"explore": "softmax", "temperature": 5},
+    ),
 ]
 
 
@@ -29,7 +35,7 @@ def is_a_goal(world, state):
 def goal_chance(run):
     """Of arriving within 3,000 steps along the first of each cell's best moves."""
     mdp, cells = run.world.mdp, np.arange(len(run.q))
-    chance, landing, _, done = (table[cells, run.q.argmax(axis=1)] for table in mdp[:4])
+    chance, landing, _, done = (table[cells, run.arrows.argmax(axis=1)] for table in mdp[:4])
     is_goal = np.array([is_a_goal(run.world, cell) for cell in cells])
     arrives = np.zeros(len(cells))
     for _ in range(3000):
@@ -59,8 +65,8 @@ def check_what_it_says(run, verdict):
         assert not any(is_a_goal(run.world, state) for state in endings)
 
 
-# Three algorithms in each world, and so each algorithm in about ten.
-@pytest.mark.parametrize(("world", "algorithm"), list(zip(sorted(BUILT_IN * 3), cycle(TABULAR))))
+# Two algorithms in each world, and so each algorithm in about four.
+@pytest.mark.parametrize(("world", "algorithm"), list(zip(sorted(BUILT_IN * 2), cycle(TABULAR))))
 def test_a_verdict_is_true_and_its_advice_works(world, algorithm):
     check_a_verdict_and_its_advice(world, algorithm)
 

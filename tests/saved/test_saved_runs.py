@@ -14,6 +14,7 @@ from qviz.algorithms import ALGORITHMS
 from qviz.saved import Bookmark
 from qviz.saved.file import read_run_file, write_run_file
 from qviz.saved.link import read_query
+from tests.kinds import step as take
 from tests.strategies import changeable_settings, everything, worlds
 
 # What users have stored looks like these. They are never edited, and must always open.
@@ -82,7 +83,7 @@ part = st.tuples(st.integers(0, 60), changeable_settings, st.none() | st.integer
 def test_a_run_to_a_link_or_a_file_and_back_is_the_same_run(world, name, alpha, seed, script, step):
     run = Run(world, name, alpha=alpha, seed=seed, initial_q=-alpha / 3)
     for steps, changed, action in script:
-        run.seek(run.steps + steps).set(**changed).step(action)
+        take(run.seek(run.steps + steps).set(**changed), action)
     run.seek(step)
     from_file = read_run_file(write_run_file(Bookmark(run.recipe, step)).encode()).open()[0]
     for opened in (open_run(link_to(run)), from_file):

@@ -71,7 +71,12 @@ class WorldBoard(Board):
             return []
         return [
             *self.lit_traces(),
-            areas("flipped", self.palette.agent, mode="lines", line={"color": DARK_INK, "width": 1, "simplify": False}),
+            areas(
+                "flipped",
+                self.palette.agent,
+                mode="lines",
+                line={"color": DARK_INK, "width": 1, "simplify": False},
+            ),
             texts("was", SMALLEST_FONT, self.palette.text, textfont={"weight": 700}),
         ]
 
