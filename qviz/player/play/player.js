@@ -3,6 +3,8 @@
 import { ChoiceSender } from "./choices.js";
 import { CommandQueue } from "./command_queue.js";
 import { FrameBuffer } from "./frame_buffer.js";
+import { IdleWork } from "./idle_work.js";
+import { Jump } from "./jump.js";
 import { LabClient } from "./lab_client.js";
 import { Notice } from "./notice.js";
 import { Prefetcher } from "./prefetcher.js";
@@ -10,11 +12,11 @@ import { Prefetcher } from "./prefetcher.js";
 /**
  * @import { Answer, Choices, Clock, Command, Frame, Options, Transport } from "../types.js"
  * @import { Task } from "./command_queue.js"
+ * @import { Situation } from "./idle_work.js"
  */
 
 const LONGEST_TICK_MS = 250;
 const TICKS_A_SECOND = 60;
-const REST_MS = 120;
 
 export class Player {
   /** @type {Frame | null} */
@@ -41,10 +43,6 @@ export class Player {
   isEdited = false;
   /** @type {string[]} What was wrong with the link that the run was opened from. */
   linkProblems = [];
-  /** @type {object[]} What a lesson's challenge asks of the run. */
-  needs = [];
-  /** @type {{address: string, met: boolean[]} | null} Which needs were met, and at which step. */
-  judged = null;
   notice;
 
   #frames = new FrameBuffer();
@@ -56,21 +54,17 @@ export class Player {
   #view = {};
   /** The run's address at step 0 or, until the Lab has given one, what it was asked to open. */
   #address = "";
-  /** @type {{episode: number, until: number, from: number} | null} Where a jump is going. */
-  #goal = null;
+  /** @type {Jump | null} */
+  #jump = null;
   /** @type {number | null} The episode that every value of a relearning drag runs to. */
   #relearnTo = null;
   /** Counts the pauses, so that a long command can tell that it was interrupted. */
   #pauses = 0;
   /** The step that play has reached, with its fraction. */
   #playhead = 0;
-  /** @type {unknown} Delays prefetching until nothing has happened for a moment. */
-  #restTimer = null;
-  /** Stops prefetching after a failure, which would otherwise be repeated for ever. */
-  #hasFailed = false;
   #choices;
+  #idle;
   #lab;
-  #clock;
   #changed;
 
   /**
@@ -79,10 +73,13 @@ export class Player {
    * @param {() => void} changed Called when there may be something new to show.
    */
   constructor(transport, clock, changed) {
-    this.#clock = clock;
     this.#changed = changed;
     this.notice = new Notice(clock, changed);
     this.#choices = new ChoiceSender(this.#queue, clock, this);
+    this.#idle = new IdleWork(this.#queue, this.#prefetcher, clock, {
+      situation: () => this.#situation(),
+      ask: (command) => this.#ask(command),
+    });
     this.#lab = new LabClient(transport, clock, {
       context: () => this.#context(),
       link: () => this.address.slice(1),
@@ -99,7 +96,7 @@ export class Player {
   }
 
   get running() {
-    return this.playing || this.#goal !== null;
+    return this.playing || this.#jump !== null;
   }
 
   /** Whether a command is still being carried out. Play holds still until it is done. */
@@ -119,10 +116,12 @@ export class Player {
 
   /** How far a jump has got, from 0 to 1, or null if there is none. */
   get progress() {
-    const goal = this.#goal;
-    if (!goal) return null;
-    if (this.step < goal.until) return this.step / goal.until;
-    return (this.#position.finished - goal.from) / Math.max(goal.episode - goal.from, 1);
+    return this.#jump?.progressAt(this.step, this.#position.finished) ?? null;
+  }
+
+  /** Which of a challenge's needs were met, and at which step. */
+  get judged() {
+    return this.#idle.judged;
   }
 
   /** The settings as the user last set them. */
@@ -146,12 +145,7 @@ export class Player {
 
   /** The same, but during a jump it leads to the jump's end, so that a refresh loses nothing. */
   get lastingAddress() {
-    if (!this.#goal) return this.address;
-    const { episode, until } = this.#goal;
-    return this.address.replace(
-      /step=\d+/,
-      `step=${Math.max(this.step, until)}&episodes=${episode}`,
-    );
+    return this.#jump?.endOf(this.address, this.step) ?? this.address;
   }
 
   /** @returns {{episode: number, finished: number, epsilon: number}} */
@@ -183,7 +177,7 @@ export class Player {
   toggle() {
     if (this.running) return this.pause();
     if (this.step >= this.limit) return;
-    [this.playing, this.#hasFailed] = [true, false];
+    [this.playing, this.#idle.hasFailed] = [true, false];
     this.#playhead = this.step + 1 - this.#halfATick; // The first step comes at once.
     this.#changed();
   }
@@ -196,9 +190,9 @@ export class Player {
 
   pause() {
     this.#choices.flush();
-    [this.playing, this.#goal, this.#hasFailed] = [false, null, false];
+    [this.playing, this.#jump, this.#idle.hasFailed] = [false, null, false];
     this.#pauses++;
-    this.#waitForRest();
+    this.#idle.waitForRest();
     this.#changed();
   }
 
@@ -264,7 +258,7 @@ export class Player {
 
   release() {
     this.#choices.release();
-    this.#waitForRest();
+    this.#idle.waitForRest();
     this.#changed();
   }
 
@@ -290,9 +284,7 @@ export class Player {
 
   /** @param {object[]} needs */
   setNeeds(needs) {
-    if (JSON.stringify(needs) === JSON.stringify(this.needs)) return;
-    [this.needs, this.judged] = [needs, null];
-    this.#queue.next();
+    this.#idle.setNeeds(needs);
   }
 
   /** @param {number} elapsedMs Since the last tick. */
@@ -316,7 +308,7 @@ export class Player {
    * @param {boolean} isFirst Whether this is the first value of a drag.
    */
   async carryOut(choices, relearn, isFirst) {
-    this.#hasFailed = false;
+    this.#idle.hasFailed = false;
     const { two } = choices;
     if (two !== undefined) {
       [this.learner, this.#relearnTo] = [null, null];
@@ -327,10 +319,10 @@ export class Player {
       return this.#ask(() => ({ name: "set", ...choices }));
     }
     const { episode, finished } = this.#position;
-    const isHalfLearned = this.#goal !== null || (this.#relearnTo ?? 0) > finished;
+    const isHalfLearned = this.#jump !== null || (this.#relearnTo ?? 0) > finished;
     const compare = isFirst && !isHalfLearned;
     // Until an episode is finished, the Lab chooses how many to train.
-    const reached = Math.max(finished ? episode : 0, this.#goal?.episode ?? 0);
+    const reached = Math.max(finished ? episode : 0, this.#jump?.episode ?? 0);
     const episodes = choices.world ? 0 : (this.#relearnTo ?? reached);
     const answer = await this.#ask(() => ({ name: "relearn", ...choices, episodes, compare }));
     this.#relearnTo = answer.goal?.episode ?? (episodes || null);
@@ -392,39 +384,15 @@ export class Player {
 
   /** @returns {Task | null} */
   #whenIdle() {
-    const goal = this.#goal;
-    if (goal) {
-      const { episode, until } = goal;
-      return { run: () => this.#ask(() => ({ name: "jump", episode, until })) };
-    }
-    const command = this.#prefetch();
-    if (!command) return null;
-    const { address } = this;
-    const run = async () => {
-      const { met } = await this.#ask(() => this.#prefetch() ?? command);
-      if (met) this.judged = { address, met };
-    };
-    return { run, background: true };
+    const jump = this.#jump;
+    return jump ? { run: () => this.#ask(() => jump.nextPiece) } : this.#idle.nextTask();
   }
 
-  /** @returns {Command | null} What to ask for while the user is waiting for nothing. */
-  #prefetch() {
-    if (!this.frame || this.#hasFailed) return null;
-    const [{ step, speed }, { isHeld }] = [this, this.#choices];
-    if (this.#isMoving) return this.#prefetcher.forPlay(step, speed, this.#lab.seconds, isHeld);
-    if (this.#restTimer !== null || isHeld) return null;
-    if (this.needs.length && this.judged?.address !== this.address) {
-      return { name: "judge", needs: this.needs };
-    }
-    return this.#prefetcher.forRest(this.step);
-  }
-
-  #waitForRest() {
-    this.#clock.clearTimeout(this.#restTimer);
-    this.#restTimer = this.#clock.setTimeout(() => {
-      this.#restTimer = null;
-      this.#queue.next();
-    }, REST_MS);
+  /** @returns {Situation | null} */
+  #situation() {
+    if (!this.frame) return null;
+    const [{ step, address, speed }, { isHeld }] = [this, this.#choices];
+    return { step, address, speed, isMoving: this.#isMoving, isHeld, delay: this.#lab.seconds };
   }
 
   #context() {
@@ -440,7 +408,7 @@ export class Player {
   async #ask(command, pauses = this.#pauses) {
     const answer = await this.#lab.ask(command);
     if (answer.problem) {
-      [this.playing, this.#goal, this.#hasFailed] = [false, null, true];
+      [this.playing, this.#jump, this.#idle.hasFailed] = [false, null, true];
       this.notice.say(answer.problem, this.frame ? undefined : Number.POSITIVE_INFINITY);
     }
     if (answer.address) this.#receive(answer);
@@ -476,12 +444,12 @@ export class Player {
    * @param {boolean} mayGoOn
    */
   #arrive({ show = 0, goal, isNewRun, note }, mayGoOn) {
-    const from = isNewRun ? 0 : (this.#goal?.from ?? this.#position.finished);
+    const from = isNewRun ? 0 : (this.#jump?.from ?? this.#position.finished);
     this.#show(this.#frames.upTo(show));
     this.#playhead = show + this.#halfATick;
     this.notice.note = note && !this.running ? { words: note, address: this.address } : null;
-    if (goal !== undefined || isNewRun) this.#goal = goal && mayGoOn ? { ...goal, from } : null;
-    this.#waitForRest();
+    if (goal !== undefined || isNewRun) this.#jump = goal && mayGoOn ? new Jump(goal, from) : null;
+    this.#idle.waitForRest();
   }
 
   /** @param {Frame | undefined} frame */
