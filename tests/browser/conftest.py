@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from websockets.sync.client import connect
 
 from benchmarks.chromium import launch_browser
 from benchmarks.harness import QVIZ, serving, unused_port
@@ -14,8 +15,10 @@ from tests.browser.pages import LabPage
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 # A test's page is gone before optimising its scripts, or collecting their garbage, would pay.
+# The next page reuses their bytecode, unless it has been dropped or they are parsed as they arrive.
 SHORT_LIVED_PAGES = (
     "--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64 --max-semi-space-size=64"
+    " --no-flush-bytecode --no-script-streaming"
 )
 # The browser reports each connection that fails, and Streamlit each try to reconnect.
 OUTAGE_REPORTS = re.compile(
@@ -53,7 +56,12 @@ def server_log(tmp_path_factory):
 def address(context, server_log):
     port = unused_port()
     command = [*QVIZ, "--no-browser", f"--port={port}"]
-    with server_log.open("w") as log, serving(command, port, output=log) as served:
+    with (
+        server_log.open("w") as log,
+        serving(command, port, output=log) as served,
+        # One Lab stays open, or the server would keep replacing its process between tests.
+        connect(f"ws://localhost:{port}/qviz/player", proxy=None, open_timeout=PATIENCE_MS / 1000),
+    ):
         yield served
 
 

@@ -1,4 +1,8 @@
-"""The pages, in the words that a user would use."""
+"""The pages, in the words that a user would use.
+
+They wait for an element with `wait_for`. While one is missing, `expect` describes the whole page
+at every try, which slows the page that it is waiting for.
+"""
 
 import re
 from collections import Counter
@@ -31,7 +35,7 @@ PAGES = {
 
 def go_to_page(page, title):
     page.get_by_role("link", name=title, exact=True).click()
-    expect(page.locator(PAGES[title]).first).to_be_visible(timeout=120_000)
+    page.locator(PAGES[title]).first.wait_for(timeout=120_000)
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
 
 
@@ -52,7 +56,7 @@ class Page:
         self.page.get_by_role("combobox", name=label).click()
         # A long list has only the options that are near its view. A visitor's own worlds are last.
         wanted = self.page.get_by_role("option", name=option, exact=True)
-        expect(self.page.get_by_role("option").first).to_be_visible()
+        self.page.get_by_role("option").first.wait_for()
         if not wanted.count():
             self.page.get_by_role("listbox").evaluate(
                 "(list) => list.scrollBy(0, list.scrollHeight)"
@@ -87,7 +91,7 @@ class ComparePage(Page):
     def __init__(self, page):
         self.page = page
         self.chart = page.locator(".st-key-chart .js-plotly-plot").first
-        expect(self.chart).to_be_visible(timeout=120_000)  # A new server may be compiling.
+        self.chart.wait_for(timeout=120_000)  # A new server may be compiling.
 
     def run(self, seeds, episodes):
         for name, number in (("Seeds", seeds), ("Episodes", episodes)):
@@ -101,10 +105,12 @@ class WorldsPage(Page):
         self.board = page.get_by_role("application")
         # Streamlit keeps a replaced widget after the new one until its script ends.
         self.text = page.get_by_label("The same world as text").first
+        self.board.wait_for()
         expect(self.board).to_contain_text("goal")
 
     def paint(self, start, end, rows=4, columns=5):
         """One quick stroke between two cells, each a row and a column counted from 1."""
+        self.board.wait_for()
         expect(self.board).to_contain_text("goal")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # The page has settled.
         box, mouse = self.board.bounding_box(), self.page.mouse
@@ -131,6 +137,7 @@ class WorldsPage(Page):
 
     def expect_map(self, *rows):
         written = "\n".join(['"""', *rows, '"""'])
+        self.text.wait_for(state="attached")
         expect(self.text).to_have_value(re.compile(re.escape(written)))
 
 
@@ -138,7 +145,7 @@ class LabPage(Page):
     def __init__(self, page):
         self.page = page
         self.counter = page.get_by_test_id("step-count")
-        expect(self.counter).to_be_visible()
+        self.counter.wait_for()
 
     @property
     def step(self):
@@ -180,7 +187,7 @@ class LabPage(Page):
 
     def pause(self):
         self.press("Pause")
-        expect(self.button("Play")).to_be_visible()
+        self.button("Play").wait_for()
         return self.step
 
     def wait_for_marks(self, count):
@@ -191,6 +198,7 @@ class LabPage(Page):
 
     def expect_to_show(self, run):
         """The step and every number of its update are those of this run, made in Python."""
+        self.counter.wait_for(state="attached")
         expect(self.counter).to_have_text(str(run.steps))
         terms = self.page.get_by_test_id("equation").locator(".term")
         expect(terms).to_have_text([term.text for term in equation(Moment(run))])
@@ -204,7 +212,7 @@ class LabPage(Page):
 
     def expect_to_replay(self):
         """Once it is at rest, all that it shows is what its own link gives. Gives that run."""
-        expect(self.button("Play")).to_be_visible()
+        self.button("Play").wait_for()
         self.page.wait_for_function(AT_REST)
         run = open_run(self.page.url)
         self.expect_to_show(run)

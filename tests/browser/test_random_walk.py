@@ -80,7 +80,7 @@ def walk(page, rng):
 def go_to_the_guide(page):
     """A walk can leave a menu open over the link, so the click goes to it directly."""
     page.locator("a[href$='/guide']").first.dispatch_event("click")
-    expect(page.locator(PAGES["Guide"]).first).to_be_visible()
+    page.locator(PAGES["Guide"]).first.wait_for()
 
 
 @pytest.mark.parametrize("seed", range(WALKS))
@@ -88,7 +88,7 @@ def go_to_the_guide(page):
 def test_no_order_of_clicks_and_keys_breaks_a_page(open_page, title, seed):
     page = open_page("" if title == "Lab" else title.lower().replace(" ", "_"))
     page.on("filechooser", lambda chooser: None)
-    expect(page.locator(PAGES[title]).first).to_be_visible(timeout=120_000)
+    page.locator(PAGES[title]).first.wait_for(timeout=120_000)
     used = walk(page, Random(f"{title} {seed}"))
     assert len(used) >= 5
 
