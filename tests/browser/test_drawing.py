@@ -96,21 +96,7 @@ def test_the_whole_lab_fits_a_projector(open_lab):
     expect(lab.page.get_by_text("Every step costs 1")).to_be_in_viewport(ratio=1)
 
 
-def test_the_plain_table_marks_the_current_row(open_lab):
-    lab, run = open_lab(), Run().train(1).seek(200)
-    lab.page.get_by_label("What this board shows").select_option("table")
-    lab.press("Jump")
-    lab.expect_to_show(Run().train(100))
-    lab.page.get_by_label("Position in the run").fill("200")
-    row = lab.page.locator("tr[aria-current]")
-    expect(row).to_contain_text(run.world.place(run.state))
-    expected = [
-        fixed(q) if n else "•" for q, n in zip(run.q[run.state], run.visits[run.state], strict=True)
-    ]
-    expect(row.locator("td")).to_have_text(expected)
-
-
-def test_a_cell_lists_its_values_and_leads_to_the_updates_behind_them(open_lab):
+def test_a_cell_leads_to_the_updates_behind_its_values_and_the_table_marks_its_row(open_lab):
     lab, run = open_lab(), Run().train(100)
     lab.press("Jump")
     lab.expect_to_show(run)
@@ -125,6 +111,17 @@ def test_a_cell_lists_its_values_and_leads_to_the_updates_behind_them(open_lab):
     lab.expect_to_show(run.seek(update.step))
     lab.page.keyboard.press("Escape")
     expect(inspector).to_be_hidden()
+
+    lab.page.get_by_label("What this board shows").select_option("table")
+    row = lab.page.locator("tr[aria-current]")
+    expect(row).to_contain_text(run.world.place(run.state))
+    lab.page.get_by_label("Position in the run").fill("200")
+    lab.expect_to_show(run.seek(200))
+    expect(row).to_contain_text(run.world.place(run.state))
+    expected = [
+        fixed(q) if n else "•" for q, n in zip(run.q[run.state], run.visits[run.state], strict=True)
+    ]
+    expect(row.locator("td")).to_have_text(expected)
 
 
 def test_enlarging_a_board_brings_back_numbers_that_had_no_room(open_lab):

@@ -14,6 +14,8 @@ from tests.browser.pages import ComparePage, LabPage, WorldsPage, go_to_page
 from tests.browser.wifi import Wifi
 
 RECOVERY_MS = 90_000
+# For long play whose pictures are checked only once it has paused. It draws two a second.
+FEW_PICTURES = {"reduced_motion": "reduce"}
 RECONNECTED_AND_DRAWN = (
     '[data-test-connection-state="CONNECTED"][data-test-script-state="notRunning"]'
 )
@@ -69,8 +71,16 @@ def plays_on(lab, run):
     assert lab.expect_to_replay().recipe == run.recipe
 
 
+def kill_lab_processes(server):
+    helpers = psutil.Process(server.pid).children()
+    hosts = [helper for helper in helpers if lab_process.__name__ in helper.cmdline()]
+    assert hosts
+    for host in hosts:
+        host.kill()
+
+
 def test_play_goes_on_after_the_connection_drops_loudly_or_silently(wifi, visit):
-    lab = LabPage(visit(f"{wifi.address}/?speed=200", outages=True))
+    lab = LabPage(visit(f"{wifi.address}/?speed=200", outages=True, **FEW_PICTURES))
     run = playing_with_a_change(lab)
     wifi.drop()
     expect(lab.page.get_by_text("Reconnecting")).to_be_visible()
@@ -111,23 +121,6 @@ def test_a_page_whose_drawing_was_cut_short_by_a_drop_is_drawn_again(open_lab):
     lab.press("Step")
     lab.expect_to_show(run.seek(2))
     expect(lab.slider("α")).to_have_value(str(alpha))
-
-
-def test_play_goes_on_after_the_server_restarts_or_the_labs_process_dies(visit):
-    port = unused_port()
-    command = [*QVIZ, "--no-browser", f"--port={port}"]
-    with running(command, port):
-        lab = LabPage(visit(f"http://localhost:{port}", outages=True))
-        lab.page.get_by_label("Speed").select_option("200")
-        run = playing_with_a_change(lab)
-    expect(lab.page.get_by_text("Reconnecting")).to_be_visible()
-    with running(command, port) as server:
-        expect(lab.page.get_by_text("Reconnecting")).to_be_hidden(timeout=RECOVERY_MS)
-        lab.wait_past(lab.step + 10)
-        helpers = psutil.Process(server.pid).children()
-        (host,) = (helper for helper in helpers if lab_process.__name__ in helper.cmdline())
-        host.kill()
-        plays_on(lab, run)
 
 
 def test_sliders_and_steps_act_where_they_were_seen_despite_300_ms_of_latency(wifi, visit):
@@ -175,16 +168,6 @@ def test_a_slider_moved_during_a_jump_changes_it_once_and_the_jump_goes_on(open_
     assert lab.expect_to_replay().recipe == Run(algorithm="dqn").seek(step).set(gamma=gamma).recipe
 
 
-def test_a_world_chosen_during_play_starts_with_its_own_settings_and_plays(open_lab):
-    lab = open_lab("speed=60")
-    lab.press("Play")
-    lab.choose("World", "Windy grid")
-    expect(lab.page.get_by_role("img", name="The gridworld")).to_contain_text("↑2")
-    lab.wait_past(lab.step + 10)
-    lab.pause()
-    assert lab.expect_to_replay().recipe == Run("windy").recipe
-
-
 def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_plays_on_when_shown(open_lab):
     first, second = open_lab("step=40&speed=200"), open_lab("step=40")
     first.expect_to_show(Run().seek(40))
@@ -205,7 +188,7 @@ def test_two_tabs_of_one_link_go_their_own_ways_and_a_hidden_one_plays_on_when_s
     assert first.expect_to_replay().recipe == Run().recipe
 
 
-def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at_once(visit):
+def test_a_restart_loses_nothing_on_any_page_and_play_outlasts_the_labs_process_too(visit):
     port = unused_port()
     site, command = f"http://localhost:{port}", [*QVIZ, "--no-browser", f"--port={port}"]
     with running(command, port):
@@ -225,10 +208,19 @@ def test_a_restart_loses_no_answer_run_text_or_experiment_and_idle_pages_work_at
         idle = LabPage(visit(f"{site}/?step=40", outages=True))
         idle.expect_to_show(Run().seek(40))
         expect(idle.slider("α")).to_be_attached()
+        playing = LabPage(visit(site, outages=True, **FEW_PICTURES))
+        playing.page.get_by_label("Speed").select_option("200")
         wait_for_widgets(lab, compare, editor, idle)
-    with running(command, port):
+        played = playing_with_a_change(playing)
+    expect(playing.page.get_by_text("Reconnecting")).to_be_visible()
+    with running(command, port) as server:
         lab.press("Steer right")
         expect(lab.counter).to_have_text("2", timeout=RECOVERY_MS)
+        expect(playing.page.get_by_text("Reconnecting")).to_be_hidden(timeout=RECOVERY_MS)
+        playing.wait_past(playing.step + 10)
+        kill_lab_processes(server)
+        plays_on(playing, played)
+
         expect(page.get_by_text("“All three on the way”")).to_be_visible()
         go_to_page(page, "Lab")
         lab.expect_to_show(run)

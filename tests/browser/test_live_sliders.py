@@ -20,7 +20,7 @@ def test_a_held_slider_acts_during_play(open_lab):
     assert len(lab.expect_to_replay().recipe.changes) == 2
 
 
-def test_paused_q_star_follows_a_held_gamma_and_a_line_says_when_it_applies(open_lab):
+def test_paused_q_star_and_a_note_follow_a_held_gamma_and_a_key_does_not_end_the_drag(open_lab):
     lab = open_lab("step=300")
     lab.expect_to_show(Run().seek(300))
     lab.click_cell(row=3, column=2)
@@ -36,7 +36,15 @@ def test_paused_q_star_follows_a_held_gamma_and_a_line_says_when_it_applies(open
         lab.page.get_by_label(control).click(trial=True)  # The note covers neither.
     lab.press("Step")
     lab.expect_to_show(run := Run().seek(300).set(gamma=gamma).seek(301))
-    assert lab.expect_to_replay().recipe == run.recipe
+
+    move = lab.hold("γ")
+    first = move(0.7)
+    lab.page.keyboard.press("PageDown")
+    lab.expect_to_show(run.set(gamma=first).seek(302))
+    last = move(0.3)
+    lab.page.mouse.up()
+    assert lab.wait_for_marks(3) == [300, 301, 302]
+    assert lab.expect_to_replay().recipe == run.set(gamma=last).recipe
 
 
 def test_relearning_turns_the_starts_arrow_while_the_mouse_is_down(open_lab):
@@ -74,50 +82,25 @@ def test_a_refresh_keeps_the_relearned_run_its_grey_curve_and_the_steps_ahead(op
     lab.page.wait_for_function(f"(was) => ({GREY_CURVE})().join() === was.join()", arg=curves)
 
 
-def test_a_value_can_be_typed_exactly(open_lab):
-    lab = open_lab("step=5")
+def test_the_number_fields_catch_up_when_they_are_unfolded_and_take_exact_values(open_lab):
+    lab = open_lab()
+    alpha = lab.drag("α", to=0.2)
+    lab.press("Step", 5)
+    lab.expect_to_show(run := Run(alpha=alpha).seek(5))
     lab.page.get_by_text("More settings").click()
     field = lab.page.get_by_role("spinbutton", name="α")
+    expect(field.first).to_have_value(str(alpha))
+    expect(lab.page.locator('[data-test-script-state="notRunning"]')).to_be_visible()
+
     field.fill("0.1234")
     lab.press("Step")  # Straight from the field, before the server has heard of the value.
-    lab.expect_to_show(run := Run().seek(5).set(alpha=0.1234).seek(6))
+    lab.expect_to_show(run.set(alpha=0.1234).seek(6))
     expect(lab.page.locator('[data-exact="0.1234"]')).to_be_visible()
     assert lab.wait_for_marks(1) == [5]
     field.fill("0.25")
     field.press("Enter")
     expect(lab.slider("α")).to_have_value("0.25")
     assert lab.expect_to_replay().recipe == run.set(alpha=0.25).recipe
-
-
-def test_the_folded_number_fields_catch_up_with_the_sliders_when_they_are_unfolded(open_lab):
-    lab = open_lab()
-    lab.expect_to_show(Run(alpha=(alpha := lab.drag("α", to=0.2))))
-    lab.page.get_by_text("More settings").click()
-    expect(lab.page.get_by_role("spinbutton", name="α").first).to_have_value(str(alpha))
-
-
-def test_typing_the_first_epsilon_again_undoes_its_decay(open_lab):
-    lab = open_lab("episodes=50")
-    lab.expect_to_show(run := Run().train(50))
-    lab.page.get_by_text("More settings").click()
-    field = lab.page.get_by_role("spinbutton", name="ε, as last set")
-    expect(field).to_have_value("0.3")
-    field.fill("")
-    field.press_sequentially("0.3\n")
-    assert lab.wait_for_marks(1) == [run.steps]
-    assert lab.expect_to_replay().recipe == run.set(epsilon=0.3).recipe
-
-
-def test_a_key_pressed_during_a_drag_does_not_end_it(open_lab):
-    lab = open_lab("step=5")
-    move = lab.hold("γ")
-    first = move(0.7)
-    lab.page.keyboard.press("PageDown")
-    lab.expect_to_show(run := Run().seek(5).set(gamma=first).seek(6))
-    last = move(0.3)
-    lab.page.mouse.up()
-    assert lab.wait_for_marks(2) == [5, 6]
-    assert lab.expect_to_replay().recipe == run.set(gamma=last).recipe
 
 
 def test_key_presses_on_a_slider_are_compared_with_the_run_before_the_first(open_lab):
@@ -138,7 +121,7 @@ def test_a_clicker_moves_no_slider_in_a_lesson_that_has_no_step_button(open_page
     expect(lesson.slider("γ")).to_have_value(f"{gamma + 0.01:g}")
 
 
-def test_the_epsilon_slider_follows_the_decay_without_the_focus_or_a_change(open_lab):
+def test_the_epsilon_slider_follows_the_decay_and_typing_the_first_value_undoes_it(open_lab):
     lab, run = open_lab(), Run().train(100)
     lab.slider("α").focus()
     lab.button("Jump").dispatch_event("click")
@@ -146,4 +129,12 @@ def test_the_epsilon_slider_follows_the_decay_without_the_focus_or_a_change(open
     expect(lab.slider("α")).to_be_focused()
     lab.press("Jump")
     lab.expect_to_show(run.train(100))
-    assert lab.expect_to_replay().recipe == run.recipe
+    assert lab.expect_to_replay().recipe == run.recipe  # Following it made no change.
+
+    lab.page.get_by_text("More settings").click()
+    field = lab.page.get_by_role("spinbutton", name="ε, as last set")
+    expect(field).to_have_value("0.3")
+    field.fill("")
+    field.press_sequentially("0.3\n")
+    assert lab.wait_for_marks(1) == [run.steps]
+    assert lab.expect_to_replay().recipe == run.set(epsilon=0.3).recipe

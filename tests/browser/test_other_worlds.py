@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from qviz import Run, link_to, parse_world
-from tests.browser.pages import WorldsPage
 
 NAME = "<b>*x*</b>"
 
@@ -25,16 +24,15 @@ def test_a_wall_painted_during_play_and_a_moved_goal_are_in_the_link(open_lab):
     lab.expect_to_show(Run().seek(399))
 
 
-def test_diagonals_are_steered_by_key_and_by_button(open_lab):
-    lab, run = open_lab("world=windy-king"), Run("windy-king")
+def test_diagonals_are_steered_and_a_long_sentence_stays_clear_of_the_equation(open_lab):
+    lab, run = open_lab("world=windy-king&episodes=200"), Run("windy-king").train(200)
+    lab.expect_to_show(run)
     lab.page.keyboard.press("9")
     lab.press("Steer down-left")
     run.step("up-right"), run.step("down-left")
     lab.expect_to_show(run)
 
-
-def test_a_long_sentence_stays_clear_of_the_equation_at_every_width(open_lab):
-    lab = open_lab("world=windy-king&episodes=200")
+    lab.press("Back", 2)
     sentence = lab.page.get_by_test_id("sentence")
     expect(sentence).to_contain_text("met an upward wind of 2, and reached the goal")
     for width in (1280, 1024, 768, 540, 390, 360):
@@ -51,14 +49,3 @@ def test_a_graphs_names_stay_text_on_its_boards_buttons_and_sentence(open_lab):
     expect(lab.button(f"Steer {NAME}")).to_have_text(NAME)
     lab.page.get_by_role("img", name="The gridworld").get_by_text(NAME).last.click(force=True)
     expect(lab.page.get_by_test_id("inspector")).to_contain_text(f"{NAME}: Q-values")
-
-
-def test_the_editor_paints_a_jump_and_shows_a_graph(open_page):
-    editor = WorldsPage(open_page("worlds"))
-    editor.page.get_by_text("Jump", exact=True).click()
-    expect(editor.page.get_by_label("Reward of what is painted now")).to_be_visible()
-    editor.paint((3, 1), (3, 4))
-    editor.expect_map("....G", ".##.H", "J..A.", "S.#..")
-    editor.type("r_matrix = [[-1, 0], [5, -1]]")
-    expect(editor.page.get_by_text("It has 2 states.")).to_be_visible()
-    expect(editor.board).to_contain_text("+5")

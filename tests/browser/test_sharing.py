@@ -27,24 +27,19 @@ STEP_TWICE_AND_LEAVE = """async () => {
 }"""
 
 
-def prepared(lab):
-    """Steps, a slider and a move by hand. Gives the same run, made in Python."""
+def test_a_shared_link_or_a_saved_file_restores_the_very_step(open_lab, visit, tmp_path):
+    lab = open_lab("world=exits&algorithm=sarsa")
+    history = lab.page.evaluate("history.length")
     lab.press("Episode")
-    run = Run("exits", "sarsa").train(1)
-    lab.expect_to_show(run)
+    lab.expect_to_show(run := Run("exits", "sarsa").train(1))
     alpha = lab.drag("α", to=0.8)
     lab.wait_for_marks(1)
     lab.press("Steer up")
     lab.press("Step", 2)
     run.set(alpha=alpha).step("up")
     lab.expect_to_show(run.seek(run.steps + 2))
-    return run
+    saved = lab.export("Save")
 
-
-def test_a_refresh_or_a_shared_link_restores_the_very_step(open_lab, visit):
-    lab = open_lab("world=exits&algorithm=sarsa")
-    history = lab.page.evaluate("history.length")
-    run = prepared(lab)
     lab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     lab.press("Share")
     expect(lab.page.get_by_text(f"Copied a link to step {run.steps}")).to_be_visible()
@@ -57,10 +52,20 @@ def test_a_refresh_or_a_shared_link_restores_the_very_step(open_lab, visit):
 
     expect(lab.page).to_have_url(link)
     assert lab.page.evaluate("history.length") == history
-    lab.page.reload()
-    for opened in (lab, LabPage(visit(link))):
-        opened.expect_to_show(run)
-        expect(opened.slider("α")).to_have_value(str(run.settings.alpha))
+    lab = LabPage(visit(link))
+    lab.expect_to_show(run)
+    expect(lab.slider("α")).to_have_value(str(alpha))
+
+    lab.choose("World", "Cliff walk")
+    expect(lab.counter).to_have_text("0")
+    lab.open_file(saved)
+    lab.expect_to_show(run)
+
+    (tmp_path / "cut.json").write_bytes(saved.read_bytes()[:200])
+    lab.open_file(tmp_path / "cut.json")  # It leaves the run alone.
+    expect(lab.page.get_by_text("This run is damaged")).to_be_visible()
+    lab.press("Step")
+    lab.expect_to_show(run.seek(run.steps + 1))
 
 
 def test_steps_made_just_before_leaving_outlast_a_refresh_on_another_page(open_lab):
@@ -75,22 +80,6 @@ def test_steps_made_just_before_leaving_outlast_a_refresh_on_another_page(open_l
     lab.page.reload()
     go_to_page(lab.page, "Lab")
     lab.expect_to_show(Run().seek(3))
-
-
-def test_a_saved_run_opens_and_a_damaged_one_leaves_the_run_alone(open_lab, tmp_path):
-    lab = open_lab("world=exits&algorithm=sarsa")
-    run = prepared(lab)
-    saved = lab.export("Save")
-    lab.choose("World", "Cliff walk")
-    expect(lab.counter).to_have_text("0")
-    lab.open_file(saved)
-    lab.expect_to_show(run)
-
-    (tmp_path / "cut.json").write_bytes(saved.read_bytes()[:200])
-    lab.open_file(tmp_path / "cut.json")
-    expect(lab.page.get_by_text("This run is damaged")).to_be_visible()
-    lab.press("Step")
-    lab.expect_to_show(run.seek(run.steps + 1))
 
 
 def test_a_run_too_long_for_a_link_survives_a_refresh_and_is_shared_as_a_file(open_lab, tmp_path):

@@ -44,21 +44,20 @@ def test_the_lab_starts_unasked_and_listens_to_this_machine_only(way, visit, tmp
 
 def test_a_full_server_tells_a_newcomer_so_and_lets_them_in_when_someone_leaves(visit):
     port = unused_port()
-    for_two = (
-        "import qviz.cli, qviz.ui.visitor as v; v.MOST_VISITORS = 2;"
+    for_one = (
+        "import qviz.cli, qviz.ui.visitor as v; v.MOST_VISITORS = 1;"
         "v.DISCONNECT_GRACE_SECONDS = 0; qviz.cli.main()"
     )
-    with serving([sys.executable, "-c", for_two, "--no-browser", f"--port={port}"], port) as site:
-        playing, leaving = LabPage(visit(site)), LabPage(visit(site))
+    with serving([sys.executable, "-c", for_one, "--no-browser", f"--port={port}"], port) as site:
+        playing = LabPage(visit(site))
         newcomer = visit(f"{site}/lessons?lesson=explore")
         expect(newcomer.get_by_role("alert")).to_contain_text("This server is full")
         playing.press("Step")
         playing.expect_to_show(Run().seek(1))
-        leaving.page.close()
+        playing.page.close()
         expect(newcomer.locator(PAGES["Lessons"]).first).to_be_visible()
         assert newcomer.url == f"{site}/lessons?lesson=explore"
-        for page in (playing.page, newcomer):
-            page.close()
+        newcomer.close()
 
 
 def test_plotly_is_set_up_with_only_the_first_few_kinds_of_trace(open_lab):

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from qviz import Run
 
 
-def test_step_back_episode_jump_and_reset_show_the_run_that_python_makes(open_lab):
+def test_the_buttons_and_the_scrubber_show_the_run_that_python_makes(open_lab):
     lab, run = open_lab("world=cliff&alpha=0.25&seed=3"), Run("cliff", alpha=0.25, seed=3)
     lab.expect_to_show(run)
     lab.press("Step", 5)
@@ -14,13 +14,16 @@ def test_step_back_episode_jump_and_reset_show_the_run_that_python_makes(open_la
     lab.expect_to_show(run.train(1))
     lab.press("Jump")
     lab.expect_to_show(run.train(100))
+    for step in (17, run.steps):  # Going back keeps the future.
+        lab.page.get_by_label("Position in the run").fill(str(step))
+        lab.expect_to_show(run.seek(step))
     lab.press("Back")
     lab.expect_to_show(run.seek(run.steps - 1))
     lab.press("Reset")
     lab.expect_to_show(run.seek(0))
 
 
-def test_play_at_any_speed_shows_the_same_run(open_lab):
+def test_play_shows_the_same_run_at_any_speed_and_goes_on_in_a_new_world(open_lab):
     lab = open_lab("speed=60")
     for speed, further in [("60", 100), ("10000", 20_000), ("5", 1)]:
         lab.page.get_by_label("Speed").select_option(speed)
@@ -28,14 +31,13 @@ def test_play_at_any_speed_shows_the_same_run(open_lab):
         lab.wait_past(lab.step + further)
         lab.expect_to_show(Run().seek(lab.pause()))
 
-
-def test_the_scrubber_covers_the_whole_run_and_keeps_the_future(open_lab):
-    lab, run = open_lab(), Run().train(100)
-    lab.press("Jump")
-    lab.expect_to_show(run)
-    for step in (17, run.steps):
-        lab.page.get_by_label("Position in the run").fill(str(step))
-        lab.expect_to_show(run.seek(step))
+    lab.page.get_by_label("Speed").select_option("60")
+    lab.press("Play")
+    lab.choose("World", "Windy grid")
+    expect(lab.page.get_by_role("img", name="The gridworld")).to_contain_text("↑2")
+    lab.wait_past(lab.step + 10)
+    lab.pause()
+    assert lab.expect_to_replay().recipe == Run("windy").recipe  # With its own settings.
 
 
 def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
@@ -49,19 +51,29 @@ def test_a_long_jump_shows_its_progress_and_can_be_stopped(open_lab):
     lab.expect_to_show(Run("cliff", "dyna-q"))
 
 
-def test_keys_step_and_play(open_lab):
+def test_keys_step_steer_and_play_and_the_agent_learns_from_being_steered(open_lab):
     lab, run = open_lab(), Run()
     for key in ("s", "PageDown", "S", "b"):
         lab.page.keyboard.press(key)
     lab.expect_to_show(run.seek(2))
     lab.page.keyboard.press("e")
     lab.expect_to_show(run.train(1))
+
+    for action in ("up", "right"):
+        lab.page.keyboard.press(f"Arrow{action.title()}")
+        run.step(action)
+    for action in ("left", "down", "up"):
+        lab.press(f"Steer {action}")
+        run.step(action)
+    lab.expect_to_show(run)
+    expect(lab.page.get_by_test_id("sentence")).to_contain_text("Steered by hand")
+
     lab.press("Step")  # Space must not press the button that was clicked last.
     lab.page.keyboard.press("Space")
     expect(lab.button("Pause")).to_be_visible()
 
 
-def test_a_clickers_keys_step_even_after_a_slider_was_used(open_lab):
+def test_a_clickers_keys_work_after_a_slider_or_a_menu_was_used(open_lab):
     lab = open_lab()
     alpha = lab.drag("α", to=0.1)
     lab.press("Step")
@@ -71,14 +83,11 @@ def test_a_clickers_keys_step_even_after_a_slider_was_used(open_lab):
     lab.expect_to_show(Run(alpha=alpha).seek(2))
     expect(lab.slider("α")).to_have_value(str(alpha))
 
-
-def test_the_keys_work_after_a_menu_was_used_with_the_mouse(open_lab):
-    lab = open_lab()
     lab.choose("Algorithm", "SARSA")
     lab.page.wait_for_url("**algorithm=sarsa*")
     for key in ("s", "PageDown", "ArrowUp"):
         lab.page.keyboard.press(key)
-    run = Run(algorithm="sarsa").seek(2)
+    run = Run(algorithm="sarsa", alpha=alpha).seek(2)
     run.step("up")
     lab.expect_to_show(run)
     lab.page.get_by_label("Speed").click()
@@ -86,18 +95,6 @@ def test_the_keys_work_after_a_menu_was_used_with_the_mouse(open_lab):
     lab.page.keyboard.press("Escape")
     lab.page.keyboard.press("PageUp")
     lab.expect_to_show(run.seek(2))
-
-
-def test_the_agent_learns_from_being_steered(open_lab):
-    lab, run = open_lab(), Run()
-    for action in ("up", "right"):
-        lab.page.keyboard.press(f"Arrow{action.title()}")
-        run.step(action)
-    for action in ("left", "down", "up"):
-        lab.press(f"Steer {action}")
-        run.step(action)
-    lab.expect_to_show(run)
-    expect(lab.page.get_by_test_id("sentence")).to_contain_text("Steered by hand")
 
 
 def test_a_run_stops_at_the_step_limit_and_says_so(open_lab):

@@ -38,7 +38,7 @@ def test_a_second_learner_is_added_tuned_presented_and_kept_by_a_refresh(open_la
 
 
 def test_a_link_shows_only_its_parts_and_they_fit_a_frame(open_page, address):
-    page = open_page("guide")
+    page = open_page("_stcore/health")  # Any page will do, and this one is tiny.
     link = f"{address}/?show=world,values,equation&view=table&step=412"
     page.set_content(f'<iframe src="{link}" width="760" height="520"></iframe>')
     frame = page.frame_locator("iframe")

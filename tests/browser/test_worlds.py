@@ -16,7 +16,7 @@ def editor(open_page):
     return WorldsPage(open_page("worlds"))
 
 
-def test_painting_changes_the_text_and_the_verdict_and_can_be_undone(editor):
+def test_painting_can_be_undone_and_what_has_just_been_typed_is_downloaded_or_opened(editor):
     editor.paint((3, 1), (3, 5))
     editor.expect_map("....G", ".##.H", "#####", "S.#..")
     expect(editor.page.get_by_role("alert")).to_contain_text("The goal cannot be reached")
@@ -29,6 +29,16 @@ def test_painting_changes_the_text_and_the_verdict_and_can_be_undone(editor):
     editor.expect_map("....G", ".##.H", "#####", "S.#..")
     editor.press("Undo")
     editor.expect_map("....G", ".##.H", ".....", "S.#..")
+
+    editor.text.fill(text := 'name = "Mine"\nmap = "S..G"')
+    with editor.page.expect_download() as download:
+        editor.page.get_by_role("link", name="Download").evaluate(TAP)
+    assert download.value.suggested_filename == "mine.toml"
+    assert download.value.path().read_text("utf-8") == text
+
+    editor.text.fill("S....G")
+    editor.button("Open in the Lab").evaluate(TAP)
+    assert LabPage(editor.page).expect_to_replay().world == qviz.parse_world("S....G")
 
 
 def test_quick_strokes_and_undos_count_in_order_and_a_refresh_keeps_them(editor):
@@ -51,7 +61,15 @@ def test_quick_strokes_and_undos_count_in_order_and_a_refresh_keeps_them(editor)
     editor.expect_map("####G", ".##.H", ".....", "S.#..")
 
 
-def test_the_gallery_and_the_numbers_change_the_world(editor):
+def test_a_jump_a_graph_the_gallery_and_the_numbers_change_the_world(editor):
+    editor.page.get_by_text("Jump", exact=True).click()
+    expect(editor.page.get_by_label("Reward of what is painted now")).to_be_visible()
+    editor.paint((3, 1), (3, 4))
+    editor.expect_map("....G", ".##.H", "J..A.", "S.#..")
+    editor.type("r_matrix = [[-1, 0], [5, -1]]")
+    expect(editor.page.get_by_text("It has 2 states.")).to_be_visible()
+    expect(editor.board).to_contain_text("+5")
+
     editor.page.get_by_role("button", name="Two prizes").click()
     editor.expect_map("G.S......A")
     editor.enter("Columns", "4")
@@ -119,18 +137,6 @@ def test_text_with_a_mistake_outlasts_a_click_a_refresh_and_another_page(editor)
     editor.expect_map("#...G", ".##.H", ".....", "S.#..")
 
 
-def test_what_has_just_been_typed_is_what_is_downloaded_or_opened(editor):
-    editor.text.fill(text := 'name = "Mine"\nmap = "S..G"')
-    with editor.page.expect_download() as download:
-        editor.page.get_by_role("link", name="Download").evaluate(TAP)
-    assert download.value.suggested_filename == "mine.toml"
-    assert download.value.path().read_text("utf-8") == text
-
-    editor.text.fill("S....G")
-    editor.button("Open in the Lab").evaluate(TAP)
-    assert LabPage(editor.page).expect_to_replay().world == qviz.parse_world("S....G")
-
-
 def test_each_of_a_visitors_worlds_keeps_its_own_name_in_the_menus(editor):
     page, name = editor.page, "*A* :red[b]"
     first, second = (f'name = "{name}"\nmap = "{row}"' for row in ("S.G", "S...G"))
@@ -186,7 +192,7 @@ def test_a_world_opens_in_the_lab_and_in_compare_with_its_name_as_plain_text(edi
 
 
 def test_compare_runs_a_gymnasium_environment(open_page):
-    compare = ComparePage(open_page("compare"))
+    compare = ComparePage(open_page("compare?seeds=3&episodes=2"))
     compare.page.get_by_role("combobox", name="World").click()
     compare.page.keyboard.press("End")
     compare.page.get_by_role("option", name="gym:Taxi-v4").click()
