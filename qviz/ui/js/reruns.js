@@ -7,9 +7,14 @@ let send = () => {};
 let wanted = false;
 let resting = false;
 
-/** @param {() => void} through */
-export function sendRerunsThrough(through) {
-  send = through;
+/**
+ * A component whose script was still loading when the visitor left is rendered all the same. It
+ * must not take the place of the sender that is on the page.
+ * @param {() => void} through
+ * @param {Node} [element] The component's.
+ */
+export function sendRerunsThrough(through, element) {
+  if (element?.isConnected !== false) send = through;
 }
 
 /** Asks at once or, if it just has, as soon as it may. */
