@@ -73,6 +73,11 @@ class Lab:
         )
         self.expect(self.size, [width, height])
 
+    def narrow_to_a_phone(self):
+        self.resize(*NARROW)
+        script = f"arguments[0].style.width = '{WIDTH_ON_A_PHONE}px'"
+        self.driver.execute_script(script, self.find(".qviz"))
+
     def size(self):
         return self.driver.execute_script("return [innerWidth, innerHeight]")
 
@@ -190,12 +195,14 @@ def test_buttons_keys_and_a_slider_show_the_run_that_python_makes(lab):
     lab.expect_to_show(run.set(alpha=0.28).seek(run.steps + 1))
 
 
-def test_two_learners_step_together_and_the_more_menu_and_share_open(lab):
-    lab.open("world=cliff&versus=sarsa&step=5")
-    runs = [Run("cliff"), Run("cliff", "sarsa")]
+def test_two_learners_step_together_their_menus_are_whole_and_more_and_share_open(lab):
+    long_names = "algorithm=expected-sarsa&versus.alpha=0.15&versus.gamma=0.85"
+    lab.open(f"{long_names}&view=world,soft&step=5")
+    runs = [Run(algorithm="expected-sarsa", **own) for own in ({}, {"alpha": 0.15, "gamma": 0.85})]
     lab.expect_to_show_both([run.seek(5) for run in runs])
     lab.press("Step")
     lab.expect_to_show_both([run.seek(6) for run in runs])
+    lab.expect_whole_menus(4)
 
     lab.press("More")
     lab.expect(lab.button("Save").is_displayed, True)
@@ -207,23 +214,16 @@ def test_two_learners_step_together_and_the_more_menu_and_share_open(lab):
     [height] = lab.measure(".share", "offsetHeight")
     assert height < LAPTOP[1]
 
+    lab.type(Keys.ESCAPE)
+    lab.narrow_to_a_phone()
+    lab.expect_whole_menus(4)
 
-@pytest.mark.parametrize(
-    ("query", "menus"),
-    [
-        ("view=soft&chart=arrows&speed=10000", 3),
-        ("versus.alpha=0.15&versus.gamma=0.85&view=world,soft", 4),
-    ],
-    ids=["one learner", "two with long names"],
-)
-def test_every_menu_shows_its_words_in_full_on_a_laptop_and_a_phone(lab, query, menus):
-    lab.open(f"algorithm=expected-sarsa&{query}")
-    lab.expect_whole_menus(menus)
-    lab.resize(*NARROW)
-    lab.driver.execute_script(
-        f"arguments[0].style.width = '{WIDTH_ON_A_PHONE}px'", lab.find(".qviz")
-    )
-    lab.expect_whole_menus(menus)
+
+def test_one_learners_menus_show_their_words_in_full_on_a_laptop_and_a_phone(lab):
+    lab.open("algorithm=expected-sarsa&view=soft&chart=arrows&speed=10000")
+    lab.expect_whole_menus(3)
+    lab.narrow_to_a_phone()
+    lab.expect_whole_menus(3)
 
 
 def test_on_a_projector_the_equation_fits_and_the_pointer_finds_its_cell(lab):

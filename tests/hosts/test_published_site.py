@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 import sys
 from subprocess import DEVNULL
 
@@ -218,7 +219,7 @@ def test_it_works_offline_after_one_visit_and_a_new_publishing_arrives(
 ):
     (worlds := tmp_path / "worlds").mkdir()
     (runtime,) = cache_folder().glob("pyodide-*")
-    publish(folder := tmp_path / "site", "--runtime", runtime)
+    folder = shutil.copytree(site_folder, tmp_path / "site")
     port = unused_port()
 
     def online():
@@ -237,7 +238,7 @@ def test_it_works_offline_after_one_visit_and_a_new_publishing_arrives(
     expect(page.get_by_role("radio").first).to_be_visible()
 
     (worlds / "new.txt").write_text("S.G\n")
-    publish(folder, "--worlds", worlds)
+    publish(folder, "--worlds", worlds, "--runtime", runtime)
     with online():
         page.goto(f"{address}/?world=new&step=2")
         lab.expect_to_show(Run(worlds / "new.txt").seek(2))
