@@ -38,6 +38,8 @@ def in_python(world: World, folder: Path) -> Timings:
     run = qviz.Run(world)
     yield "solve", seconds(lambda: qviz.solve(world, 0.95))
     yield "solve, at γ 1", seconds(lambda: qviz.solve(world, 1))
+    for planner in ("value-iteration", "policy-iteration"):
+        yield f"{planner}, 100 sweeps", seconds(partial(qviz.Run(world, planner).train, 100))
     yield "100,000 steps", seconds(lambda: run.seek(STEPS))
     yield "Back one step", seconds(lambda: run.seek(STEPS - 1))
     yield "figure", seconds(run.figure)

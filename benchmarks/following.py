@@ -33,7 +33,8 @@ def following(page: Page, title: str) -> float:
     """Median seconds from a key press on ε to the painted chart."""
     page.get_by_text(title, exact=True).click()
     page.get_by_text(CLASSICS[title].finding).wait_for()
-    slider = page.get_by_role("slider", name="ε exploration")
+    has_epsilon = "td-0" not in CLASSICS[title].spec.algorithms
+    slider = page.get_by_role("slider", name="ε exploration" if has_epsilon else "γ discount")
     return median(until_new(page, CURVES, lambda: slider.press("ArrowLeft")) for _ in range(MOVES))
 
 

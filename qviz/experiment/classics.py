@@ -122,7 +122,7 @@ CLASSICS: Mapping[str, Classic] = {
         "thousands of steps. Dyna-Q+ goes to try old moves again, and soon finds the new way.",
     ),
     "Shortcut maze": Classic(
-        ExperimentSpec("shortcut-maze", ("dyna-q", "dyna-q-plus"), seeds=20, episodes=380),
+        ExperimentSpec("shortcut-maze", ("dyna-q", "dyna-q-plus"), seeds=5, episodes=380),
         "total_reward",
         "A shorter way opens, and nothing tells Dyna-Q to look. Dyna-Q+'s bonus takes it back "
         "there, so its line gets steeper.",

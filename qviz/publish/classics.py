@@ -7,7 +7,7 @@ from qviz.figures.colours import DARK, LIGHT
 from qviz.figures.comparison.curves import curves
 from qviz.figures.comparison.labels import describe
 from qviz.figures.comparison.layout import CHART_TOOLS
-from qviz.figures.comparison.path_map import path_map
+from qviz.figures.comparison.path_map import has_path_map, path_map
 from qviz.figures.comparison.sweep import is_best_seen_as_sweep, sweep_lines
 from qviz.figures.comparison.table import first_shown, score_table
 from qviz.figures.comparison.words import caveats
@@ -29,7 +29,7 @@ def _finished(title: str, classic: Classic) -> Json:
             "chart": sweep_lines(results, measure, palette)
             if is_best_seen_as_sweep(results)
             else curves(experiment, shown, measure, palette),
-            "map": path_map(experiment, shown, palette),
+            "map": path_map(experiment, shown, palette) if has_path_map(experiment.world) else None,
             "table": score_table(experiment, shown, measure, palette),
         }
         for theme, palette in (("light", LIGHT), ("dark", DARK))

@@ -24,7 +24,7 @@ MOST_SEEDS = 1000
 MOST_CONTENDERS = 150
 MOST_MEGABYTES = 64
 MOST_SECONDS = 60  # Episode lengths are not known in advance, so time is limited too.
-QUICK_WORK, QUICK_RUNS = 200_000, 1000  # About the size of a classic.
+QUICK_WORK, QUICK_RUNS = 200_000, 1000  # Every classic is within these.
 
 _classics: dict[str, "Job"] = {}
 _classics_lock = Lock()

@@ -140,7 +140,8 @@ def test_a_long_experiment_leaves_another_visitors_lab_running_and_can_be_cancel
     compare, open_lab
 ):
     lab = open_lab("algorithm=sarsa")
-    compare.page.get_by_text("Monte Carlo").click()  # On the cliff its episodes hardly ever end.
+    compare.choose("Algorithms", "Monte Carlo")  # On the cliff its episodes hardly ever end.
+    compare.page.keyboard.press("Escape")
     compare.run(seeds=500, episodes=1000)
     expect(compare.page.get_by_text("of 1,500,000 episodes")).to_be_visible()
     lab.press("Jump")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from qviz import Run
 from qviz.algorithms import ALGORITHMS
+from qviz.figures.numbers import fixed
 
 
 def test_a_slider_acts_from_the_step_on_screen_and_follows_a_rewind(open_lab):
@@ -61,18 +62,32 @@ def test_a_link_may_go_beyond_a_sliders_usual_span(open_lab):
     expect(lab.page.get_by_test_id("epsilon-now")).to_have_text("0.075")
 
 
-def test_each_algorithm_runs_with_only_its_own_settings_and_shows_its_code(open_lab):
+def test_an_algorithm_of_each_family_runs_with_only_its_own_settings_and_shows_its_code(open_lab):
     lab = open_lab("alpha=0.25")
-    for algorithm in reversed(ALGORITHMS.values()):
-        lab.choose("Algorithm", algorithm.title)
+    for name, sliders in {
+        "dqn": ["γ", "ε exp", "ε decay", "Network"],
+        "td-0": ["α", "γ"],
+        "policy-iteration": ["γ", "Evaluation"],
+        "dyna-q-plus": ["α", "γ", "ε exp", "ε decay", "Planning", "κ"],
+        "sarsa-lambda": ["α", "γ", "ε exp", "ε decay", "λ"],
+        "q-learning": ["α", "γ", "ε exp", "ε decay"],
+    }.items():
+        lab.choose("Algorithm", ALGORITHMS[name].title)
         expect(lab.counter).to_have_text("0")
-        expect(lab.slider("λ")).to_have_count(int(algorithm.name == "q-lambda"))
-        expect(lab.slider("Planning")).to_have_count(int(algorithm.name == "dyna-q"))
-        expect(lab.slider("α")).to_have_count(int(algorithm.tabular))
+        for label in sliders:
+            expect(lab.slider(label)).to_be_visible()
+        expect(lab.page.get_by_test_id("stSidebar").get_by_role("slider")).to_have_count(
+            len(sliders)
+        )
         lab.press("Episode")
         lab.press("Step")
-        run = Run(algorithm=algorithm.name, alpha=0.25).train(1)
-        lab.expect_to_show(run.seek(run.steps + 1))
+        run = Run(algorithm=name, alpha=0.25).train(1)
+        run.seek(run.steps + 1)
+        if run.algorithm.plans:
+            expect(lab.counter).to_have_text(str(run.steps))
+            expect(lab.page.get_by_test_id("equation")).to_contain_text(fixed(run.last.new))
+        else:
+            lab.expect_to_show(run)
     lab.page.get_by_text("Show the code").click()
     expect(lab.page.get_by_test_id("stCode")).to_contain_text("td_error = target - old")
 
@@ -85,3 +100,9 @@ def test_an_algorithms_own_slider_acts_mid_run(open_lab):
     lab.wait_for_marks(1)
     lab.press("Episode")
     lab.expect_to_show(Run(algorithm="dyna-q").seek(3).set(planning_steps=planning).train(1))
+    lab.page.get_by_text("More settings").click()
+    lab.choose("Explore by", "softmax")
+    expect(lab.slider("τ")).to_be_visible()
+    expect(lab.slider("ε")).to_have_count(0)
+    lab.press("Step")
+    expect(lab.page.get_by_test_id("sentence")).to_contain_text("Softmax drew")

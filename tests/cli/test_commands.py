@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import qviz
+from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.cli.addresses import LOOPBACK
 from qviz.cli.serve import free_port
@@ -40,6 +41,25 @@ def test_solve_draws_a_map_for_people(output, tmp_path, monkeypatch):
         "",
         "Start value: 0.8100",
     ]
+
+
+def test_solve_stops_after_some_sweeps_and_evaluates_the_random_policy(output):
+    swept = json.loads(output("solve exits --gamma 0.9 --sweeps 5 --json"))["values"]
+    assert swept[:4] == pytest.approx([0.5076, 0.7155, 0.8409, 1], abs=5e-5)
+    # Sutton and Barto, figure 4.1.
+    exact = json.loads(output("solve corners --policy random --json"))["values"]
+    assert exact[1:4] == pytest.approx([-14, -20, -22])
+    early = json.loads(output("solve corners --policy random --sweeps 2 --json"))["values"]
+    assert early[1:4] == [-1.75, -2, -2]
+    assert "values after 1 sweep, and" in output("solve corners --policy random --sweeps 1")
+
+
+@pytest.mark.parametrize("algorithm", ["td-0", "policy-iteration"])
+def test_train_gives_the_values_of_an_algorithm_that_learns_by_state(output, algorithm):
+    line = f"train exits --algorithm {algorithm} --episodes 12"
+    (trained,) = json.loads(output(f"{line} --json"))["runs"]
+    assert trained["values"][:4] == qviz.Run("exits", algorithm).train(12).values[:4].tolist()
+    assert ALGORITHMS[algorithm].title in output(line)
 
 
 def with_nulls(q):

@@ -156,7 +156,7 @@ def test_lessons_the_classics_and_the_guide_work_in_another_sites_frame(visit, s
 
     page.goto(f"{site}?page=compare")
     for title, classic in CLASSICS.items():
-        page.get_by_role("button", name=title).click()
+        page.get_by_role("button", name=title, exact=True).click()
         expect(page.get_by_text(classic.finding)).to_be_visible()
         expect(page.locator(".chart .scatterlayer .trace").first).to_be_attached()
     expect_no_barriers(page)

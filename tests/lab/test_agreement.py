@@ -132,7 +132,7 @@ def assert_equation_matches_rows(viewer, run, before):
     if viewer.own["captions"]["values"] == "mean of A and B":
         assert agree(terms["mean of A, B"], now)
     else:
-        assert agree(terms.get(run.detail.board_label, new) if run.detail.board_label else new, now)
+        assert agree(terms.get("after planning", terms.get("after the rest", new)), now)
         assert agree(old, was) or any("in this step" in label for label in terms)
     sentence = viewer.told["sentence"].replace("*", "")
     place = run.world.place(state)

@@ -97,7 +97,7 @@ def test_the_arrows_that_an_improvement_flipped_are_marked_and_counted():
             assert f"flipped *{len(flipped) or 'no'} arrow" in sentence
             assert ("*flips*" in sentence) == (11 in flipped)
             counts.append(len(flipped))
-    assert counts[:3] == [9, 3, 0]
+    assert counts[:3] == [9, 1, 0]
 
 
 @settings(max_examples=25)

@@ -1,6 +1,7 @@
 """Graphs, Taxi, richer grids and maps that change, as the Lab shows them."""
 
 import json
+import re
 from itertools import combinations
 
 import numpy as np
@@ -48,7 +49,7 @@ def test_any_world_plays_tests_and_exports(world, algorithm, view, versus, width
     looking = {"views": [view], "cell": 0, "width": width}
     viewer = viewing(world, looking, algorithm=algorithm, **versus).ask("frames", count=25)
     assert viewer.screen == viewer.reopened()
-    assert not any(word in json.dumps(viewer.screen) for word in ("nan", '"inf', "−inf"))
+    assert not re.search(r"\b(nan|inf)\b", json.dumps(viewer.screen, ensure_ascii=False))
     assert viewer.ask("test").answer["walks"]
     for kind in ("png", "q-table", "updates", "run"):
         assert viewer.ask("export", kind=kind).answer["export"]

@@ -73,7 +73,8 @@ def test_the_picture_of_epsilon_is_what_then_happens(schedule):
     now, (end, ahead) = run.epsilon, status["end"].replace(",", "").split(" in ")
     later = run.train(int(ahead) + 1).episodes["epsilon_now"][7:].to_numpy()
     assert float(end) == pytest.approx(later[-1], rel=0.05)
-    assert status["curve"] == pytest.approx(later[:: int(ahead) // 20] / now, abs=0.006)
+    drawn = np.linspace(0, int(ahead), 21).round().astype(int)
+    assert status["curve"] == pytest.approx(later[drawn] / now, abs=0.006)
 
 
 def test_a_constant_epsilon_has_no_picture():

@@ -65,7 +65,7 @@ def test_a_teachers_lessons_follow_in_order_and_a_faulty_one_costs_only_itself(
     (tmp_path / "2 sooner.MD").write_text(STORED, "utf-8-sig")
     (tmp_path / "3 faulty.md").write_text("Just words.")
     lessons, problems = library.read_library()
-    assert list(lessons)[10:] == ["teacher/2 sooner", "teacher/10 later"]
+    assert list(lessons)[13:] == ["teacher/2 sooner", "teacher/10 later"]
     assert [problem.partition(" must")[0] for problem in problems] == ["3 faulty.md: A lesson"]
 
 

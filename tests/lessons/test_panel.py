@@ -56,12 +56,12 @@ def test_a_lesson_reveals_each_part_in_turn_and_is_passed_only_by_its_ending(les
     student.do(prediction=lesson.predict.options[1].text).do(**right)
     assert (student.passed, student.panel["preset"]["settings"]) == ([], lesson.controls)
     assert why not in student.sees
-    assert bool(student.panel["tabs"]) == (lesson.key in ("convergence", "cost"))
+    assert bool(student.panel["tabs"]) == (lesson.key == "cost")
     assert why in student.do(explain=True, prediction=lesson.predict.options[0].text).sees
     assert f"“{to_inline_html(lesson.predict.options[1].text)}”" in student.sees
     assert student.do(**wrong).passed == []
     assert student.do(**right).do(**wrong).passed == [lesson.key]
-    assert ("Next lesson" in student.sees) == (lesson.key != "build")
+    assert ("Next lesson" in student.sees) == (lesson.key != "change")
     assert student.do(forget=True).passed == []
 
 

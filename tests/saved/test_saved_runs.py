@@ -55,6 +55,12 @@ def test_a_format_2_file_and_link_give_their_q_tables(kind, tmp_path):
             np.testing.assert_allclose(run.q[run.visits > 0], learned, rtol=1e-9, atol=1e-12)
 
 
+@pytest.mark.parametrize("stored", json.loads((EXAMPLES / "format-2-methods.json").read_text()))
+def test_a_link_to_a_planner_a_later_learner_or_a_way_of_exploring_gives_its_table(stored):
+    run = open_run(stored["link"])
+    np.testing.assert_allclose(run.q[run.visits > 0], stored["q"], rtol=1e-9, atol=1e-12)
+
+
 def test_a_stored_file_and_link_of_two_learners_give_both_runs():
     link = (EXAMPLES / "format-1-two-learners-link.txt").read_text()
     for source in (EXAMPLES / "format-1-two-learners.json", link):

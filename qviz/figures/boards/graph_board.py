@@ -50,7 +50,7 @@ class GraphBoard(WorldBoard):
     def cross_at(self, state: int, action: int, is_alone: bool) -> Point:
         return self.geometry.wedge(state, action)[1]
 
-    def note_at(self, state: int, length: int) -> Point | None:
+    def note_at(self, state: int, length: int, value: float) -> Point | None:
         (x, y), _, height = self.geometry.plan.nodes[state]
         return x, y - height / 2 - 11
 

@@ -104,11 +104,11 @@ class MapBoard(WorldBoard):
         heading = self.geometry.heading(STAY if direction is None else direction)
         return along(self.anchor(state), heading, self.reach * (-0.3 if is_alone else 0.45))
 
-    def note_at(self, state: int, length: int) -> Point | None:
+    def note_at(self, state: int, length: int, value: float) -> Point | None:
         """The bottom left corner, where it comes just before the cell's number."""
         across, number = text_width(length, SMALLEST_FONT) * 0.85, self.plan.number
-        room = self.geometry.cell_width - text_width(self.plan.digits + 1, self.geometry.font)
-        if not number or across + 2 * EDGE > room:
+        taken = text_width(len(brief(value, self.plan.digits or 3)), self.geometry.font)
+        if not number or across + 2 * EDGE > number[0] - taken * 0.45:
             return None
         return self.geometry.within(state, (EDGE + 2 + across / 2, number[1]))
 

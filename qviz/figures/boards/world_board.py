@@ -63,7 +63,7 @@ class WorldBoard(Board):
         """Where to mark a wrong arrow."""
 
     @abstractmethod
-    def note_at(self, state: int, length: int) -> Point | None:
+    def note_at(self, state: int, length: int, value: float) -> Point | None:
         """Where a note of so many characters can go, if anywhere."""
 
     def planner_traces(self) -> list[Json]:
@@ -141,7 +141,7 @@ class WorldBoard(Board):
         for state in filter(self.shows, backup.next_states):
             was, now = float(backup.last_values[state]), float(moment.values[state])
             words = f"was {brief(was)}"
-            if words != f"was {brief(now)}" and (point := self.note_at(state, len(words))):
+            if words != f"was {brief(now)}" and (point := self.note_at(state, len(words), now)):
                 notes.append((*point, words, self.note_ink(now)))
         columns = zip(("x", "y", "text", "textfont.color"), zip(*notes, strict=True), strict=False)
         return {"was": dict(columns)} if notes else {}

@@ -14,14 +14,17 @@ from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.numbers import plain
 from qviz.figures.traces import lines, markers, scalable, texts
-from qviz.worlds import TaxiWorld, World
+from qviz.worlds import GraphWorld, TaxiWorld, World
 
 ROOM = (400, 220)
 KEY_HEIGHT = 22
+MOST_GRAPH_STATES = 12  # More do not fit the room.
 
 
 def has_path_map(world: World) -> bool:
     """Each of Taxi's episodes has another errand, so no path is typical."""
+    if isinstance(world, GraphWorld) and len(world.standable) > MOST_GRAPH_STATES:
+        return False
     return is_drawn(world) and not isinstance(world, TaxiWorld)
 
 

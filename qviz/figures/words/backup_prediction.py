@@ -20,7 +20,7 @@ def mark_backup(moment: Moment, backup: Backup, answer: float, typed_decimals: i
     # An answer may be rounded to two decimals, if it still differs from the old value.
     if typed_decimals >= 2 and round(backup.old, typed_decimals) != answer:
         near = max(near, 0.501 * 10.0**-typed_decimals)
-    is_copied = answer == round(backup.old, decimals) != round(backup.new, decimals)
+    is_copied = answer == round(backup.old, decimals) and abs(backup.new - backup.old) > near
     if abs(answer - backup.new) <= near and not is_copied:
         return {"right": True, "words": f"Right: {fixed(backup.new, decimals)}."}
     combine = "largest" if backup.takes_max else "mean"

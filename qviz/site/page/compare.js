@@ -14,14 +14,8 @@ export function comparePage({ site, setAddress }) {
   const [choices, finding] = [element("div", "choices"), element("p")];
   const [chart, map, table] = ["chart", "map", ""].map((name) => element("div", name));
   const [link, notes] = [element("a", "button", "Open one run in the Lab"), element("p", "small")];
-  const beside = element(
-    "div",
-    "beside",
-    element("b", "", "Typical greedy path"),
-    map,
-    table,
-    link,
-  );
+  const path = element("div", "", element("b", "", "Typical greedy path"), map);
+  const beside = element("div", "beside", path, table, link);
   const root = element("div", "page compare qviz-lesson", choices, finding, chart, beside, notes);
   const loading = fetch(`${site.app}/classics.json`).then((response) => response.json());
   let chosen = 0;
@@ -45,7 +39,8 @@ export function comparePage({ site, setAddress }) {
     table.innerHTML = drawn.table;
     link.href = `./${classic.address}`;
     drawScalable(chart, drawn.chart, tools);
-    drawScalable(map, drawn.map);
+    path.hidden = !drawn.map;
+    if (drawn.map) drawScalable(map, drawn.map);
     setAddress(root, `?page=compare${chosen ? `&classic=${chosen + 1}` : ""}`);
   }
 

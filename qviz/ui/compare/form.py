@@ -20,12 +20,8 @@ from qviz.ui.widgets import setting_widget, world_menu
 from qviz.worlds import World
 from qviz.worlds.menu import is_own
 
-LIVE = (
-    "alpha",
-    "gamma",
-    "epsilon",
-    "temperature",
-)  # The results follow these even while they are held.
+# The results follow these even while they are held.
+LIVE = ("alpha", "gamma", "epsilon", "temperature")
 LONGEST_SWEEP = 4000  # Characters: enough for as many contenders as the page runs.
 WORLD_HELP = "Settings that you have chosen stay. The rest become those that suit the world."
 # When another page sends a world, these replace the fields that a classic filled in.
@@ -186,11 +182,11 @@ def show(state: CompareState) -> dict[str, str]:
     st.button("Run", key="run", type="primary", width="stretch")
     world_menu(worlds, _get("world"), help=WORLD_HELP, **_field("world"))
     learners = [name for name, algorithm in ALGORITHMS.items() if not algorithm.plans]
-    st.pills(
+    st.multiselect(
         "Algorithms",
         learners,
         format_func=lambda name: ALGORITHMS[name].title,
-        selection_mode="multi",
+        select_all=False,
         **_field("algorithms"),
     )
     sweeps = st.multiselect(
@@ -242,7 +238,7 @@ def show_classics(state: CompareState) -> None:
         if name:
             _begin(CLASSICS[name].spec)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="classics", horizontal=True, vertical_alignment="center"):
         st.markdown("**Classics**", width="content")
         st.pills(
             "Classics",
@@ -250,5 +246,6 @@ def show_classics(state: CompareState) -> None:
             default=state.classic,
             label_visibility="collapsed",
             wrap=True,
+            width="stretch",
             **bind_widget("classic", state.classic, choose),
         )
