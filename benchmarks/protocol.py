@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import orjson
 
+from qviz.lab.commands import read_request
 from qviz.lab.frame_budget import IDLE, ServerLoad
 from qviz.lab.lab import Lab
-from qviz.lab.reading import read_request
 from qviz.serving.lab_process import pack_answer
 
 Json = dict[str, Any]

@@ -22,7 +22,7 @@ with left:
     show_part("menu")
     with st.container(key="lesson-text", height=600, border=False):
         show_part("before")
-        with st.container():
+        with st.container(key="lesson-controls"):
             sidebar.show_only(view)
         show_part("after")
 with right:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import click
 
 from qviz.cli.check import check
+from qviz.cli.grade import grade
 from qviz.cli.publish import publish
 from qviz.cli.replay import replay
 from qviz.cli.serve import serve
@@ -20,7 +21,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[serve, publish, solve, train, replay, check],
+    commands=[serve, publish, solve, train, replay, check, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="qviz")

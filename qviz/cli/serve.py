@@ -14,7 +14,6 @@ from qviz.cli.addresses import EVERY_INTERFACE, LOOPBACK, hosts_for_others, read
 from qviz.cli.check import agent_flag
 from qviz.cli.options import number_flag
 from qviz.errors import InputError
-from qviz.lessons.library import read_library, teachers_folders
 from qviz.saved.link import CLASS_SITE
 from qviz.settings import Range
 
@@ -53,9 +52,11 @@ def serve(
     public = read_public_url(public_url) if public_url is not None else None
     port = free_port(host, USUAL_PORTS if port is None else range(port, port + 1))
     if lessons:
+        from qviz.lessons.faults import tell_the_teacher
+        from qviz.lessons.library import teachers_folders
+
         teachers_folders.append(lessons.resolve())
-        for problem in read_library().problems:
-            click.echo(f"qviz: left out {problem}", err=True)
+        tell_the_teacher()
     flags = [f"--server.address={host}", f"--server.port={port}", "--logger.level=warning"]
     flags.append("--logger.hideWelcomeMessage=true")
     others, prefix = [site(other, port) for other in hosts_for_others(host)], ""

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from qviz.algorithms.algorithm import STEP_LIMIT
+from qviz.lessons.needs import Need
 from qviz.saved.options import PARTS
 from qviz.settings import Range
+from qviz.typed_json import read_as
 
 StepNumber = Annotated[int, Range("step", 0, STEP_LIMIT, whole=True)]
 FrameCount = Annotated[int, Range("count", 1, 200, whole=True)]
@@ -133,9 +135,9 @@ class Follow:
 
 @dataclass(frozen=True)
 class Judge:
-    """Say which of a challenge's needs the first learner meets."""
+    """Say which of a challenge's needs the first learner meets, and give its run."""
 
-    needs: list[dict[str, Any]] = field(default_factory=list)
+    needs: tuple[Need, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -184,3 +186,7 @@ class Request:
     view: View = field(default_factory=View)
     encoder: str = ""  # The id of the FrameEncoder that made the frames which the player holds.
     speed: Speed = 0  # Above 0 during play, when an answer also brings the next batch of frames.
+
+
+def read_request(sent: object) -> Request:
+    return read_as(Request, sent)

@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any, assert_never
 
 from qviz.algorithms.algorithm import Algorithm
-from qviz.diagnosis import Permitted, Verdict, diagnosing
+from qviz.diagnosis import Permitted, diagnosing
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.figures.moment import Moment
@@ -25,14 +25,18 @@ from qviz.lab.frame_budget import IDLE, ServerLoad
 from qviz.lab.playback import SECONDS_PER_ANSWER, EarlierRun, Playback
 from qviz.lab.recipes import afresh, contrasting, enough_episodes, is_for, one_changed
 from qviz.lab.trouble import is_in_trouble
-from qviz.lessons.challenge import read_need
+from qviz.lessons.needs import Need, judging
+from qviz.lessons.runs import written_whole
 from qviz.run import Recipe, Run
 from qviz.saved import Bookmark
 from qviz.saved.file import read_run_file
 from qviz.saved.link import Link, read_query
 from qviz.settings import SETTINGS, check_settings
+from qviz.typed_json import as_plain
 
 MOST_PROBLEMS_TOLD = 3
+
+Pieces = Iterator[Json | None]  # None after each piece of some long work, and then its answer.
 
 
 class Lab:
@@ -42,7 +46,7 @@ class Lab:
         """`given` makes the runs to open in place of a link's. `own_code` joins the algorithms."""
         self._given, self._own_code = given, own_code
         self._playback: Playback | None = None
-        self._diagnosis: tuple[Request, int, Iterator[Verdict | None]] | None = None
+        self._long_work: tuple[Request, Pieces] | None = None
 
     @property
     def playback(self) -> Playback:
@@ -54,15 +58,15 @@ class Lab:
         return self._playback.runs if self._playback else ()
 
     def forget(self) -> None:
-        self._playback = self._diagnosis = None
+        self._playback = self._long_work = None
 
     def answer(self, request: Request, load: ServerLoad = IDLE) -> Json:
         """The fields of an answer are listed in qviz/player/types.js."""
         before = self._playback
         if not before and not isinstance(request.command, commands.Open):
             return {"lost": True}
-        if self._diagnosis and self._diagnosis[0] != request:
-            self._diagnosis = None
+        if self._long_work and self._long_work[0] != request:
+            self._long_work = None
         try:
             answer = self._carry_out(request)
             if "frames" in answer and not answer.get("goal"):
@@ -113,12 +117,11 @@ class Lab:
             case commands.Guess(text):
                 return {"mark": mark(Moment(playback.at(request.step)[0], hide=True), text)}
             case commands.Diagnose():
-                return self._diagnose(command, request)
+                return self._go_on_with(self._diagnosing(command, request), request)
             case commands.Follow():
                 return self._follow(command, request)
             case commands.Judge(needs):
-                run = playback.at(request.step)[0]
-                return {"met": [read_need(need).is_met(run) for need in needs]}
+                return self._go_on_with(self._judging(needs, request), request)
             case commands.Export():
                 return {"export": export(playback, command, request)}
         assert_never(command)
@@ -190,24 +193,34 @@ class Lab:
         episodes = command.episodes or enough_episodes(bookmark.recipe.settings)
         return self.playback.jump(commands.Jump(episodes), request, patiently=True)
 
-    def _diagnose(self, command: commands.Diagnose, request: Request) -> Json:
-        """Of two learners, it is about the first, unless only the second is in trouble."""
-        if not self._diagnosis:
-            permitted, runs = Permitted(reset=command.reset), self.playback.at(request.step)
-            if command.settings is not None:
-                permitted = permitted._replace(settings=command.settings)
-            learner = next((n for n, run in enumerate(runs) if is_in_trouble(run)), 0)
-            self._diagnosis = request, learner, diagnosing(runs[learner], permitted)
+    def _go_on_with(self, work: Pieces, request: Request) -> Json:
+        """The player repeats its request until the answer comes. Any other drops the work."""
         deadline = monotonic() + SECONDS_PER_ANSWER
-        (_, learner, pieces), self._diagnosis = self._diagnosis, None
-        while not (verdict := next(pieces)):
+        (_, pieces), self._long_work = self._long_work or (request, work), None
+        while not (answer := next(pieces)):
             if monotonic() > deadline:
-                self._diagnosis = request, learner, pieces
+                self._long_work = request, pieces
                 return {"working": True}
+        return answer
+
+    def _judging(self, needs: Sequence[Need], request: Request) -> Pieces:
+        run = self.playback.at(request.step)[0]
+        for found in judging(needs, run):
+            yield None if found is None else {"found": as_plain(found), "run": written_whole(run)}
+
+    def _diagnosing(self, command: commands.Diagnose, request: Request) -> Pieces:
+        """Of two learners, it is about the first, unless only the second is in trouble."""
+        permitted, runs = Permitted(reset=command.reset), self.playback.at(request.step)
+        if command.settings is not None:
+            permitted = permitted._replace(settings=command.settings)
+        learner = next((n for n, run in enumerate(runs) if is_in_trouble(run)), 0)
+        pieces = diagnosing(runs[learner], permitted)
+        while not (verdict := next(pieces)):
+            yield None
         remedy = commands.Follow(dict(verdict.settings), verdict.reset, verdict.episodes, learner)
         whose = f"{learner_names(self.runs)[learner]}: " if len(self.runs) > 1 else ""
         said = {"finding": whose + verdict.finding, "advice": verdict.advice}
-        return {"verdict": said | {"remedy": asdict(remedy) if verdict.episodes else None}}
+        yield {"verdict": said | {"remedy": asdict(remedy) if verdict.episodes else None}}
 
     def _follow(self, advice: commands.Follow, request: Request) -> Json:
         runs = self.playback.at(request.step)

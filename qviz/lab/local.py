@@ -5,9 +5,9 @@ from traceback import print_exc
 
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
+from qviz.lab.commands import read_request
 from qviz.lab.frame_budget import ServerLoad
 from qviz.lab.lab import Lab
-from qviz.lab.reading import read_request
 
 ALONE = ServerLoad(share=0.8)  # Nobody else needs its core.
 

@@ -4,7 +4,6 @@ from urllib.parse import urlencode
 
 from qviz.figures.canvas import Json
 from qviz.figures.sizes import size_table
-from qviz.lessons.challenge import Challenge
 from qviz.lessons.lesson import Lesson
 from qviz.run import Recipe
 from qviz.saved import Bookmark
@@ -13,9 +12,10 @@ from qviz.worlds.generate import room_or_maze
 
 
 def preset_for(lesson: Lesson, may_try: bool) -> Json:
-    """A Preset, as in qviz/player/types.js. The board is locked until they have predicted."""
-    needs = lesson.ending.needs if isinstance(lesson.ending, Challenge) else ()
+    """A Preset, as in qviz/player/types.js. The board is locked until they may try it."""
     look = {"show": ",".join(lesson.show), "view": lesson.view, "chart": lesson.chart}
+    if lesson.relearn and may_try:
+        look |= {"relearn": "on", "episodes": str(lesson.relearn)}
     run = write_query(Bookmark(lesson.recipe, versus=lesson.versus))
     # A slider for the very setting in which two learners differ moves only the first.
     differing = lesson.versus.settings_unlike(lesson.recipe) if lesson.versus else {}
@@ -27,7 +27,6 @@ def preset_for(lesson: Lesson, may_try: bool) -> Json:
         "settings": lesson.controls if may_try else (),
         "learner": 0 if differing.keys() & lesson.controls else None,
         "withExact": "chart" in lesson.show or lesson.view in ("exact", "error"),
-        "needs": [need.as_json() for need in needs],
     }
 
 

@@ -1,50 +1,88 @@
-"""Loads the built-in lessons, then a teacher's. A faulty file or folder is reported and skipped."""
+"""Loads the built-in lessons and a teacher's. A faulty file or folder is noted and left out."""
 
+import tomllib
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from qviz.algorithms import AGENT, ALGORITHMS
 from qviz.errors import InputError
-from qviz.lessons.lesson import Lesson, parse_lesson
+from qviz.lessons.fields import Fields, known
+from qviz.lessons.lesson import Lesson
+from qviz.lessons.reader import parse_lesson
 from qviz.text_files import decode, files_in, read_bytes
+from qviz.toml_errors import toml_error
 
 BUILT_IN = Path(__file__).parent / "builtin"
+COURSE_FILE, TEACHERS = "course.toml", "teacher/"
 LARGEST_LESSON = 1_000_000
 
 teachers_folders: list[Path] = []  # Only the command line adds to it.
 
 
 class Library(NamedTuple):
-    lessons: dict[str, Lesson]
-    problems: list[str]
+    lessons: dict[str, Lesson]  # Those that students see, in order.
+    hidden: dict[str, Lesson]
+    files: dict[str, Path]  # Of the teacher's lessons, even faulty ones.
+    problems: list[str]  # For the teacher's eyes only.
 
 
 def read_library(*folders: Path) -> Library:
     """With the lessons of the command line's folders, and of any that are given."""
-    library = Library({}, [])
-    for folder in (BUILT_IN, *teachers_folders, *folders):
+    # A built-in key omits the file's number, so reordering lessons keeps saved progress.
+    built_in = {file.stem.partition("-")[2]: file for file in lesson_files(BUILT_IN)}
+    own: dict[str, Path] = {}
+    order, problems, lessons = list(built_in), [], {}
+    for folder in (*teachers_folders, *folders):
         try:
-            files = lesson_files(folder)
+            own |= {TEACHERS + file.stem: file for file in lesson_files(folder)}
+            if (folder / COURSE_FILE).exists():
+                order = _read_order(folder / COURSE_FILE, [*built_in, *own])
         except OSError as error:
-            library.problems.append(f"{folder.name}: Cannot read this folder: {error.strerror}.")
-            continue
-        for file in files:
-            # A built-in key omits the file's number, so reordering lessons keeps saved progress.
-            key = file.stem.partition("-")[2] if folder == BUILT_IN else f"teacher/{file.stem}"
-            try:
-                text = decode(read_bytes(file, LARGEST_LESSON), LARGEST_LESSON, "A lesson")
-                library.lessons[key] = _parsed(text, key, ALGORITHMS.get(AGENT))
-            except InputError as error:
-                library.problems.append(f"{file.name}: {error}")
-    return library
+            problems.append(f"{folder.name}: Cannot read this folder: {error.strerror}.")
+        except InputError as error:
+            problems.append(f"{COURSE_FILE}: {error}")
+    for key, file in (built_in | own).items():
+        try:
+            lessons[key] = read_lesson(file, key)
+        except InputError as error:
+            problems.append(f"{file.name}: {error}")
+    shown = {key: lessons.pop(key) for key in dict.fromkeys([*order, *own]) if key in lessons}
+    return Library(shown, lessons, own, problems)
 
 
 def lesson_files(folder: Path) -> list[Path]:
-    return files_in(folder, (".md",))
+    return [file for file in files_in(folder, (".md",)) if not _is_a_readme(file)]
+
+
+def read_lesson(file: Path, key: str) -> Lesson:
+    return _parsed(_text_of(file, "A lesson"), key, file.parent, ALGORITHMS.get(AGENT))
+
+
+def _is_a_readme(file: Path) -> bool:
+    return file.stem.lower() == "readme" and b"+++" not in file.read_bytes()[:100].replace(
+        b"\0", b""
+    )
+
+
+def _text_of(file: Path, what: str) -> str:
+    return decode(read_bytes(file, LARGEST_LESSON), LARGEST_LESSON, what)
 
 
 @lru_cache(maxsize=256)
-def _parsed(text: str, key: str, agent: object) -> Lesson:
+def _parsed(text: str, key: str, folder: Path, agent: object) -> Lesson:
     """Every click in a lesson reads the library. What a file means also depends on any agent."""
-    return parse_lesson(text, key)
+    return parse_lesson(text, key, folder)
+
+
+def _read_order(file: Path, keys: list[str]) -> list[str]:
+    """A name is a teacher's file, with or without its .md, or else a built-in lesson."""
+    text = "\n".join(_text_of(file, "It").splitlines())
+    try:
+        fields = Fields(tomllib.loads(text), "It")
+    except (ValueError, RecursionError) as error:
+        raise toml_error("It", text, error) from None
+    by_name = {key.removeprefix(TEACHERS): key for key in keys}
+    names = (str(name).removesuffix(".md") for name in fields.take("order", list))
+    fields.finish()
+    return [by_name[known("lesson", name.removeprefix(TEACHERS), by_name)] for name in names]

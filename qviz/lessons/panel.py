@@ -3,17 +3,23 @@
 It keeps nothing. The browser sends the student's progress each time, and stores what comes back.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from qviz.errors import unknown
+from qviz.errors import InputError, unknown
 from qviz.figures.canvas import Json
 from qviz.lessons.board import preset_for, tabs_for
-from qviz.lessons.challenge import Challenge
-from qviz.lessons.lesson import Lesson, Question
-from qviz.lessons.library import Library
-from qviz.lessons.progress import Progress, read_progress
-from qviz.lessons.text import LessonText
+from qviz.lessons.hand_in import hand_in
+from qviz.lessons.lesson import Challenge, Choice, Lesson, Question
+from qviz.lessons.needs import Finding
+from qviz.lessons.numbers import read_number
+from qviz.lessons.progress import Answered, Attempt, Progress, read_name, read_progress
+from qviz.lessons.runs import read_run, written_run
+from qviz.lessons.standing import Standing
+from qviz.lessons.text import HAND_IN, LINK, NAME, LessonText
+from qviz.typed_json import as_plain
+
+NAME_FIRST = "Type your name first."
 
 
 @dataclass(frozen=True)
@@ -25,66 +31,124 @@ class PanelRequest:
     linked: str = ""  # The one that they asked for, which may not exist.
     opened: bool = False
     forget: bool = False
+    name: str | None = None
     prediction: str = ""
     explain: bool = False
-    answer: str = ""
-    met: list[bool] = field(default_factory=list)  # Which needs the run on screen meets.
     passing_code: str = ""
+    hand_in: bool = False
+
+    question: int = 0  # The number of the one that they have checked, with one of the rest.
+    answer: str = ""
+    impossible: bool = False
+    run: dict[str, Any] | None = None  # The run on screen, and what its Lab found.
+    found: tuple[Finding, ...] = ()
+    problem: str = ""  # Why its Lab could not judge it.
 
 
-def answer_panel(library: Library, request: PanelRequest, has_editor: bool = False) -> Json:
+def answer_panel(
+    lessons: dict[str, Lesson], request: PanelRequest, has_editor: bool = False
+) -> Json:
     """The answer is a Panel, as in qviz/player/lesson/lessons.js."""
-    lessons, progress = library.lessons, read_progress(request.progress)
-    problems = [("Left out of the lessons:", problem) for problem in library.problems]
-    lesson = lessons.get(request.lesson or progress.current)
+    if not lessons:
+        raise InputError("There are no lessons here yet.")
+    progress, first = read_progress(request.progress), next(iter(lessons))
+    notices: dict[str | int, str] = {}  # By the part of the page, or the question, that each is in.
     if missing := [key for key in (request.lesson, request.linked) if key and key not in lessons]:
-        why = str(unknown("lesson", missing[0], lessons))
-        problems.append(("This link could not be used:", why))
-    if request.lesson and not lesson:
+        notices[LINK] = str(unknown("lesson", missing[0], lessons))
+    if request.lesson and request.lesson not in lessons:
         request = PanelRequest()  # What they did was meant for another lesson.
-    lesson = lesson or lessons.get(progress.current) or next(iter(lessons.values()))
     if request.forget:
-        progress, lesson = Progress(), next(iter(lessons.values()))
+        progress = Progress()
+    key = next(key for key in (request.lesson, progress.current, first) if key in lessons)
     if request.opened:
-        progress.current = lesson.key
+        progress.current = key
 
-    is_coded = has_editor and lesson.extra == "code"
-    given = progress.of(lesson)
-    _record(request, lesson, given, is_coded)
-    keys, may_try = list(lessons), bool(lesson.predict.option(given.get("prediction")))
-    following = keys[keys.index(lesson.key) + 1 :][:1]
-    text = LessonText(lesson, given, is_coded)
+    def standing_in(key: str) -> Standing:
+        return Standing(lessons[key], progress.of(key), progress.name, has_editor)
+
+    try:
+        progress.name = progress.name if request.name is None else read_name(request.name)
+    except InputError as error:
+        notices[NAME] = str(error)
+    try:
+        _record(request, standing_in(key))
+    except InputError as error:
+        notices[request.question] = str(error)
+    progress.make_room()
+
+    download = None
+    if request.hand_in and progress.name:
+        handed = hand_in(progress, lessons, key)
+        download = {"name": handed.file_name, "text": handed.to_text()}
+        notices[HAND_IN] = _saved(handed.file_name, [lessons[k].title for k in handed.lessons])
+    elif request.hand_in:
+        notices[HAND_IN] = NAME_FIRST
+
+    keys, standing = list(lessons), standing_in(key)
+    text, lesson = LessonText(standing, notices), standing.lesson
+    questions = enumerate(lesson.questions, 1)
     return {
         "progress": progress.to_text(),
-        "lesson": lesson.key,
+        "lesson": key,
+        "name": progress.name,
         "menu": [
-            {"key": key, "title": f"{n}. {each.title}", "passed": progress.has_passed(each)}
+            {"key": key, "title": f"{n}. {each.title}", "passed": standing_in(key).is_done}
             for n, (key, each) in enumerate(lessons.items(), 1)
         ],
-        "report": progress.report(lessons.values()),
-        "before": text.before_controls(problems),
-        "after": text.after_controls(request.met, following),
-        "starter": text.starter if may_try else None,
-        "preset": preset_for(lesson, may_try),
-        "tabs": tabs_for(lesson) if may_try else [],  # An extra would give the answer away.
+        "before": text.before_controls(),
+        "after": text.after_controls(keys[keys.index(key) + 1 :][:1]),
+        "needs": {str(n): as_plain(q.needs) for n, q in questions if isinstance(q, Challenge)},
+        "download": download,
+        "starter": text.starter if standing.may_try else None,
+        "preset": preset_for(lesson, standing.may_try),
+        "tabs": tabs_for(lesson) if standing.may_try else [],  # An extra gives the answer away.
     }
 
 
-def _record(request: PanelRequest, lesson: Lesson, given: dict[str, Any], is_coded: bool) -> None:
-    predict, ending = lesson.predict, lesson.ending
-    if predict.option(request.prediction) and not predict.option(given.get("prediction")):
-        given["prediction"] = request.prediction
-    if not predict.option(given.get("prediction")):
+def _saved(file: str, titles: list[str]) -> str:
+    held = f"“{titles[0]}”" if len(titles) == 1 else f"{len(titles)} lessons"
+    return f"Downloaded {file}, with your answers to {held}. Send it to your teacher."
+
+
+def _record(request: PanelRequest, standing: Standing) -> None:
+    lesson, work = standing.lesson, standing.work
+    if not standing.has_predicted:
+        if lesson.predict and lesson.predict.option(request.prediction):
+            work.prediction = request.prediction
         return
-    if is_coded and request.passing_code:
-        given |= {"explained": True, "passed": True, "code": request.passing_code}
-    if request.explain:
-        given["explained"] = True
-    if is_coded or not given.get("explained"):
+    if standing.is_coded and request.passing_code:
+        work.code = request.passing_code
+    work.explained |= request.explain or bool(work.code)
+
+    number = request.question
+    if not (standing.sees_questions and 0 < number <= len(lesson.questions)):
         return
-    if isinstance(ending, Question) and (option := ending.option(request.answer)):
-        earlier = (text for text in given.get("answers", []) if text != option.text)
-        given["answers"] = [*earlier, option.text]
-        given["passed"] = given.get("passed") or option.right
-    if isinstance(ending, Challenge) and request.met == [True] * len(ending.needs):
-        given["passed"] = True
+    if (mark := standing.marks[number - 1]).is_right:
+        return
+    attempt = _attempt(request, standing, mark.question)
+    if not (answered := work.answers_to(lesson.questions)[number - 1]):
+        work.questions.append(answered := Answered())
+    answered.question, answered.number = mark.question.text, number
+    if attempt != mark.last:  # A second press of Check is not a second attempt.
+        answered.attempts.append(attempt)
+
+
+def _attempt(request: PanelRequest, standing: Standing, question: Question) -> Attempt:
+    """Raises InputError, at no cost to the student, if it is not an answer at all."""
+    lesson = standing.lesson
+    is_of_a_run = isinstance(question, Challenge) or lesson.needs_a_name(question)
+    if is_of_a_run and not standing.may_try:
+        raise InputError(NAME_FIRST)
+    if isinstance(question, Choice):
+        if not question.option(request.answer):
+            raise InputError("Choose an answer first.")
+        return Attempt(request.answer)
+    if not isinstance(question, Challenge):
+        read_number(request.answer)
+        seed = lesson.recipe.settings.seed if lesson.needs_a_name(question) else None
+        return Attempt(request.answer.strip(), seed)
+    if request.impossible and lesson.may_be_impossible:
+        return Attempt(impossible=True)
+    if not request.run:
+        raise InputError(request.problem or "The check was interrupted. Press Check again.")
+    return Attempt(run=written_run(read_run(request.run, lesson), lesson), found=request.found)

@@ -1,69 +1,127 @@
-"""A student's answers. They are kept in the student's browser, and nowhere else."""
+"""A student's name and attempts. They are kept in the student's browser, and nowhere else."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from textwrap import indent
+from difflib import SequenceMatcher
 from typing import Any
 
-from qviz.lessons.lesson import Lesson, Question
+from qviz.errors import InputError
+from qviz.lessons.lesson import Question
+from qviz.lessons.needs import Finding
+from qviz.typed_json import as_plain, read_as
+from qviz.worlds.fields import clean_text
 
-FORMAT = 1
+FORMAT = 2
+LARGEST_PROGRESS = 1_000_000
+ALIKE_ENOUGH = 0.75
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer, a run, or the claim that no run can meet a challenge."""
+
+    answer: str = ""  # An option's text, or a number as it was typed.
+    seed: int | None = None  # Of the student's own run, if the answer is about that.
+    run: dict[str, Any] | None = None  # How it differs from the lesson's, and its step.
+    found: tuple[Finding, ...] = ()  # What the page said of that run. Marking trusts none of it.
+    impossible: bool = False
+
+    @property
+    def seemed_met(self) -> bool:
+        return bool(self.found) and all(finding.met for finding in self.found)
+
+
+@dataclass
+class Answered:
+    question: str = ""  # Its words, when it was last answered. Format 1 kept none.
+    number: int = 1
+    attempts: list[Attempt] = field(default_factory=list)
+
+
+@dataclass
+class Work:
+    """What a student has done in one lesson."""
+
+    prediction: str = ""
+    explained: bool = False
+    code: str = ""  # That passed, in the published site's editor.
+    passed: bool = False  # Only format 1 sets it, and that kept no run to show how.
+    questions: list[Answered] = field(default_factory=list)
+
+    def answers_to(self, questions: Sequence[Question]) -> list[Answered | None]:
+        """For each question. They survive its moving, or else a small change to its words."""
+        texts = {question.text for question in questions}
+        by_text = {each.question: each for each in self.questions}
+        by_number = {each.number: each for each in self.questions if each.question not in texts}
+        found = []
+        for number, question in enumerate(questions, 1):
+            other = by_number.get(number)
+            is_reworded = other and _are_alike(other.question, question.text)
+            found.append(by_text.get(question.text) or (other if is_reworded else None))
+        return found
+
+
+def _are_alike(stored: str, text: str) -> bool:
+    """A question with other numbers in it is another question."""
+    if re.findall(r"\d+", stored) != re.findall(r"\d+", text):
+        return not stored
+    return (
+        not stored or SequenceMatcher(None, stored[:500], text[:500], False).ratio() >= ALIKE_ENOUGH
+    )
 
 
 @dataclass
 class Progress:
     current: str = ""
-    # By lesson: "prediction", whether it was "explained", the "answers" tried, "passed", and
-    # any "code" that passed it.
-    # Lessons that this server does not have are kept as they are.
-    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    name: str = ""
+    work: dict[str, Work] = field(default_factory=dict)  # By lesson, even one that is not here.
+    unread: dict[str, object] = field(default_factory=dict)  # A newer qviz may have stored it.
 
-    def of(self, lesson: Lesson) -> dict[str, Any]:
-        return self.answers.setdefault(lesson.key, {})
-
-    def has_passed(self, lesson: Lesson) -> bool:
-        return bool(self.of(lesson).get("passed"))
+    def of(self, lesson: str) -> Work:
+        return self.work.setdefault(lesson, Work())
 
     def to_text(self) -> str:
-        answers = {key: given for key, given in self.answers.items() if given}
-        return json.dumps({"format": FORMAT, "current": self.current, "answers": answers})
+        answers = self.unread | {key: given for key, given in as_plain(self.work).items() if given}
+        stored = {"format": FORMAT, "current": self.current, "name": self.name, "answers": answers}
+        return json.dumps(stored, separators=(",", ":"))
 
-    def report(self, lessons: Iterable[Lesson]) -> str:
-        lines = ["qviz: my answers"]
-        for number, lesson in enumerate(lessons, 1):
-            given, ending = self.of(lesson), lesson.ending
-            lines += [
-                "",
-                f"{number}. {lesson.title}: {'done' if given.get('passed') else 'not done'}",
-            ]
-            if "prediction" in given:
-                lines += _answered(lesson.predict, [given["prediction"]])
-            if code := given.get("code"):
-                lines += ["   The code that passed:", indent(str(code).rstrip(), " " * 5)]
-            elif isinstance(ending, Question):
-                lines += _answered(ending, given.get("answers", []))
-            elif given.get("passed"):
-                lines.append(f"   Challenge met: {ending.task}")
-        return "\n".join(lines) + "\n"
+    def make_room(self) -> None:
+        """If it has grown too large, drop the longest runs that fell short. They earn nothing."""
+        if (excess := len(self.to_text()) - LARGEST_PROGRESS) <= 0:
+            return
+        lists = [each.attempts for work in self.work.values() for each in work.questions]
+        short = [(a, among) for among in lists for a in among[:-1] if a.run and not a.seemed_met]
+        for attempt, among in sorted(short, key=lambda each: -len(str(each[0].run))):
+            if excess > 0:
+                among.remove(attempt)
+                excess -= len(json.dumps(attempt.run, separators=(",", ":")))
+
+
+def read_name(typed: object) -> str:
+    return clean_text("A name", typed)
 
 
 def read_progress(text: str) -> Progress:
     """Whatever cannot be read counts as no progress."""
+    progress = Progress()
     with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
         stored = json.loads(text)
-        answers = {
-            key: given
-            for key, given in stored["answers"].items()
-            if isinstance(given, dict) and isinstance(given.get("answers", []), list)
-        }
-        current = stored.get("current")
-        return Progress(current if isinstance(current, str) else "", answers)
-    return Progress()
+        for key, given in stored["answers"].items():
+            try:
+                progress.work[key] = read_as(Work, _as_format_2(given))
+            except (InputError, TypeError, AttributeError):
+                progress.unread |= {key: given} if isinstance(given, dict) else {}
+        progress.current = current if isinstance(current := stored.get("current"), str) else ""
+        progress.name = read_name(stored.get("name", ""))
+    return progress
 
 
-def _answered(question: Question, texts: list[str]) -> list[str]:
-    options = filter(None, map(question.option, texts))
-    marked = [f"     {option.text} ({'right' if option.right else 'wrong'})" for option in options]
-    return [f"   {question.text}", *marked] if marked else []
+def _as_format_2(given: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had one question, and listed the options that were tried."""
+    work = {key: value for key, value in given.items() if key != "answers"}
+    if attempts := [{"answer": text} for text in given.get("answers", [])]:
+        work["questions"] = [{"attempts": attempts}, *given.get("questions", [])]
+    return work

@@ -1,19 +1,18 @@
-"""A lesson's words as HTML, revealed a part at a time: predict, try it, why, and check yourself."""
+"""A lesson's words as HTML, revealed a part at a time: predict, try it, why, and the questions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from html import escape
-from itertools import zip_longest
-from typing import Any
 from urllib.parse import quote
 
 from qviz.agent.stubs import STARTER, starter_update
-from qviz.lessons.challenge import Challenge
-from qviz.lessons.lesson import Lesson, Option, Question
-from qviz.lessons.markdown import to_html, to_inline_html
+from qviz.lessons.markdown import Markdown
+from qviz.lessons.marks import written_points
+from qviz.lessons.question_text import QuestionText, box, options_of
+from qviz.lessons.standing import Standing
 
 Blocks = dict[str, str]  # Each part's HTML, in order, under a name that stays the same.
 
+LINK, NAME, HAND_IN = "link", "name", "hand in"  # The parts that can have a notice.
 IN_A_TERMINAL = """
 Then, in a terminal:
 
@@ -29,100 +28,99 @@ nothing about yours.
 EXPLAIN = '<button type="button" name="explain">I have tried it. Explain.</button>'
 CODE_TASK = "Press **Run** with code that is right in every case."
 CODE_PASSED = "You have written a rule that passes. It is kept with your answers."
+# lessons.js fills in the name, so that typing it redraws nothing.
+NAME_FIELD = '<label>Your name<input name="name" maxlength="100" autocomplete="name"></label>'
+OWN_RUN = "<small>Your name sets the seed, so this run and its answers are your own.</small>"
+HAND_IN_BUTTON = '<button type="button" name="hand_in">Hand in</button>'
 
 
-@dataclass(frozen=True)
 class LessonText:
-    lesson: Lesson
-    given: Mapping[str, Any]  # The student's progress in it.
-    is_coded: bool  # Whether they write its code in the page.
+    def __init__(self, standing: Standing, notices: Mapping[str | int, str]) -> None:
+        self._standing, self._lesson, self._notices = standing, standing.lesson, notices
+        self._markdown = Markdown(standing.lesson.folder)
 
     @property
     def starter(self) -> str | None:
         """What the editor begins with, if there is one."""
-        return starter_update() if self.is_coded else None
+        return starter_update() if self._standing.is_coded else None
 
-    @property
-    def _predicted(self) -> Option | None:
-        return self.lesson.predict.option(self.given.get("prediction"))
-
-    def before_controls(self, problems: Sequence[tuple[str, str]]) -> Blocks:
-        lesson = self.lesson
-        blocks = {f"problem {n}": _problem(*problem) for n, problem in enumerate(problems)}
-        blocks["intro"] = to_html(lesson.intro)
-        if not (predicted := self._predicted):
-            return blocks | {"predict": _choices("Predict.", lesson.predict, "prediction", None)}
-        blocks["predict"] = (
-            f"<p>{to_inline_html(lesson.predict.text)} <b>You predict:</b> "
-            f"“{to_inline_html(predicted.text)}”</p>"
-        )
-        blocks["try"] = to_html(lesson.try_it, "Try it.")
-        if lesson.extra in ("starter file", "code") and not self.is_coded:
-            file = f"data:text/x-python;charset=utf-8,{quote(STARTER.read_bytes())}"
-            link = (
-                f'<a class="button" download="my_agent.py" href="{file}">Download my_agent.py</a>'
+    def before_controls(self) -> Blocks:
+        lesson, markdown = self._lesson, self._markdown
+        blocks = {LINK: self._notice(LINK, "This link could not be used:")}
+        blocks["intro"] = markdown.html(lesson.intro)
+        if lesson.is_personal:
+            blocks[NAME] = f'<div class="row">{NAME_FIELD}</div>{OWN_RUN}'
+        if lesson.predict and (predicted := self._standing.predicted):
+            blocks["predict"] = (
+                f"<p>{markdown.inline(lesson.predict.text)} <b>You predict:</b> "
+                f"“{markdown.inline(predicted.text)}”</p>"
             )
-            blocks["try"] += link + (to_html(IN_A_TERMINAL) if lesson.extra == "code" else "")
-        return blocks
+        elif lesson.predict:
+            blocks["predict"] = options_of(lesson.predict, markdown, "Predict.", "prediction")
+            return _not_empty(blocks)
+        blocks["try"] = lesson.try_it.strip() and markdown.html(lesson.try_it, "Try it.")
+        if lesson.extra in ("starter file", "code") and not self._standing.is_coded:
+            file = f"data:text/x-python;charset=utf-8,{quote(STARTER.read_bytes())}"
+            blocks["try"] += (
+                f'<a class="button" download="my_agent.py" href="{file}">Download my_agent.py</a>'
+            ) + markdown.html(IN_A_TERMINAL) * (lesson.extra == "code")
+        return _not_empty(blocks)
 
-    def after_controls(self, met: Sequence[bool], following: Sequence[str]) -> Blocks:
+    def after_controls(self, following: Sequence[str]) -> Blocks:
         """`following` holds the next lesson's key, if there is one."""
-        if not (predicted := self._predicted):
-            return {}
-        if not self.given.get("explained"):
-            return {"explain": EXPLAIN}
-        why = _feedback(predicted, "You predicted it.", "Not what you predicted.")
-        ending, result = self._ending(met)
-        if self.given.get("passed"):
-            result += "".join(
+        standing = self._standing
+        if not standing.sees_questions:
+            return self._why() if standing.has_predicted else {}
+        why, questions = self._why(), self._code() | self._questions()
+        blocks = why | questions if self._lesson.predict else questions | why
+        if standing.is_done:
+            blocks["next"] = "".join(
                 f'<button type="button" class="primary" name="lesson" value="{escape(key)}">'
                 "Next lesson</button>"
                 for key in following
             )
-        blocks = {"why": why + to_html(self.lesson.why, "Why."), "ending": ending, "result": result}
-        return {name: html for name, html in blocks.items() if html}
+        score = written_points(sum(mark.score for mark in standing.marks))
+        if len(standing.marks) > 1:
+            blocks["score"] = (
+                f"<b>Points so far: {score} of {written_points(self._lesson.points)}</b>"
+            )
+        blocks[HAND_IN] = (
+            f'<div class="row">{NAME_FIELD * (not self._lesson.is_personal)}{HAND_IN_BUTTON}</div>'
+        )
+        blocks["handed in"] = self._notice(NAME) or self._notice(HAND_IN)
+        return _not_empty(blocks)
 
-    def _ending(self, met: Sequence[bool]) -> tuple[str, str]:
-        """What the lesson asks at its end, and how the student has done."""
-        ending, passed = self.lesson.ending, self.given.get("passed")
-        if self.is_coded:
-            done = _box("right", to_html(CODE_PASSED, "Done.")) if passed else ""
-            return "" if passed else to_html(CODE_TASK, "Challenge."), done
-        if isinstance(ending, Question):
-            answer = ending.option((self.given.get("answers") or [None])[-1])
-            result = _feedback(answer, "Right.", "Not yet.") if answer else ""
-            return _choices("Check yourself.", ending, "answer", answer), result
-        task = to_html(ending.task, "Challenge.")
-        if passed:
-            return task, _box("right", to_html(ending.feedback, "Done."))
-        return task + _needs(ending, met), ""
+    def _why(self) -> Blocks:
+        lesson, markdown = self._lesson, self._markdown
+        why = lesson.why.strip() and markdown.html(lesson.why, "Why.")
+        if not self._standing.work.explained:
+            return {"explain": EXPLAIN} if why or lesson.predict else {}
+        if predicted := self._standing.predicted:
+            lead = "You predicted it." if predicted.right else "Not what you predicted."
+            why = box(predicted.right, markdown.html(predicted.feedback, lead)) + why
+        return {"why": why}
 
+    def _code(self) -> Blocks:
+        if not self._standing.is_coded:
+            return {}
+        if self._standing.work.code:
+            return {"code": box(True, self._markdown.html(CODE_PASSED, "Done."))}
+        return {"code": self._markdown.html(CODE_TASK, "Challenge.")}
 
-def _choices(lead: str, question: Question, name: str, chosen: Option | None) -> str:
-    options = "".join(
-        f'<label><input type="radio" name="{name}" value="{escape(option.text)}"'
-        f"{' checked' * (option == chosen)}><span>{to_inline_html(option.text)}</span></label>"
-        for option in question.options
-    )
-    return f"<fieldset><legend>{to_html(question.text, lead)}</legend>{options}</fieldset>"
+    def _questions(self) -> Blocks:
+        """A question and its result are separate blocks, so that a result redraws no field."""
+        blocks = {}
+        for number in range(1, len(self._lesson.questions) + 1):
+            text = QuestionText(self._standing, number, self._markdown)
+            blocks[f"question {number}"] = text.form()
+            blocks[f"result {number}"] = self._notice(number) or text.result()
+        return blocks
 
-
-def _needs(challenge: Challenge, met: Sequence[bool]) -> str:
-    lines = (
-        f"{'☑' if is_met else '☐'} {to_inline_html(need.says)}"
-        for need, is_met in zip_longest(challenge.needs, met[: len(challenge.needs)])
-    )
-    return f"<p>{'<br>'.join(lines)}</p>"
-
-
-def _feedback(option: Option, if_right: str, if_wrong: str) -> str:
-    kind, lead = ("right", if_right) if option.right else ("wrong", if_wrong)
-    return _box(kind, to_html(option.feedback, lead))
-
-
-def _box(kind: str, html: str) -> str:
-    return f'<div class="feedback {kind}" role="status">{html}</div>'
+    def _notice(self, part: str | int, lead: str = "") -> str:
+        if not (words := escape(self._notices.get(part, ""))):
+            return ""
+        return f'<p class="feedback plain" role="alert">{lead and f"<b>{lead}</b> "}{words}</p>'
 
 
-def _problem(heading: str, text: str) -> str:
-    return f'<p class="feedback wrong" role="alert"><b>{heading}</b> {escape(text)}</p>'
+def _not_empty(blocks: Blocks) -> Blocks:
+    return {name: html for name, html in blocks.items() if html}

@@ -85,7 +85,6 @@ export function mount(element, transport, host) {
     /** To be called when the host has changed what it offers, its theme, or the player's place. */
     refresh() {
       input.offer();
-      player.setNeeds(host.preset?.needs ?? []);
       updateView();
       requestPaint();
     },

@@ -88,7 +88,8 @@
  * @property {Channels[][]} [walks] For each learner, what each step of a test walk shows.
  * @property {{right: boolean, words: string}} [mark]
  * @property {{finding: string, advice: string, remedy: object | null}} [verdict]
- * @property {boolean[]} [met]
+ * @property {object[]} [found] Whether each of a challenge's needs is met,
+ * @property {object} [run] and by which run.
  * @property {any} [export]
  */
 
@@ -123,7 +124,6 @@
  * @property {string[]} [settings] The only ones that have a control, and that advice may change.
  * @property {number | null} [learner] The one that its sliders act on, if not both.
  * @property {boolean} [withExact] Whether Q* may be shown.
- * @property {object[]} [needs] Of its challenge.
  */
 
 export {};

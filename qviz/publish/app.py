@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qviz.lab.local import as_json
 from qviz.lessons.guide import guide_parts
-from qviz.lessons.markdown import to_html
+from qviz.lessons.markdown import Markdown
 from qviz.page_files import PACKAGE, Files, font, player_files, plotly_script, read_tree, under
 from qviz.publish.browser_python import can_compile, library_files, python_files, qviz_files
 from qviz.publish.classics import finished_classics
@@ -21,7 +21,7 @@ CREDITS = "This site uses Python, NumPy and Plotly: see their [licences](licence
 def app_files(runtime: Files, say: Callable[[str], object]) -> Files:
     page = read_tree(PACKAGE / "site" / "page")
     before, source, after = guide_parts()
-    guide = to_html(f"{before}```\n{source}```\n{after}\n{CREDITS}")
+    guide = Markdown().html(f"{before}```\n{source}```\n{after}\n{CREDITS}")
     return {
         **under("player", player_files()),
         **under("site", {name: data for name, data in page.items() if name not in ENTRY_FILES}),

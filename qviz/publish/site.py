@@ -38,7 +38,7 @@ def publish(
 ) -> Files:
     """Whatever can be refused quickly is checked first. Returns the site's files."""
     check_folder(folder)
-    course = course_files(lessons, worlds)
+    course = course_files(lessons, worlds, say)
     python = read_runtime(runtime) if runtime else cached_runtime(say)
     if not can_compile():
         say("Node.js is not installed, so the site will be slower to start.")

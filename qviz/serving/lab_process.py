@@ -14,9 +14,9 @@ from qviz.algorithms import find_algorithm, usual_algorithm
 from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.lab import commands
+from qviz.lab.commands import read_request
 from qviz.lab.frame_budget import SECONDS_PER_BATCH, ServerLoad
 from qviz.lab.lab import Lab
-from qviz.lab.reading import read_request
 from qviz.run.engine import compile_in_background
 from qviz.serving.processes import Pipe
 from qviz.serving.scheduler import Priority, Scheduler

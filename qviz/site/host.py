@@ -9,9 +9,9 @@ from qviz.errors import InputError
 from qviz.figures.canvas import Json
 from qviz.lab.lab import Lab
 from qviz.lab.local import answer_locally, as_json
-from qviz.lab.reading import read_as
 from qviz.lessons.library import Library, read_library
 from qviz.site.own_code import OwnCode
+from qviz.typed_json import read_as
 from qviz.worlds.named import read_worlds, teachers_worlds
 
 
@@ -51,7 +51,7 @@ class SiteHost:
         from qviz.lessons.panel import PanelRequest, answer_panel  # The Lab starts without it.
 
         try:
-            return answer_panel(self._read(), read_as(PanelRequest, request), has_editor=True)
+            return answer_panel(self._read().lessons, read_as(PanelRequest, request), True)
         except InputError as error:
             return {"problem": str(error)}
 

@@ -10,9 +10,9 @@ from qviz import InputError, Run, link_to, open_run, parse_world, solve
 from qviz.algorithms import ALGORITHMS
 from qviz.figures.boards.views import views_for
 from qviz.lab import playback
+from qviz.lab.commands import read_request
 from qviz.lab.lab import Lab
 from qviz.lab.playback import Playback
-from qviz.lab.reading import read_request
 from qviz.run import Change
 from qviz.saved.link import read_query
 from qviz.saved.options import CHARTS

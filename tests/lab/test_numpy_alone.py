@@ -24,11 +24,11 @@ threading.Thread.start = refuse
 
 from qviz.algorithms import ALGORITHMS
 from qviz.lab.lab import Lab
-from qviz.lab.reading import COMMANDS, read_request
+from qviz.lab.commands import Command, read_request
 from qviz.run import engine
 
 engine.SECONDS_BEFORE_COMPILING = 0
-lab, step, unused = Lab(), 0, set(COMMANDS)
+lab, step, unused = Lab(), 0, {each.__name__.lower() for each in Command.__args__}
 
 def ask(name, **fields):
     global step
@@ -48,7 +48,7 @@ for algorithm in ALGORITHMS:
 ask("open", link="gamma=0&episodes=20")
 ask("follow", **ask("diagnose")["verdict"]["remedy"])
 ask("frames", count=3), ask("play"), ask("steer", action=1), ask("guess", text="1")
-ask("judge", needs=[{"fact": "episodes", "at_least": 1}])
+ask("judge", needs=[{"fact": {"name": "episodes"}, "at_least": 1}])
 for kind in ("run", "q-table", "episodes", "updates", "png", "qr", "animation"):
     ask("export", kind=kind, until=5, text="link")
 ask("learners", two=True), ask("test"), ask("export", kind="svg"), ask("reset")

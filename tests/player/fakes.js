@@ -103,10 +103,6 @@ export class FakeLab {
     return { ...this.#show(0, request), furthest: 0, isNewRun: true };
   }
 
-  judge({ needs }, { step }) {
-    return { met: needs.map((need) => step >= need.step) };
-  }
-
   get #encoder() {
     return `encoder ${this.#encoders}`;
   }

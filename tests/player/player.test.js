@@ -134,16 +134,6 @@ test("a command whose answer was lost with its Lab is carried out once, by a new
   assert.deepEqual(rig.lab.changes.at(-1), [7, 0.2]);
 });
 
-test("a challenge is judged whenever the player comes to rest somewhere new", async () => {
-  const rig = await Rig.opened();
-  rig.player.setNeeds([{ step: 10 }]);
-  await rig.pass(200);
-  assert.deepEqual(rig.player.judged.met, [false]);
-  rig.player.jump(1);
-  await rig.pass(1000);
-  assert.deepEqual([rig.player.judged.met, rig.sent("judge").length], [[true], 2]);
-});
-
 test("two players share nothing", async () => {
   const [one, other] = [await Rig.opened("step=5"), await Rig.opened("step=9")];
   one.player.jump(1);

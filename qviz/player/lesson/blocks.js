@@ -29,8 +29,7 @@ export function blocksDrawer(box) {
     });
     // Or a keyboard would be sent back to the top of the page.
     if (hadFocus && !focused.isConnected) {
-      const same = [...box.querySelectorAll("input")].find(({ value }) => value === focused.value);
-      (same ?? changed[0])?.focus({ preventScroll: true });
+      changed[0]?.focus({ preventScroll: true });
     }
     return changed;
   };

@@ -1,6 +1,6 @@
 /** The Lessons page, in any host. It passes on what a student does: qviz/lessons/panel.py decides the rest. */
 
-import { element, same } from "../dom.js";
+import { download, element } from "../dom.js";
 import { forget, recall, store } from "../storage.js";
 import { blocksDrawer } from "./blocks.js";
 import { menuDrawer } from "./menu.js";
@@ -12,9 +12,11 @@ import { tabsDrawer } from "./tabs.js";
  * @property {string} progress To be stored.
  * @property {string} lesson
  * @property {{key: string, title: string, passed: boolean}[]} menu
- * @property {string} report The student's answers, as text.
+ * @property {string} name The student's.
  * @property {Record<string, string>} before HTML for above the controls,
  * @property {Record<string, string>} after and for below them.
+ * @property {Record<string, object[]>} needs Of each challenge, by its number.
+ * @property {{name: string, text: string} | null} download A file to hand in.
  * @property {string | null} starter Code to begin with, if there is an editor.
  * @property {Preset} preset
  * @property {import("./tabs.js").Tab[]} tabs
@@ -26,7 +28,7 @@ import { tabsDrawer } from "./tabs.js";
  *
  * @typedef {object} LessonHost
  * @property {(request: object) => Promise<any>} ask
- * @property {(element: HTMLElement, preset: Preset, afterPaint: () => void) => Board} openBoard
+ * @property {(element: HTMLElement, preset: Preset) => Board} openBoard
  * @property {(panel: Panel) => void} shown
  */
 
@@ -42,8 +44,6 @@ export class Lessons {
   board = null;
   /** @type {Panel | null} */
   #panel = null;
-  /** @type {boolean[]} */
-  #met = [];
   #linked = "";
   #turn = Promise.resolve();
   #boardBox = element("div");
@@ -66,11 +66,15 @@ export class Lessons {
     };
     for (const part of [before, after]) {
       part.addEventListener("change", (/** @type {any} */ { target }) => {
-        this.act({ [target.name]: target.value });
+        if (["prediction", "name"].includes(target.name)) this.act({ [target.name]: target.value });
       });
       part.addEventListener("click", (/** @type {any} */ { target }) => {
-        if (target.name === "explain") this.act({ explain: true });
+        if (["explain", "hand_in"].includes(target.name)) this.act({ [target.name]: true });
         else if (target.name === "lesson") this.open(target.value);
+      });
+      part.addEventListener("submit", (/** @type {any} */ event) => {
+        event.preventDefault();
+        this.#check(event.target, event.submitter?.name === "impossible");
       });
     }
     // All of a browser's tabs share the progress. One that is asleep may miss the event.
@@ -83,7 +87,7 @@ export class Lessons {
   /** @param {string} lesson If it is empty, the one that they last opened. */
   open(lesson) {
     this.#linked = lesson;
-    return this.act({ lesson, opened: true, met: [] });
+    return this.act({ lesson, opened: true });
   }
 
   /** @param {object} done Some fields of a PanelRequest. */
@@ -93,7 +97,7 @@ export class Lessons {
       .then(async () => {
         // It was done in a lesson that they have left since.
         if (!("lesson" in done) && lesson !== this.#panel?.lesson) return;
-        const answer = await this.#ask({ lesson, met: this.#met, ...done });
+        const answer = await this.#ask({ lesson, ...done });
         if (answer.problem) this.parts.after.append(element("p", "feedback wrong", answer.problem));
         else this.#show(answer, done);
       })
@@ -105,8 +109,7 @@ export class Lessons {
   restartBoard() {
     if (!this.#panel) return;
     this.board?.remove();
-    this.#met = [];
-    this.board = this.#host.openBoard(this.#boardBox, this.#panel.preset, () => this.#judge());
+    this.board = this.#host.openBoard(this.#boardBox, this.#panel.preset);
     this.board.mounted.refresh();
   }
 
@@ -131,8 +134,12 @@ export class Lessons {
     this.#panel = panel;
     this.#draw.menu(panel);
     this.#host.shown(panel);
+    // Or what was typed in one lesson could stay in the next.
+    if (isNew) for (const draw of [this.#draw.before, this.#draw.after]) draw({});
     const changed = [...this.#draw.before(panel.before), ...this.#draw.after(panel.after)];
     this.#draw.tabs(panel.tabs);
+    this.#showName(panel.name);
+    if (panel.download) download(panel.download.name, panel.download.text);
     if (isNew || !this.board || panel.preset.link !== this.board.preset.link) this.restartBoard();
     else Object.assign(this.board, { preset: panel.preset }).mounted.refresh();
 
@@ -141,29 +148,46 @@ export class Lessons {
     else if (Object.keys(done).length) bringIntoView(changed, done);
   }
 
-  #judge() {
-    const met = this.board?.mounted.player.judged?.met;
-    if (!met || same(met, this.#met)) return;
-    this.#met = met;
-    this.act({ met });
+  /**
+   * A challenge is first judged by the board's own Lab, which has the run.
+   * @param {HTMLFormElement} form
+   * @param {boolean} impossible
+   */
+  async #check(form, impossible) {
+    const [question, { board }] = [Number(form.dataset.question), this];
+    const needs = this.#panel?.needs[question];
+    if (!needs || impossible) {
+      return this.act({ question, impossible, answer: new FormData(form).get("answer") ?? "" });
+    }
+    if (!board || form.ariaBusy) return;
+    form.ariaBusy = "true";
+    const { run, found, problem } = await board.mounted.player.consult({ name: "judge", needs });
+    form.ariaBusy = null;
+    if (board === this.board) this.act({ question, run, found, problem });
+  }
+
+  /** @param {string} name */
+  #showName(name) {
+    for (const part of [this.parts.before, this.parts.after]) {
+      const field = /** @type {HTMLInputElement} */ (part.querySelector('[name="name"]'));
+      if (field && field !== document.activeElement) field.value = name;
+    }
   }
 
   #forget() {
     forget("code");
-    this.act({ lesson: "", forget: true, opened: true, met: [] });
+    this.act({ lesson: "", forget: true, opened: true });
   }
 }
 
 /**
- * Scrolls to what the student has just revealed. Ticking off a need leaves the page still, and
- * the verdict on their code stays in view.
+ * Scrolls to what the student has just revealed. The verdict on their code stays in view.
  * @param {HTMLElement[]} changed
  * @param {object} done
  */
 function bringIntoView(changed, done) {
-  if ("passing_code" in done) return;
-  const revealed = changed.find(({ dataset }) =>
-    ["try", "why", "result"].includes(dataset.block ?? ""),
-  );
+  if ("passing_code" in done || "name" in done) return;
+  const wanted = "question" in done ? [`result ${done.question}`] : ["try", "why", "handed in"];
+  const revealed = changed.find(({ dataset }) => wanted.includes(dataset.block ?? ""));
   revealed?.scrollIntoView({ block: "nearest" });
 }

@@ -1,15 +1,14 @@
-/** The menu of lessons, and the counter that opens a student's answers. */
+/** The menu of lessons, and the counter of those that are done, behind which they can be forgotten. */
 
-import { download, find, onChange, setText } from "../dom.js";
+import { find, onChange, setText } from "../dom.js";
 
 const MARKUP = `
   <select aria-label="Lesson"></select>
   <button type="button" name="count"></button>
   <div popover role="dialog" aria-label="My answers">
-    <button type="button" name="download">Download my answers</button>
     <button type="button" name="ask">Forget my answers</button>
     <div hidden>
-      <p>Forget your answers to every lesson? This cannot be undone.</p>
+      <p>Forget your name, and your answers to every lesson? This cannot be undone.</p>
       <button type="button" name="keep" class="primary">Keep them</button>
       <button type="button" name="forget">Yes, forget them</button>
     </div>
@@ -24,7 +23,6 @@ const MARKUP = `
 export function menuDrawer(box, open, forget) {
   Object.assign(box, { innerHTML: MARKUP, hidden: true });
   const [menu, count, popover] = box.children;
-  let answers = "";
 
   /** @param {boolean} isAsking */
   function confirm(isAsking) {
@@ -35,7 +33,6 @@ export function menuDrawer(box, open, forget) {
 
   /** @type {Record<string, () => void>} */
   const actions = {
-    download: () => download("qviz-answers.txt", answers),
     ask: () => confirm(true),
     keep: () => confirm(false),
     forget() {
@@ -55,9 +52,9 @@ export function menuDrawer(box, open, forget) {
   const drawOptions = onChange((/** @type {string[][]} */ options) =>
     menu.replaceChildren(...options.map(([title, key]) => new Option(title, key))),
   );
-  return ({ menu: lessons, lesson, report }) => {
+  return ({ menu: lessons, lesson }) => {
     drawOptions(lessons.map(({ title, key }) => [title, key]));
-    [menu.value, answers, box.hidden] = [lesson, report, false];
+    [menu.value, box.hidden] = [lesson, false];
     setText(count, `${lessons.filter(({ passed }) => passed).length} of ${lessons.length}`);
   };
 }

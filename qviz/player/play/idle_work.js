@@ -1,4 +1,4 @@
-/** What to ask the Lab while the user is waiting for nothing: frames, or to judge a challenge. */
+/** What to ask the Lab while the user is waiting for nothing: frames that may soon be wanted. */
 
 /**
  * @import { Answer, Clock, Command } from "../types.js"
@@ -9,7 +9,6 @@
 /**
  * @typedef {object} Situation
  * @property {number} step
- * @property {string} address
  * @property {number} speed
  * @property {boolean} isMoving
  * @property {boolean} isHeld Whether a slider is.
@@ -27,10 +26,6 @@ const REST_MS = 120;
 export class IdleWork {
   /** Stops it after a failure, which would otherwise be repeated for ever. */
   hasFailed = false;
-  /** @type {{address: string, met: boolean[]} | null} Which needs were met, and at which step. */
-  judged = null;
-  /** @type {object[]} What a lesson's challenge asks of the run. */
-  #needs = [];
   /** @type {unknown} */
   #restTimer = null;
   #queue;
@@ -51,13 +46,6 @@ export class IdleWork {
     this.#player = player;
   }
 
-  /** @param {object[]} needs */
-  setNeeds(needs) {
-    if (JSON.stringify(needs) === JSON.stringify(this.#needs)) return;
-    [this.#needs, this.judged] = [needs, null];
-    this.#queue.next();
-  }
-
   /** Except during play, it asks for nothing until nothing has happened for a moment. */
   waitForRest() {
     this.#clock.clearTimeout(this.#restTimer);
@@ -69,15 +57,10 @@ export class IdleWork {
 
   /** @returns {Task | null} */
   nextTask() {
-    const now = this.#player.situation();
-    const command = this.#commandFor(now);
-    if (!now || !command) return null;
-    const run = async () => {
-      const afresh = () => this.#commandFor(this.#player.situation()) ?? command;
-      const { met } = await this.#player.ask(afresh);
-      if (met) this.judged = { address: now.address, met };
-    };
-    return { run, background: true };
+    const command = this.#commandFor(this.#player.situation());
+    if (!command) return null;
+    const afresh = () => this.#commandFor(this.#player.situation()) ?? command;
+    return { run: () => this.#player.ask(afresh), background: true };
   }
 
   /**
@@ -86,12 +69,9 @@ export class IdleWork {
    */
   #commandFor(now) {
     if (!now || this.hasFailed) return null;
-    const { step, address, speed, isMoving, isHeld, delay } = now;
+    const { step, speed, isMoving, isHeld, delay } = now;
     if (isMoving) return this.#prefetcher.forPlay(step, speed, delay, isHeld);
     if (this.#restTimer !== null || isHeld) return null;
-    if (this.#needs.length && this.judged?.address !== address) {
-      return { name: "judge", needs: this.#needs };
-    }
     return this.#prefetcher.forRest(step);
   }
 }

@@ -119,11 +119,6 @@ export class Player {
     return this.#jump?.progressAt(this.step, this.#position.finished) ?? null;
   }
 
-  /** Which of a challenge's needs were met, and at which step. */
-  get judged() {
-    return this.#idle.judged;
-  }
-
   /** The settings as the user last set them. */
   get settingsAsSet() {
     return { ...this.#forSliders("run/settings"), ...this.#choices.unconfirmed };
@@ -282,11 +277,6 @@ export class Player {
     this.#changed();
   }
 
-  /** @param {object[]} needs */
-  setNeeds(needs) {
-    this.#idle.setNeeds(needs);
-  }
-
   /** @param {number} elapsedMs Since the last tick. */
   tick(elapsedMs) {
     if (!this.#isMoving || this.busy) return;
@@ -391,8 +381,8 @@ export class Player {
   /** @returns {Situation | null} */
   #situation() {
     if (!this.frame) return null;
-    const [{ step, address, speed }, { isHeld }] = [this, this.#choices];
-    return { step, address, speed, isMoving: this.#isMoving, isHeld, delay: this.#lab.seconds };
+    const [{ step, speed }, { isHeld }] = [this, this.#choices];
+    return { step, speed, isMoving: this.#isMoving, isHeld, delay: this.#lab.seconds };
   }
 
   #context() {

@@ -20,7 +20,7 @@ export class Board {
   /**
    * @param {import("./pages.js").Context} context
    * @param {{player: HTMLElement, controls: HTMLElement}} boxes
-   * @param {{preset?: Preset, codeFor?: string, afterPaint: () => void}} options
+   * @param {{preset?: Preset, codeFor?: string, afterPaint?: () => void}} options
    */
   constructor({ python, declared }, boxes, { preset, codeFor, afterPaint }) {
     this.preset = preset;
@@ -29,7 +29,7 @@ export class Board {
     const showControls = mountControls(boxes.controls, this.mounted.player, declared, this);
     this.painted = () => {
       showControls();
-      afterPaint();
+      afterPaint?.();
     };
     const theme = matchMedia("(prefers-color-scheme: dark)");
     theme.addEventListener("change", this.mounted.refresh, { signal: this.#closing.signal });

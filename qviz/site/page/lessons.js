@@ -18,8 +18,8 @@ export function lessonsPage(context) {
 
   const lessons = new Lessons({
     ask: (request) => python.ask({ lessons: request }),
-    openBoard(player, preset, afterPaint) {
-      const board = new Board(context, { player, controls }, { preset, codeFor, afterPaint });
+    openBoard(player, preset) {
+      const board = new Board(context, { player, controls }, { preset, codeFor });
       board.mounted.player.open({ link: preset.link });
       return board;
     },

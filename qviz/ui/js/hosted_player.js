@@ -40,7 +40,6 @@ export class HostedPlayer {
   /** Whether the number fields, which are folded away, are behind the sliders. */
   #isRerunDue = false;
   #address;
-  #afterPaint;
   #transport;
   #mounted;
   #followSliders;
@@ -49,10 +48,9 @@ export class HostedPlayer {
    * @param {HTMLElement} element
    * @param {Data} data
    * @param {Preset | null} [preset]
-   * @param {() => void} [afterPaint]
    */
-  constructor(element, data, preset, afterPaint) {
-    [this.data, this.preset, this.#afterPaint] = [data, preset, afterPaint];
+  constructor(element, data, preset) {
+    [this.data, this.preset] = [data, preset];
     // Any entries that are still waiting were made in the lesson before.
     if (preset?.lesson) this.#lastEntry = data.entries.at(-1)?.number ?? 0;
     this.#transport = new SocketTransport(data.socket, (isCutOff) =>
@@ -111,7 +109,6 @@ export class HostedPlayer {
     this.#followSliders();
     this.#reportIfChanged();
     if (!this.preset) keepAddress(this.#path, this.#address());
-    this.#afterPaint?.();
   }
 
   /** Streamlit also unmounts a component for a moment when it reconnects. */

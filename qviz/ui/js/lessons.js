@@ -28,8 +28,8 @@ const lessons = new Lessons({
       }
     }
   },
-  openBoard(element, preset, afterPaint) {
-    hosted = new HostedPlayer(element, latest.data, preset, afterPaint);
+  openBoard(element, preset) {
+    hosted = new HostedPlayer(element, latest.data, preset);
     hosted.render(latest);
     return hosted;
   },

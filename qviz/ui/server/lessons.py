@@ -7,10 +7,10 @@ from starlette.responses import Response
 
 from qviz.errors import InputError
 from qviz.lab.local import as_json
-from qviz.lab.reading import read_as
-from qviz.lessons.library import read_library
+from qviz.lessons.faults import tell_the_teacher
 from qviz.lessons.panel import PanelRequest, answer_panel
 from qviz.text_files import check_size
+from qviz.typed_json import read_as
 
 LARGEST_REQUEST = 5_000_000  # A browser stores no more than this.
 
@@ -21,7 +21,7 @@ async def serve_lessons(request: Request) -> Response:
         async for piece in request.stream():
             check_size(body := body + piece, LARGEST_REQUEST, "Your progress")
         asked = read_as(PanelRequest, orjson.loads(body))
-        answer = await run_in_threadpool(lambda: answer_panel(read_library(), asked))
+        answer = await run_in_threadpool(lambda: answer_panel(tell_the_teacher().lessons, asked))
     except (InputError, orjson.JSONDecodeError) as error:
         answer = {"problem": str(error)}
     return Response(as_json(answer), media_type="application/json")

@@ -1,15 +1,13 @@
-"""What a challenge can ask of a student's run."""
+"""The numbers about a run that a lesson can ask for, or set bounds on."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import inf, isfinite, nan
+from math import inf, nan
 
 from qviz.errors import unknown
 from qviz.exact import try_to_solve
 from qviz.run import Run
 from qviz.settings import SETTINGS, Range
-
-ROUNDING = 1e-9
 
 
 def _against_truth(measure: Callable[..., float], otherwise: float) -> Callable[[Run], float]:
@@ -44,45 +42,44 @@ def _own_moves(run: Run) -> float:
     return run.steps - sum(c.action is not None and c.step < run.steps for c in run.recipe.changes)
 
 
-FACTS: Mapping[str, Callable[[Run], float]] = {
+OF_A_RUN: Mapping[str, Callable[[Run], float]] = {
     "steps": lambda run: run.steps,
     "episodes": lambda run: run.finished_episodes,
+    "falls": lambda run: run.falls,
     "own_moves": _own_moves,
     "changes": _changes,
     "plans": lambda run: run.algorithm.plans,
+    "target": lambda run: run.last.target if run.last else nan,
+    "td_error": lambda run: run.last.td_error if run.last else nan,
+    "new_value": lambda run: run.last.new if run.last else nan,
     "greedy_value": Run.greedy_value,
     "shortfall": _against_truth(lambda run, exact: exact.start_value - run.greedy_value(), inf),
     "error": _error,
     "optimal_arrows": _against_truth(lambda run, exact: exact.optimal_arrows(run.arrows), 0),
     **{name: _setting(name) for name in SETTINGS},
 }
+OF_A_STATE: Mapping[str, Callable[[Run, int], float]] = {"value": lambda run, s: run.values[s]}
+OF_A_MOVE: Mapping[str, Callable[[Run, int, int], float]] = {
+    "q": lambda run, state, action: run.q[state, action],
+    "visits": lambda run, state, action: run.visits[state, action],
+}
+FACTS = (*OF_A_STATE, *OF_A_MOVE, *OF_A_RUN)
 
 
 @dataclass(frozen=True)
-class Need:
-    says: str
-    fact: str
-    at_least: float = -inf
-    at_most: float = inf
+class Fact:
+    name: str
+    state: int = 0
+    action: int = 0
 
-    def is_met(self, run: Run) -> bool:
-        return self.at_least - ROUNDING <= FACTS[self.fact](run) <= self.at_most + ROUNDING
-
-    def as_json(self) -> dict[str, str | float]:
-        """The form that `read_need` reads. JSON has no infinity, so infinite bounds are omitted."""
-        bounds = {"at_least": self.at_least, "at_most": self.at_most}
-        return {"fact": self.fact, **{end: n for end, n in bounds.items() if isfinite(n)}}
-
-
-def read_need(sent: Mapping[str, object]) -> Need:
-    if (fact := str(sent.get("fact"))) not in FACTS:
-        raise unknown("fact", fact, FACTS)
-    bounds = {end: Range(end).check(sent[end]) for end in ("at_least", "at_most") if end in sent}
-    return Need("", fact, **bounds)
-
-
-@dataclass(frozen=True)
-class Challenge:
-    task: str
-    needs: tuple[Need, ...]
-    feedback: str
+    def of(self, run: Run) -> float:
+        if self.name in OF_A_RUN:
+            return float(OF_A_RUN[self.name](run))
+        if self.name not in FACTS:
+            raise unknown("fact", self.name, FACTS)
+        states, actions = run.world.offered.shape
+        state = Range("state", 0, states - 1, whole=True).check(self.state)
+        action = Range("action", 0, actions - 1, whole=True).check(self.action)
+        if self.name in OF_A_STATE:
+            return float(OF_A_STATE[self.name](run, state))
+        return float(OF_A_MOVE[self.name](run, state, action))
