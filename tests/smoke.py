@@ -16,7 +16,7 @@ from benchmarks.tab import Tab, opened_lab
 from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.lessons.library import read_library
-from qviz.lessons.markdown import to_html
+from qviz.lessons.markdown import Markdown
 from qviz.lessons.panel import PanelRequest, answer_panel
 from qviz.run.engine import engine_of
 from qviz.worlds import BUILT_IN
@@ -73,8 +73,8 @@ async def visit_every_page(site: str) -> None:
 
 
 def lessons() -> None:
-    assert "Predict." in answer_panel(read_library(), PanelRequest())["before"]["predict"]
-    assert "<mi>γ</mi>" in to_html(r"$\gamma$")
+    assert "Predict." in answer_panel(read_library().lessons, PanelRequest())["before"]["predict"]
+    assert "<mi>γ</mi>" in Markdown().html(r"$\gamma$")
 
 
 def the_app() -> None:

@@ -11,7 +11,7 @@ from qviz.cli import main
 from qviz.cli.publish import publish
 from qviz.cli.serve import serve
 from qviz.figures.numbers import setting_text
-from qviz.lessons.challenge import FACTS
+from qviz.lessons.facts import FACTS
 from qviz.lessons.library import read_library
 from qviz.settings import SETTINGS
 from qviz.ui.compare.link import read_spec
@@ -62,7 +62,8 @@ def everywhere(pattern):
 @pytest.mark.parametrize("line", everywhere(r"(?m)^    qviz ([\w-][^\[\n#]+?) *(?:#.*)?$"))
 def test_a_command_runs(line, monkeypatch, tmp_path):
     if "FILE" in line:  # It is from the synopsis.
-        line = line.replace("FILE", "my_agent.py")
+        line = line.replace("FILE|DIR", "my_agent.py")
+    line = line.replace("docs/course", shlex.quote(str(ROOT / "docs/course")))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(serve, "callback", lambda **flags: None)  # The browser tests start it.
     monkeypatch.setattr(publish, "callback", lambda **flags: None)  # So does tests/hosts.
@@ -120,6 +121,6 @@ def test_the_class_sees_what_the_teachers_guide_says():
     assert safe.episodes["return"].mean() > bold.episodes["return"].mean()
 
 
-def test_the_lessons_page_lists_every_fact_that_a_challenge_can_use():
-    page = (Path(__file__).parents[1] / "docs" / "lessons.md").read_text("utf-8")
+def test_the_manual_lists_every_fact_that_a_question_can_use():
+    page = (Path(__file__).parents[1] / "docs" / "homework.md").read_text("utf-8")
     assert [fact for fact in FACTS if fact not in SETTINGS and f"`{fact}`" not in page] == []

@@ -20,7 +20,8 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ,.'])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?
 
 def read_number(typed: str) -> float:
     """As people write one: 0.73, .73, 0,73, −2, 1 200 or 3/4."""
-    text = unicodedata.normalize("NFKC", typed).strip().replace("⁄", "/")
+    spaced = re.sub(r"(?=[¼-¾⅐-⅞²³¹⁰-⁹])", " ", typed)  # Or 1½ would become 11/2, and 10² 102.
+    text = unicodedata.normalize("NFKC", spaced).strip().replace("⁄", "/")
     text = re.sub(r"^[-−–] ?", "-", text)
     above, slash, below = (part.strip() for part in text.partition("/"))
     if len(text) <= LONGEST_ANSWER:

@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
+from benchmarks.harness import QVIZ, serving, unused_port
 from qviz import Run
+from tests.browser.homework import do_the_homework
 from tests.browser.pages import LabPage
+from tests.lessons.student import COURSE
 
 # A tab hears of another's changes by this event, which a sleeping one may not get.
 MISS_CHANGES = "addEventListener('storage', (event) => event.stopImmediatePropagation())"
@@ -17,6 +20,7 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(lesson.button("Play")).to_be_hidden()
     for key in ["ArrowUp", "ArrowRight", "ArrowRight"] * 3:
         page.keyboard.press(key)
+    lesson.press("Check")
     expect(page.get_by_text("Three trips")).to_be_in_viewport()
     lesson.press("Next lesson")
 
@@ -28,17 +32,17 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(page.get_by_test_id("equation")).to_contain_text("0.510")
     page.get_by_text("I have tried it").click()
     page.get_by_role("radio", name="0.6", exact=True).click()
+    lesson.press("Check")
     expect(page.get_by_text("That leaves out γ")).to_be_in_viewport()
     page.get_by_role("radio", name="0.55", exact=True).click()
+    lesson.press("Check")
     expect(page.get_by_text("2 of 13")).to_be_visible()
     page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
 
     other.page.get_by_role("combobox", name="Lesson").select_option("bootstrapping")
     page.wait_for_function("JSON.parse(localStorage['qviz progress']).current === 'bootstrapping'")
     page.reload()  # A tab that was opened earlier has not written over the answers.
-    page.get_by_text("2 of 13").click()
-    assert "0.55 (right)" in lesson.download("Download my answers").read_text("utf-8")
-    page.keyboard.press("Escape")
+    expect(page.get_by_text("0 of 1 point")).to_be_visible()
     page.get_by_role("link", name="Lab", exact=True).click()
     expect(page.get_by_test_id("sentence")).to_contain_text("Begin with Lessons")
     lesson.press("Step")
@@ -59,12 +63,12 @@ def test_two_tabs_share_their_progress_and_forget_it_only_when_that_is_confirmed
     answer(page, "0.5")
     page.get_by_text("I have tried it").click()
     answer(page, "0.55")
+    first.press("Check")
     page.wait_for_function("localStorage['qviz progress'].includes('0.55')")
 
     answer(asleep, "1")
     asleep.get_by_text("1 of 13").click()
     expect(asleep.get_by_text("You predict: “0.5”")).to_be_visible()
-    assert "The Bellman update: done" in late.download("Download my answers").read_text("utf-8")
     late.press("Forget my answers")
     late.press("Keep them")
     late.press("Forget my answers")
@@ -73,6 +77,14 @@ def test_two_tabs_share_their_progress_and_forget_it_only_when_that_is_confirmed
     expect(first.button("0 of 13")).to_be_visible()
     expect(page.get_by_text("You predict:")).to_be_hidden()
     assert page.evaluate("JSON.parse(localStorage['qviz progress']).answers") == {}
+
+
+def test_homework_is_done_on_a_phone_handed_in_and_marked(visit, tmp_path):
+    port = unused_port()
+    with serving([*QVIZ, "--no-browser", f"--port={port}", f"--lessons={COURSE}"], port) as site:
+        page = visit(f"{site}/lessons?lesson=teacher/by-hand", size=(390, 800))
+        do_the_homework(page, tmp_path)
+        page.close()
 
 
 def test_predicting_an_update_and_asking_for_a_diagnosis(open_lab):

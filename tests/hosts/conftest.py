@@ -15,10 +15,14 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 def site_folder(tmp_path_factory):
-    """A site with one lesson and one world of a teacher's, under a path of a web space."""
+    """A site with a teacher's lessons and a world, under a path of a web space."""
     lessons, worlds = tmp_path_factory.mktemp("lessons"), tmp_path_factory.mktemp("worlds")
     stored = (CHECKOUT / "tests/lessons/format-1-lesson.md").read_text("utf-8")
     text = stored.replace("## Try it", "With $\\gamma^2$ and <b>no tags</b>.\n\n## Try it")
+    text = text.replace("## Try it", "![a dot](dot.svg)\n\n## Try it")
+    (lessons / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9"/>')
+    for file in (CHECKOUT / "docs/course").glob("*.md"):
+        (lessons / file.name).write_bytes(file.read_bytes())
     (lessons / "été 1.md").write_text(text, "utf-8")
     (worlds / "Corridor.toml").write_text('name = "<i>Corridor</i>"\nmap = "S..G"\n')
     folder = tmp_path_factory.mktemp("web") / SUB_PATH

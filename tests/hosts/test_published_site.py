@@ -17,6 +17,7 @@ from qviz import Run, load_world, open_run, open_runs
 from qviz.experiment.classics import CLASSICS
 from qviz.publish.runtime import cache_folder
 from qviz.run.tables import q_columns
+from tests.browser.homework import do_the_homework
 from tests.browser.pages import AT_REST, LabPage
 from tests.hosts.publishing import publish
 
@@ -145,14 +146,20 @@ def test_lessons_the_classics_and_the_guide_work_in_another_sites_frame(visit, s
     )
     frame = page.frame_locator("iframe")
     expect(frame.get_by_text("<b>no tags</b>")).to_be_visible()
+    expect(frame.get_by_role("img", name="a dot")).to_have_js_property("naturalWidth", 9)
     expect(frame.locator("math")).to_have_text("γ2")
     frame.get_by_role("radio", name="Yes").click()
     frame.get_by_text("I have tried it").click()
-    frame.get_by_role("button", name="Jump").click(click_count=3)
+    frame.get_by_role("spinbutton").fill("300")
+    frame.get_by_role("button", name="Jump").click()
+    trained = Run("cliff", epsilon=0.3).train(300)
+    expect(frame.get_by_test_id("step-count")).to_have_text(str(trained.steps))
+    frame.get_by_role("button", name="Check").click()
     expect(frame.get_by_text("☑ The arrows earn the best possible")).to_be_visible()
     frame.get_by_role("slider", name="ε exp").fill("0")
     frame.get_by_role("button", name="Step").click()
-    expect(frame.get_by_text("1 of 11")).to_be_visible()
+    frame.get_by_role("button", name="Check").click()
+    expect(frame.get_by_text("1 of 19")).to_be_visible()
 
     page.goto(f"{site}?page=compare")
     for title, classic in CLASSICS.items():
@@ -167,6 +174,13 @@ def test_lessons_the_classics_and_the_guide_work_in_another_sites_frame(visit, s
     page.go_back()
     page.get_by_role("link", name="Guide").click()
     expect(page.get_by_text("td_error = target - old")).to_be_visible()
+
+
+def test_homework_is_done_on_a_phone_handed_in_and_marked(visit, site, tmp_path):
+    page = visit(f"{site}?lesson=teacher/by-hand")
+    page.set_viewport_size({"width": 390, "height": 800})
+    do_the_homework(page, tmp_path)
+    expect_no_barriers(page)
 
 
 def test_a_student_builds_it_and_loses_nothing_to_an_endless_loop(visit, site):
@@ -192,9 +206,9 @@ def test_a_student_builds_it_and_loses_nothing_to_an_endless_loop(visit, site):
 
     run(RIGHT.replace("gamma * ", ""), "Likely mistake")
     expect(page.get_by_test_id("sentence").first).to_contain_text("Q-learning gives")
-    expect(lab.button("0 of 11")).to_be_visible()
+    expect(lab.button("0 of 19")).to_be_visible()
     run(RIGHT, "right in all 10 cases")
-    expect(lab.button("1 of 11")).to_be_visible()
+    expect(lab.button("1 of 19")).to_be_visible()
     expect(page.get_by_role("heading", name="Your code")).to_be_visible()
     lab.wait_past(20)
     lab.pause()

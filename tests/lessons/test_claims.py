@@ -11,7 +11,7 @@ from qviz import Run
 from qviz.figures.colours import value_scale
 from qviz.figures.numbers import brief
 from qviz.lessons.board import preset_for
-from qviz.lessons.challenge import Challenge
+from qviz.lessons.lesson import Challenge
 from qviz.lessons.library import read_library
 from qviz.saved.link import read_query
 from tests.lab.viewer import Viewer
@@ -69,7 +69,9 @@ ATTEMPTS = {
 
 def test_there_are_thirteen_lessons_and_every_challenge_is_tried_here():
     assert (len(LESSONS), read_library().problems) == (13, [])
-    assert set(ATTEMPTS) == {k for k, one in LESSONS.items() if isinstance(one.ending, Challenge)}
+    assert set(ATTEMPTS) == {
+        k for k, one in LESSONS.items() if isinstance(one.questions[0], Challenge)
+    }
 
 
 @pytest.mark.parametrize("key", ATTEMPTS)
@@ -86,7 +88,7 @@ def test_a_challenge_can_be_passed_and_failed(key):
 
 
 def is_passed(key, run):
-    return all(need.is_met(run) for need in LESSONS[key].ending.needs)
+    return all(need.is_met(run) for need in LESSONS[key].questions[0].needs)
 
 
 @pytest.mark.parametrize(

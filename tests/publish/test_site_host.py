@@ -107,7 +107,7 @@ def test_no_link_reaches_the_students_code(page):
 def test_a_teachers_worlds_reach_the_site_whole(tmp_path):
     worlds = {f"my {name}.toml": world_text(load_world(name)).encode("utf-16") for name in BUILT_IN}
     write_tree(tmp_path / "worlds", worlds | {"Bare.txt": b"S.G\r\n", "._Bare.txt": b"\0"})
-    files = course_files(None, tmp_path / "worlds")
+    files = course_files(None, tmp_path / "worlds", print)
     write_tree(tmp_path / "course", unzipped(files["course.zip"]))
     with patch.dict(teachers_worlds):
         page = Page(tmp_path / "course")
