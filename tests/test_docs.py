@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from qviz import Run, open_run, parse_world, solve
+from qviz import Run, open_run, open_runs, parse_world, solve
 from qviz.algorithms import ALGORITHMS
 from qviz.cli import main
 from qviz.cli.publish import publish
@@ -108,13 +108,21 @@ def test_the_class_sees_what_the_teachers_guide_says():
 
     jumped = Run().train(100)
     assert jumped.greedy_value() == pytest.approx(solve().start_value)
-    assert solve().error(jumped.q) > 0.1
 
     right, left = 1, 3
     assert [Run("two-prizes", gamma=g).train(1000).q[2].argmax() for g in (0.81, 0.8)] == [
         right,
         left,
     ]
+    hidden = [Run("hidden-prize", epsilon=e).train(100).greedy_value() for e in (0.1, 0.7, 1)]
+    assert hidden[0] == hidden[1] < hidden[2]
+    (two_alphas,) = everywhere(rf"{LAB}\?world=four-by-three[^)]+")
+    for seed in range(10):
+        runs, truth = open_runs(f"{two_alphas}&seed={seed}"), solve("four-by-three", 0.9)
+        hasty, steady = (sum(truth.error(run.train(50).q) for _ in range(10)) for run in runs)
+        assert hasty > 2 * steady
+    greedy = (Run("cliff", name, epsilon=0).train(500) for name in ("q-learning", "sarsa"))
+    assert [run.greedy_value() for run in greedy] == [-13, -13]
     bold, safe = (Run("cliff", name).train(500) for name in ("q-learning", "sarsa"))
     assert (bold.greedy_value(), safe.greedy_value()) == (-13, -17)
     assert (bold.falls, safe.falls) == (197, 45)

@@ -36,7 +36,7 @@ def explain(memory: LastMoves, move: Transition, settings: Settings) -> Detail:
         entry=(int(states[0]), int(actions[0])),
         also=also,
         terms={
-            "reward": (discounted(memory, move.time, n, settings.gamma, 0.0), f"{n} rewards"),
+            "reward": (discounted(memory, move.time, n, settings.gamma, 0.0), f"{n} rewards × γᵏ"),
             "gamma": (settings.gamma**n, "γ" + str(n).translate(SUPERSCRIPTS)),
         },
     )

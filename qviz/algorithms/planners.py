@@ -53,7 +53,7 @@ ALGORITHMS = (
         [policy_evaluation.sweep, policy_evaluation.mean_under],
         name="policy-evaluation",
         title="Policy evaluation",
-        summary="Works out what a fixed policy is worth. The arrows are greedy on those values.",
+        summary="Works out what a fixed policy is worth. The arrows are each backup's best moves.",
         order=2,
         own_settings=("policy",),
         rule=policy_evaluation.PLANNER,

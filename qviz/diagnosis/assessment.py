@@ -95,7 +95,8 @@ class Assessment:
     def is_well_ahead_of(self, before: "Assessment") -> bool:
         """Whether it has a better grade than `before`, by a margin too large to be noise."""
         closed = self.shortfall <= max(NEAR_ENOUGH, before.shortfall / 3)
-        return self.grade > before.grade and (closed or self.allows_for_exploring)
+        is_a_wise_detour = self.allows_for_exploring and self.shortfall <= before.shortfall
+        return self.grade > before.grade and (closed or is_a_wise_detour)
 
     @cached_property
     def allows_for_exploring(self) -> bool:

@@ -12,6 +12,7 @@ from qviz.rl.planning.path import likeliest_moves
 from qviz.run import Run
 from qviz.settings import SETTINGS
 
+IN_WORDS = {"explore": "{} exploring", "epsilon_schedule": "the {} ε schedule"}
 MOST_REASONS = 2
 ANYTHING = Permitted()
 CHANGE_THE_REWARDS = (
@@ -97,14 +98,19 @@ def _finding(run: Run, now: Assessment) -> str:
 
 def _advice(run: Run, now: Assessment, tested: TestedRemedy) -> str:
     remedy, episodes, then = tested
-    changes = [f"{_name(name)} {setting_text(name, v)}" for name, v in remedy.settings.items()]
+    changes = [_change(name, setting_text(name, v)) for name, v in remedy.settings.items()]
     listed = " and ".join(filter(None, [", ".join(changes[:-1]), *changes[-1:]]))
-    opening = f"After a reset with {listed}," if remedy.reset else f"At {listed}"
+    with_ = "With" if remedy.settings.keys() & IN_WORDS else "At"
+    opening = f"After a reset with {listed}," if remedy.reset else f"{with_} {listed}"
     if not remedy.reset and remedy.settings.get("epsilon") == run.settings.epsilon:
         opening = f"ε has decayed. {opening}"
     unit = "sweep" if run.algorithm.plans else "episode"
     count = f"{episodes:,} {'more ' * (not changes)}{unit}{'s' * (episodes > 1)}"
     return f"{opening if changes else 'Left as it is,'} it {_gain(now, then, count)}."
+
+
+def _change(name: str, value: str) -> str:
+    return IN_WORDS[name].format(value) if name in IN_WORDS else f"{_name(name)} {value}"
 
 
 def _name(name: str) -> str:

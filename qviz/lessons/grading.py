@@ -12,14 +12,16 @@ from qviz.lessons.hand_in import LARGEST_HAND_IN, read_hand_in
 from qviz.lessons.lesson import Challenge, Lesson, plain_name
 from qviz.lessons.library import TEACHERS
 from qviz.lessons.marks import Mark, as_the_page_found, marks_for
+from qviz.lessons.needs import MOST_UPDATES
 from qviz.lessons.progress import Attempt, Work
 from qviz.lessons.runs import read_run, work_of
+from qviz.run import Run
 from qviz.text_files import read_bytes
 from qviz.worlds.fields import clean_text
 
 MOST_UPDATES_A_FILE = 200_000_000  # About ten seconds.
 LEAST_WORK_A_RUN = 200_000  # Making and judging even the shortest takes as long as this many.
-MOST_LESSONS_A_FILE = 200
+MOST_LESSONS_A_FILE, MOST_RUNS_TOLD = 200, 5
 
 
 @dataclass
@@ -90,26 +92,32 @@ class Replays:
 
     def meets(self, lesson: Lesson, challenge: Challenge, attempt: Attempt) -> bool:
         assert attempt.run
-        if self._updates_left < 0:
-            raise InputError("The file has too many runs, or too long, to replay them all.")
-        self._updates_left -= LEAST_WORK_A_RUN
+        self._spend(LEAST_WORK_A_RUN)
         run = read_run(attempt.run, lesson)
-        self._updates_left -= work_of(run)
-        if self._updates_left < 0:
-            raise InputError("The file has too many runs, or too long, to replay them all.")
+        repeats = sum(min(work_of(run) * need.seeds, MOST_UPDATES) for need in challenge.needs)
+        self._spend(work_of(run) + repeats)
         key = lesson.recipe, challenge.needs, json.dumps(attempt.run)
         if key not in self._verdicts:
-            (replayed,) = run.open()
+            replayed = Run.from_recipe(run.recipe).branch().seek(run.step)
             needs = sorted(challenge.needs, key=lambda need: need.seeds)
             self._verdicts[key] = all(need.is_met(replayed) for need in needs)
         return self._verdicts[key]
 
+    def _spend(self, updates: int) -> None:
+        if updates > self._updates_left:
+            raise InputError("The file has too many runs, or too long, to replay them all.")
+        self._updates_left -= updates
+
 
 def _mark(row: Row, lesson: Lesson, replays: Replays) -> None:
-    """The runs that the page accepted are replayed first. Only if none holds are the others."""
+    """Of the runs that the page refused, only a question's last is given another chance."""
     problems: dict[str, None] = {}
+    runs = ([a for a in answered.attempts if a.run] for answered in row.work.questions)
+    last_runs = {id(some[-1]) for some in runs if some}
 
     def meets(challenge: Challenge, attempt: Attempt) -> bool:
+        if not (attempt.seemed_met or id(attempt) in last_runs):
+            return False
         about = f"Question {lesson.questions.index(challenge) + 1}"
         try:
             if replays.meets(lesson, challenge, attempt):
@@ -120,24 +128,14 @@ def _mark(row: Row, lesson: Lesson, replays: Replays) -> None:
             problems[f"{about}: A run was not counted. {error}"] = None
         return False
 
-    marks = marks_for(lesson, row.work, lambda c, a: a.seemed_met and meets(c, a))
-    if unmet := {m.question for m in marks if not m.is_right}:
-        again = marks_for(
-            lesson, row.work, lambda c, a: c in unmet and not a.seemed_met and meets(c, a)
-        )
-        marks = [
-            first if first.is_right else second for first, second in zip(marks, again, strict=True)
-        ]
-
     matched = sum(each is not None for each in row.work.answers_to(lesson.questions))
     if row.work.questions and not matched:
         row.problems.append("Its questions are not this lesson's. Is it from another course?")
         return
+    row.marks = marks_for(lesson, row.work, meets)
+    row.problems = [*list(problems)[:MOST_RUNS_TOLD], *_doubts(lesson, row.work, row.marks)]
     if strays := len(row.work.questions) - matched:
-        problems[
-            f"It answers {strays} question{'s' * (strays > 1)} that the lesson does not have."
-        ] = None
-    row.marks, row.problems = marks, [*list(problems)[:5], *_doubts(lesson, row.work, marks)]
+        row.problems.append(f"The lesson no longer has {strays} of the questions that it answers.")
 
 
 def _doubts(lesson: Lesson, work: Work, marks: list[Mark]) -> Iterator[str]:

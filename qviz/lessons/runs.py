@@ -12,7 +12,7 @@ from qviz.run import Change, Run
 from qviz.saved.bookmark import STEP, Bookmark, read_beside, written_beside, written_changes
 from qviz.settings import SETTINGS, written
 
-UPDATES_A_NETWORK_STEP = 2000
+UPDATES_A_NETWORK_STEP, UPDATES_A_BACKUP = 2000, 40  # Neither is compiled.
 
 
 def written_whole(run: Run) -> dict[str, Any]:
@@ -63,6 +63,8 @@ def work_of(run: Bookmark) -> int:
     algorithm, now, cost = recipe.find_algorithm(), recipe.settings, 1
     if not algorithm.tabular:
         return run.step * UPDATES_A_NETWORK_STEP
+    if algorithm.plans:
+        return run.step * UPDATES_A_BACKUP
     memory = algorithm.rule.remember(np.zeros((1, 1)))
     for change in (Change(0), *recipe.changes):
         now = now._replace(**change.settings)  # type: ignore[arg-type]

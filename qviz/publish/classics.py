@@ -29,7 +29,7 @@ def _finished(title: str, classic: Classic) -> Json:
             "chart": sweep_lines(results, measure, palette)
             if is_best_seen_as_sweep(results)
             else curves(experiment, shown, measure, palette),
-            "map": path_map(experiment, shown, palette) if has_path_map(experiment.world) else None,
+            "map": path_map(experiment, shown, palette) if has_path_map(experiment) else None,
             "table": score_table(experiment, shown, measure, palette),
         }
         for theme, palette in (("light", LIGHT), ("dark", DARK))

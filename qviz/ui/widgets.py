@@ -27,9 +27,9 @@ def world_menu_style() -> str:
 
 def grouped_menu_style(label: str, groups: Sequence[str]) -> str:
     """A select box has no groups, so grouped_menu.css puts a heading over the first of each."""
-    firsts = {group: groups.index(group) + 1 for group in groups}
+    firsts = {group: groups.index(group) for group in groups}
     return "".join(
-        f'[aria-label="{label}"] [aria-posinset="{first}"] {{ --group: "{group}" }}'
+        f'[aria-label="{label}"] [data-key="{first}"] {{ --group: "{group}" }}'
         for group, first in firsts.items()
     )
 
@@ -63,7 +63,8 @@ def number_field(setting: Setting, value: float, label: str, **options: Any) -> 
     low, high = (
         setting.check(end) if np.isfinite(end) else None for end in (setting.low, setting.high)
     )
-    step = setting.check(setting.slider.step if setting.slider else 0.001 if setting.stops else 1)
+    usual = 0.001 if setting.stops and not setting.whole else 1
+    step = setting.check(setting.slider.step if setting.slider else usual)
     format = "%d" if setting.whole else "%g"
     st.number_input(label, low, high, setting.check(value), step, format, **options)
 

@@ -64,6 +64,12 @@ def test_a_link_may_go_beyond_a_sliders_usual_span(open_lab):
 
 def test_an_algorithm_of_each_family_runs_with_only_its_own_settings_and_shows_its_code(open_lab):
     lab = open_lab("alpha=0.25")
+    lab.page.get_by_role("combobox", name="Algorithm").click()
+    first_planner = lab.page.get_by_role("option", name="Value iteration")
+    assert "A known model" in first_planner.evaluate(
+        "(o) => getComputedStyle(o, '::before').content"
+    )
+    lab.page.keyboard.press("Escape")
     for name, sliders in {
         "dqn": ["γ", "ε exp", "ε decay", "Network"],
         "td-0": ["α", "γ"],

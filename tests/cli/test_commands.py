@@ -51,7 +51,9 @@ def test_solve_stops_after_some_sweeps_and_evaluates_the_random_policy(output):
     assert exact[1:4] == pytest.approx([-14, -20, -22])
     early = json.loads(output("solve corners --policy random --sweeps 2 --json"))["values"]
     assert early[1:4] == [-1.75, -2, -2]
-    assert "values after 1 sweep, and" in output("solve corners --policy random --sweeps 1")
+    drawn = output("solve corners --policy random --sweeps 2").splitlines()
+    assert "values after 2 sweeps, and" in drawn[0]
+    assert drawn[2].replace("S", "").split()[1:3] == ["←", "←"]
 
 
 @pytest.mark.parametrize("algorithm", ["td-0", "policy-iteration"])

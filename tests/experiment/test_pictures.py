@@ -53,7 +53,7 @@ def test_a_heatmap_puts_each_mean_at_its_two_settings():
 def test_every_world_and_measure_gives_valid_figures_from_a_single_episode(world):
     results = results_of(world, "sarsa", 1, 1, gamma=[0, 1])
     experiment, shown = results.experiment, results.trials
-    figures = [path_map(experiment, shown, DARK)] if has_path_map(experiment.world) else []
+    figures = [path_map(experiment, shown, DARK)] if has_path_map(experiment) else []
     for measure in measures_for(experiment):
         figures += [curves(experiment, shown, measure, DARK), sweep_lines(results, measure, DARK)]
         assert "SARSA, γ 1</th>" in score_table(experiment, shown, measure, DARK)

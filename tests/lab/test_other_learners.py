@@ -44,7 +44,10 @@ def test_n_step_sarsa_writes_its_rewards_and_its_discount():
         zip(viewer.channels["story/form"]["step"]["labels"], viewer.told["terms"], strict=True)
     )
     rewards = [step.reward for step in viewer.run.recent(3)]
-    assert (terms["3 rewards"], terms["γ³"]) == (fixed(np.dot(rewards, [1, 0.5, 0.25])), "0.125")
+    assert (terms["3 rewards × γᵏ"], terms["γ³"]) == (
+        fixed(np.dot(rewards, [1, 0.5, 0.25])),
+        "0.125",
+    )
     assert "*2 moves back*" in viewer.told["sentence"]
 
 

@@ -201,3 +201,12 @@ def test_where_a_hole_pays_better_than_the_goal_it_blames_the_rewards():
 def test_a_goal_that_costs_counts_as_found():
     run = Run("corners", step_reward=0).train(200)
     assert "has not found a goal" not in run.diagnose().text
+
+
+def test_advice_never_leads_to_a_longer_way_than_the_one_that_it_calls_trouble():
+    for seed in range(5):
+        run = Run("cliff", "sarsa", explore="softmax", temperature=50, seed=seed).train(150)
+        before, verdict = run.greedy_value(), run.diagnose()
+        if verdict.reset:
+            run = Run.from_recipe(run.recipe)
+        assert run.set(**verdict.settings).train(verdict.episodes).greedy_value() >= before

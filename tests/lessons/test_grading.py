@@ -110,6 +110,7 @@ def test_a_file_with_endless_runs_is_cut_short(tmp_path, marked):
     file = Student("teacher/luck", name="A").jump(1).check(1).hand_in(tmp_path)
     stored = json.loads(file.read_text())
     stored["lessons"]["teacher/luck"]["questions"][0]["attempts"] *= 5000
+    stored["lessons"]["teacher/luck"]["questions"][0]["attempts"][0]["found"] = [{"met": True}]
     file.write_text(json.dumps(stored))
     assert "too many runs" in marked()[0]["problem"]
 

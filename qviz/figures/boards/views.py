@@ -142,7 +142,7 @@ _USUAL = {
     ),
 }
 _SOFT = ValueView(
-    "Best ε-soft Q", "where Q heads at this ε", lambda moment: moment.soft_q,
+    "Best ε-soft Q", "where ε-greedy heads", lambda moment: moment.soft_q,
     learned=False, needs_solution=True, outlines=_no_outlines, outlines_also=False,
 )  # fmt: skip
 

@@ -14,15 +14,18 @@ from qviz.figures.colours import Palette
 from qviz.figures.comparison.labels import contender_name, styles
 from qviz.figures.numbers import plain
 from qviz.figures.traces import lines, markers, scalable, texts
-from qviz.worlds import GraphWorld, TaxiWorld, World
+from qviz.worlds import GraphWorld, TaxiWorld
 
 ROOM = (400, 220)
 KEY_HEIGHT = 22
 MOST_GRAPH_STATES = 12  # More do not fit the room.
 
 
-def has_path_map(world: World) -> bool:
+def has_path_map(experiment: Experiment) -> bool:
     """Each of Taxi's episodes has another errand, so no path is typical."""
+    world = experiment.world
+    if all(algorithm.evaluates for algorithm in experiment.algorithms):
+        return False
     if isinstance(world, GraphWorld) and len(world.standable) > MOST_GRAPH_STATES:
         return False
     return is_drawn(world) and not isinstance(world, TaxiWorld)

@@ -101,13 +101,15 @@ def _sweep_result(moment: Moment) -> str:
     sweep = f"Sweep {run.finished_episodes:,}"
     if backup and backup.improving:
         count = int(run.memory.flipped.sum())
-        return f"{sweep} flipped *{flips(count)}*{', marked in gold' * bool(count)}."
+        then = ", marked in gold" if count else ", so the policy is *stable*"
+        return f"{sweep} flipped *{flips(count)}*{then}."
     if not run.uses("tolerance"):
         return f"{sweep} is done."
     if largest_change(moment) <= run.settings.tolerance:
-        return "The values have settled, so the next sweep *improves*."
-    is_last = run.memory.counts[EVALUATIONS] >= MOST_EVALUATIONS
-    return "The next sweep *improves*, settled or not." if is_last else f"{sweep} is done."
+        return "The values have settled, so the next sweep *improves* what it can."
+    if (left := MOST_EVALUATIONS - run.memory.counts[EVALUATIONS]) <= 0:
+        return "The next sweep *improves*, settled or not."
+    return f"It evaluates until the values settle, or for {left} more."
 
 
 def decimals_of(backup: Backup) -> int:
@@ -151,13 +153,15 @@ def _actions(moment: Moment, backup: Backup, room: float, most: int = 99) -> lis
     if not (others := [backup.q[action] for action in ranked[count:]]):
         return list(terms.values())
     kind, value = ("best", max(others)) if backup.takes_max else ("mean", fmean(others))
-    rest = Term(fixed(value, decimals_of(backup)), f"the {kind} of\n{len(others)} more", "move")
+    label = f"the {kind} of\n{len(others)} more"
+    label += "" if backup.takes_max else f",\ncounted × {len(others)}"
+    rest = Term(fixed(value, decimals_of(backup)), label, "move")
     return [*(terms[action] for action in sorted(ranked[:count])), rest]
 
 
 def _width(term: Term) -> float:
     longest = max(len(line.replace("*", "")) for line in term.label.split("\n"))
-    return max(longest * LETTER, len(term.text) * LETTER * 1.7, SMALLEST_COLUMN - GAP) + GAP
+    return max(longest * LETTER, len(term.text) * LETTER * 1.9, SMALLEST_COLUMN - GAP) + GAP
 
 
 def _action(moment: Moment, backup: Backup, action: int, space: str) -> Term:
@@ -169,6 +173,7 @@ def _action(moment: Moment, backup: Backup, action: int, space: str) -> Term:
     value = "?" if moment.hidden and is_whole else fixed(backup.q[action], decimals)
     is_best = backup.takes_max and not moment.hidden and moment.arrows[backup.state, action]
     name = shortened(world.action_name(backup.state, action), LONGEST_NAME)
+    name += ":" * name[-1:].isdigit()
     return Term(f"{name} {value}", "\n".join(lines), "move best" if is_best else "move")
 
 
@@ -212,4 +217,4 @@ def against_a_sample(planner: Moment, other: Moment) -> str:
         return f"Largest change *{plain(largest_change(planner))}*"
     if not step or not (entry := other.updated) or not planner.visits[entry]:
         return "It samples nothing"
-    return f"Other's move: sample *{fixed(step.target)}*, average *{fixed(planner.q[entry])}*"
+    return f"That sample *{fixed(step.target)}*, average *{fixed(planner.q[entry])}*"

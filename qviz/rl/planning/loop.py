@@ -34,10 +34,14 @@ def plan(
             planner.before_sweep(memory, settings)
             memory.last_values[:] = memory.values
         states = order[first : first + last_step - at.steps]
-        back_up(planner, model, Q, memory, settings, states)
-        _log_steps(step_log, at, states, memory)
+        # Arrows and the log are only for show, and later sweeps write over them.
+        steps_left = min(last_step - at.steps, (last_episode - at.episodes - 1) * len(order))
+        will_show = steps_left <= 3 * len(order) + len(step_log)
+        back_up(planner, model, Q, memory, settings, states, will_show)
+        if will_show:
+            _log_steps(step_log, at, states, memory)
 
-        before = at._replace(steps=at.steps + len(states) - 1)
+        before = at
         steps, first = at.steps + len(states), (first + len(states)) % len(order)
         if first == 0:
             episode_log[at.episodes] = steps, nan, nan, False, 0
@@ -48,11 +52,18 @@ def plan(
             episode_steps=first and at.episode_steps + len(states),
         )
         if at.steps >= last_step or at.episodes >= last_episode:
+            before = before._replace(steps=steps - 1)
             return at, _record(planner, model, Q, memory, before, int(states[-1]))
 
 
 def back_up(
-    planner: Planner, model: KnownModel, Q: Floats, memory: Tables, settings: Settings, states: Ints
+    planner: Planner,
+    model: KnownModel,
+    Q: Floats,
+    memory: Tables,
+    settings: Settings,
+    states: Ints,
+    with_arrows: bool,
 ) -> None:
     """Carry out some states' part of this sweep.
 
@@ -62,14 +73,13 @@ def back_up(
     memory.replaced[:] = Q[states[-1]], memory.arrows[states[-1]]
     Q[states], memory.values[states] = sweep.Q[states], sweep.V[states]
     memory.visits[states] += model.offered[states]
-    if sweep.policy is None:
-        memory.arrows[states] = best_actions(model, sweep.Q, memory.last_values, settings.gamma)[
-            states
-        ]
-        return
-    arrows = sweep.policy[states] > 0
-    memory.flipped[states] |= (arrows != memory.arrows[states]).any(axis=1)
-    memory.policy[states], memory.arrows[states] = sweep.policy[states], arrows
+    if sweep.policy is not None:
+        arrows = sweep.policy[states] > 0
+        memory.flipped[states] |= (arrows != memory.arrows[states]).any(axis=1)
+        memory.policy[states], memory.arrows[states] = sweep.policy[states], arrows
+    elif with_arrows:
+        best = best_actions(model, sweep.Q, memory.last_values, settings.gamma)
+        memory.arrows[states] = best[states]
 
 
 def _log_steps(step_log: Floats, at: Position, states: Ints, memory: Tables) -> None:

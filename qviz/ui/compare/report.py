@@ -72,7 +72,7 @@ def show(state: CompareState) -> None:
     with right:
         heatmap_of = _algorithm_menu(results, view, field("algorithm"))
         shown = _chosen(results, measure, f"{measure} {contenders}")
-        if has_path_map(results.experiment.world):
+        if has_path_map(results.experiment):
             how = PATH_HELP.format(seeds_walked(results.experiment))
             st.markdown("**Typical greedy path**", help=how)
             show_scalable(path_map(results.experiment, shown, palette), "map", spare=500)
