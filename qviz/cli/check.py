@@ -61,13 +61,8 @@ agent_flag = click.option(
 @click.argument("path", metavar="FILE|DIR", type=click.Path(path_type=Path))
 def check(path: Path) -> int:
     """Try your own update_q on cases that can be worked by hand, or check your own lessons."""
-    is_for_lessons = path.is_dir() or path.suffix.lower() == ".md" or path.name == "course.toml"
-    return 0 if (_check_lessons if is_for_lessons else checker.check)(path) else FAILED
+    if path.is_dir() or path.suffix.lower() == ".md" or path.name == "course.toml":
+        from qviz.lessons.author import check_lessons  # Other commands start without it.
 
-
-def _check_lessons(path: Path) -> bool:
-    from qviz.lessons.faults import check_lessons  # Other commands start without it.
-
-    passed, lines = check_lessons(path)
-    click.echo("\n".join(lines))
-    return passed
+        return 0 if check_lessons(path) else FAILED
+    return 0 if checker.check(path) else FAILED

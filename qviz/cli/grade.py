@@ -1,5 +1,6 @@
 """`qviz grade`."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,11 +29,11 @@ def grade(folder: Path, lessons: Path | None, csv: str | None) -> None:
     library = read_library(*filter(None, [lessons]))
     if library.problems:
         raise InputError("\n  ".join(["Mend these lessons first:", *library.problems]))
-    if csv and not is_screen(csv):
-        _check_target(Path(csv))
     files = [file for file in grading.hand_ins_in(folder) if not _is_a_gradebook(file)]
     if not files:
         raise InputError(f"{folder} has no files in it.")
+    if csv and not is_screen(csv):
+        _check_target(Path(csv), files)
 
     known = library.lessons | library.hidden
     rows = grading.grade(
@@ -50,7 +51,9 @@ def grade(folder: Path, lessons: Path | None, csv: str | None) -> None:
     click.echo("\n".join(gradebook.summary(rows, known)), err=bool(csv and is_screen(csv)))
 
 
-def _check_target(path: Path) -> None:
+def _check_target(path: Path, files: list[Path]) -> None:
+    if os.path.realpath(path) in map(os.path.realpath, files):
+        raise InputError(f"--csv would overwrite {path}, which is to be marked. Give another name.")
     if path.suffix.lower() not in (".csv", ".txt", ""):
         raise InputError(f"--csv writes CSV, not {path.suffix}. End the name with .csv.")
 

@@ -52,7 +52,7 @@ def serve(
     public = read_public_url(public_url) if public_url is not None else None
     port = free_port(host, USUAL_PORTS if port is None else range(port, port + 1))
     if lessons:
-        from qviz.lessons.faults import tell_the_teacher
+        from qviz.lessons.author import tell_the_teacher
         from qviz.lessons.library import teachers_folders
 
         teachers_folders.append(lessons.resolve())

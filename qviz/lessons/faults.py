@@ -1,71 +1,21 @@
 """What is wrong with a lesson that does open. Only its author is told."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from math import isfinite
-from pathlib import Path
 
 from qviz.algorithms import find_algorithm
-from qviz.errors import InputError, quoted
+from qviz.errors import InputError
 from qviz.lessons.lesson import Challenge, FactOfRun, Lesson, Number
-from qviz.lessons.library import COURSE_FILE, TEACHERS, Library, read_lesson, read_library
+from qviz.lessons.library import Library
 from qviz.lessons.markdown import local_pictures
-from qviz.lessons.marks import in_points
 from qviz.lessons.numbers import longest_run, run_for
 from qviz.lessons.pictures import read_picture
 from qviz.run import Run
 from qviz.settings import SETTINGS
 
 NAMES_TRIED = 20
-
-
-_told: set[str] = set()
-
-
-def tell_the_teacher() -> Library:
-    """The library as it now is. What has newly gone wrong in it is printed on stderr."""
-    library = read_library()
-    wrong = [*(f"left out {each}" for each in library.problems), *faults_in_library(library)]
-    for said in (said for said in wrong if said not in _told):
-        print(f"qviz: {said}", file=sys.stderr, flush=True)
-    _told.clear()
-    _told.update(wrong)
-    return library
-
-
-def check_lessons(path: Path) -> tuple[bool, list[str]]:
-    """Whether a lesson, or every one in a folder, is sound; and what to tell its author."""
-    if not path.exists():
-        raise InputError(f"There is no {quoted(str(path), 200)}.")
-    if path.suffix.lower() == ".md" and not path.is_dir():
-        key, library = TEACHERS + path.stem, Library({}, {}, {}, [])
-        library.files[key] = path
-        try:
-            library.lessons[key] = read_lesson(path, key)
-        except InputError as error:
-            library.problems.append(f"{path.name}: {error}")
-    else:
-        library = read_library(folder := path if path.is_dir() else path.parent)
-        if not library.files and not (folder / COURSE_FILE).exists():
-            raise InputError(f"{folder} has no lesson in it: no .md file.")
-    lines = [
-        f"{library.files[key].name}: “{each.title}”, with {_counted(len(each.questions))} "
-        f"for {in_points(each.points)}."
-        for key, each in library.lessons.items()
-        if key in library.files
-    ]
-    lines += [f"Hidden: {', '.join(library.hidden)}."] * bool(library.hidden)
-    wrong = [*library.problems, *faults_in_library(library)]
-    return not wrong, [
-        *lines,
-        *(["To mend:", *(f"  {w}" for w in wrong)] if wrong else ["Nothing to mend."]),
-    ]
-
-
-def _counted(questions: int) -> str:
-    return f"{questions} question{'s' * (questions != 1)}"
 
 
 def faults_in_library(library: Library) -> list[str]:

@@ -48,6 +48,10 @@ class Number(Question):
     answer: float | FactOfRun
     within: float
 
+    @property
+    def is_of_the_run(self) -> bool:
+        return isinstance(self.answer, FactOfRun)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Challenge(Question):
@@ -76,14 +80,16 @@ class Lesson:
     questions: tuple[Question, ...]
     folder: Path | None = None  # Where its pictures are.
 
-    def needs_a_name(self, question: Question) -> bool:
-        """Whether the right answer depends on the student's own seed."""
-        is_of_the_run = isinstance(question, Number) and isinstance(question.answer, FactOfRun)
-        return is_of_the_run and not self.recipe.find_algorithm().plans
-
     @property
     def is_personal(self) -> bool:
-        return any(map(self.needs_a_name, self.questions))
+        """Whether an answer is a fact of the student's own run, whose seed is their name's."""
+        is_asked = any(isinstance(q, Number) and q.is_of_the_run for q in self.questions)
+        return is_asked and not self.recipe.find_algorithm().plans
+
+    def needs_a_name(self, question: Question) -> bool:
+        """Whether the student's own seed can decide if an attempt is right."""
+        is_of_the_run = isinstance(question, Number) and question.is_of_the_run
+        return (is_of_the_run or isinstance(question, Challenge)) and self.is_personal
 
     @property
     def may_be_impossible(self) -> bool:

@@ -36,10 +36,10 @@ class Markdown:
         return html
 
 
-def headings(text: str, level: int) -> Iterator[tuple[str, int, int]]:
+def headings(text: str, marks: str) -> Iterator[tuple[str, int, int]]:
     """Each one's words, its first line, and the line after it. A # in code is no heading."""
     for token, words in pairwise(_parser().parse(text)):
-        if token.type == "heading_open" and token.tag == f"h{level}" and token.map:
+        if token.type == "heading_open" and token.markup == marks and not token.level and token.map:
             yield words.content, token.map[0], token.map[1]
 
 

@@ -59,6 +59,9 @@ def _mark(lesson: Lesson, question: Question, attempts: list[Attempt], meets: Me
 
 def _is_right(lesson: Lesson, question: Question, attempt: Attempt, meets: Meets) -> bool | None:
     """None if the attempt does not answer this question."""
+    is_own = lesson.needs_a_name(question) and not attempt.impossible
+    if is_own and attempt.seed != lesson.recipe.settings.seed:
+        return None
     if isinstance(question, Choice):
         option = question.option(attempt.answer)
         return option.right if option else None
@@ -67,8 +70,6 @@ def _is_right(lesson: Lesson, question: Question, attempt: Attempt, meets: Meets
             return question.possible is False
         return meets(question, attempt) if attempt.run else None
     assert isinstance(question, Number)
-    if lesson.needs_a_name(question) and attempt.seed != lesson.recipe.settings.seed:
-        return None
     try:
         return is_near(attempt.answer, question, lesson.recipe)
     except InputError:

@@ -136,8 +136,8 @@ def _record(request: PanelRequest, standing: Standing) -> None:
 def _attempt(request: PanelRequest, standing: Standing, question: Question) -> Attempt:
     """Raises InputError, at no cost to the student, if it is not an answer at all."""
     lesson = standing.lesson
-    is_of_a_run = isinstance(question, Challenge) or lesson.needs_a_name(question)
-    if is_of_a_run and not standing.may_try:
+    seed = lesson.recipe.settings.seed if lesson.needs_a_name(question) else None
+    if seed is not None and not standing.name:
         raise InputError(NAME_FIRST)
     if isinstance(question, Choice):
         if not question.option(request.answer):
@@ -145,10 +145,9 @@ def _attempt(request: PanelRequest, standing: Standing, question: Question) -> A
         return Attempt(request.answer)
     if not isinstance(question, Challenge):
         read_number(request.answer)
-        seed = lesson.recipe.settings.seed if lesson.needs_a_name(question) else None
         return Attempt(request.answer.strip(), seed)
     if request.impossible and lesson.may_be_impossible:
         return Attempt(impossible=True)
     if not request.run:
         raise InputError(request.problem or "The check was interrupted. Press Check again.")
-    return Attempt(run=written_run(read_run(request.run, lesson), lesson), found=request.found)
+    return Attempt("", seed, written_run(read_run(request.run, lesson), lesson), request.found)

@@ -24,7 +24,7 @@ class Attempt:
     """An answer, a run, or the claim that no run can meet a challenge."""
 
     answer: str = ""  # An option's text, or a number as it was typed.
-    seed: int | None = None  # Of the student's own run, if the answer is about that.
+    seed: int | None = None  # Of the student's own run, if it is about that.
     run: dict[str, Any] | None = None  # How it differs from the lesson's, and its step.
     found: tuple[Finding, ...] = ()  # What the page said of that run. Marking trusts none of it.
     impossible: bool = False

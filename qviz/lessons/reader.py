@@ -25,6 +25,7 @@ BUTTONS = ("reset", "back", "step", "episode", "play", "jump", "steer", "predict
 EXTRAS = ("", "sizes", "starter file", "code")
 SECTIONS = ("try it", "why")
 _LAYOUT = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*\n(.*)", re.DOTALL)
+_UNSPACED = re.compile(r"^##(?=(try it|why)[ \t]*$)", re.MULTILINE | re.IGNORECASE)
 _WORDS = re.compile(r"[\w -]*[a-z][\w -]*")
 
 
@@ -73,27 +74,31 @@ def parse_lesson(text: str, key: str, folder: Path | None = None) -> Lesson:
 
 def _sections(text: str) -> dict[str, str]:
     """The text under each of the SECTIONS, and under "" what comes before them."""
-    lines, starts = text.split("\n"), {"": (0, 0)}
-    for title, first, after in headings(text, level=2):
-        if (name := title.lower().rstrip(".:?!")) not in SECTIONS:
-            continue
-        if name in starts and title.lower() == name:
-            raise InputError(f"The heading {quoted(title)} comes twice.")
-        starts.setdefault(name, (first, after))
+    text = _UNSPACED.sub("## ", text)
+    lines, starts, found = text.split("\n"), {"": (0, 0)}, list(headings(text, "##"))
+    exact = {title.lower() for title, _, _ in found}
+    for title, first, after in found:
+        plain = title.lower().rstrip(".:?!")
+        if (name := title.lower() if plain in exact else plain) in SECTIONS:
+            if name in starts:
+                raise InputError(f"The heading {quoted(title)} comes twice.")
+            starts[name] = first, after
     _, *ends = *(first for first, _ in starts.values()), len(lines)
-    found = zip(starts.items(), ends, strict=True)
+    spans = zip(starts.items(), ends, strict=True)
     # Only blank lines are trimmed. The spaces that begin a line may make it code.
-    prose = {name: "\n".join(lines[after:end]).strip("\n") for (name, (_, after)), end in found}
+    prose = {name: "\n".join(lines[after:end]).strip("\n") for (name, (_, after)), end in spans}
     return dict.fromkeys(SECTIONS, "") | prose
 
 
 def _world(written: str) -> World:
-    """A map's tiles are capitals and signs, so a line with small letters in it is a name."""
-    name = written.strip()
-    if _WORDS.fullmatch(name) or name.lower() in map(str.lower, NAMES):
-        return built_in(find_built_in(name))
-    with within("world"):
-        return parse_world(written, "Lesson")
+    """What is neither a name nor a map is taken for a name if it has small letters."""
+    if (name := written.strip()).lower() not in map(str.lower, NAMES):
+        try:
+            return parse_world(written, "Lesson")
+        except InputError as error:
+            if not _WORDS.fullmatch(name):
+                raise InputError(f"world: {error}") from None
+    return built_in(find_built_in(name))
 
 
 def _versus(table: dict[str, Any], first: Recipe) -> Recipe | None:

@@ -35,6 +35,7 @@ class Standing:
 
     @property
     def is_done(self) -> bool:
-        if self.work.passed or self.work.code:
+        # In format 1 a lesson had one question. Its author may have added more since.
+        if self.work.code or (self.work.passed and len(self.lesson.questions) == 1):
             return True
         return not self.is_coded and all(mark.is_right for mark in self.marks)

@@ -187,6 +187,12 @@ def test_names_stay_text_in_a_spreadsheet_and_code_is_never_run(tmp_path, marked
     assert not (tmp_path / "ran").exists()
 
 
+def test_the_csv_never_replaces_a_hand_in(tmp_path, capsys):
+    before = (file := on_the_bridge().hand_in(tmp_path, "a.txt")).read_text()
+    assert main(["grade", str(tmp_path), "--csv", str(file)]) == 2
+    assert ("would overwrite" in capsys.readouterr().err, file.read_text()) == (True, before)
+
+
 def places_in(value):
     for key, item in enumerate(value) if isinstance(value, list) else value.items():
         yield value, key

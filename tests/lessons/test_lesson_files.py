@@ -33,6 +33,14 @@ def test_format_1s_sweeps_are_now_value_iteration_which_cannot_meet_the_challeng
     assert [by_an_agent.is_met(Run("cliff", name)) for name in lesson.algorithms] == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("## Why", "##why"), ("## Why", "## Why?"), ("## Try it", "## Why?\n\nWhy\n---\n## Try it")],
+)
+def test_the_explanation_is_under_the_heading_that_was_meant(old, new):
+    assert parse_lesson(STORED.replace(old, new), "").why == "The explanation."
+
+
 @pytest.mark.parametrize("name", ["Cliff", "CLIFF", " cliff "])
 def test_a_worlds_name_can_be_in_any_case(name):
     assert parse_lesson(STORED.replace("cliff", name), "").recipe.world == load_world("cliff")

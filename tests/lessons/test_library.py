@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from qviz.cli import main
-from qviz.lessons import faults, library
+from qviz.lessons import author, library
 from qviz.publish.course import course_files
 from qviz.publish.files import unzipped
 from tests.lessons.student import COURSE, Student
@@ -30,7 +30,7 @@ def test_a_teachers_lessons_follow_in_order_and_only_the_teacher_hears_of_a_faul
     (tmp_path / "3 faulty.md").write_text("Just words.")
     (tmp_path / "README.md").write_text("About this course.")
     for _ in range(2):
-        lessons = faults.tell_the_teacher().lessons
+        lessons = author.tell_the_teacher().lessons
     assert list(lessons)[13:] == ["teacher/2 sooner", "teacher/10 later"]
     (told,) = capsys.readouterr().err.splitlines()
     assert told.startswith("qviz: left out 3 faulty.md: A lesson must start")

@@ -108,6 +108,15 @@ def test_a_name_sets_the_seed_and_only_the_answers_given_under_it_count():
     assert "1 of 1 point" in student.do(name="Student É").result(5)
 
 
+def test_a_challenge_met_with_one_names_seed_is_not_met_under_another():
+    lesson = lesson_with(
+        '[[questions]]\nquestion = "a"\nneeds = [{ says = "", fact = "steps", at_least = 1 }]\n'
+        '[[questions]]\nquestion = "b"\nanswer = { fact = "falls", step = 9 }\nwithin = 0'
+    )
+    student = doing(lesson, name="A").jump(1).check(1)
+    assert [student.do(name=name).is_right(1) for name in "BA"] == [False, True]
+
+
 def test_progress_of_format_1_is_kept_and_one_damaged_lesson_costs_only_itself():
     answers = {
         "update": {

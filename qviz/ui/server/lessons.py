@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from qviz.errors import InputError
 from qviz.lab.local import as_json
-from qviz.lessons.faults import tell_the_teacher
+from qviz.lessons.author import tell_the_teacher
 from qviz.lessons.panel import PanelRequest, answer_panel
 from qviz.text_files import check_size
 from qviz.typed_json import read_as
