@@ -37,7 +37,7 @@ def attempts(lesson: Lesson, question: Question, random: Random) -> Iterator[Att
         if isinstance(question, Choice):
             yield Attempt(random.choice(question.options).text)
         elif not isinstance(question, Challenge):
-            yield Attempt(f"{random.random():.2f}", lesson.recipe.settings.seed)
+            yield Attempt(f"{random.random():.2f}", seed=lesson.recipe.settings.seed)
         else:
             sliders = ((name, SETTINGS[name].slider) for name in lesson.controls)
             settings = {n: round(random.uniform(s.low, s.high), 2) for n, s in sliders if s}

@@ -118,7 +118,10 @@ def test_the_class_sees_what_the_teachers_guide_says():
     assert hidden[0] == hidden[1] < hidden[2]
     (two_alphas,) = everywhere(rf"{LAB}\?world=four-by-three[^)]+")
     for seed in range(10):
-        runs, truth = open_runs(f"{two_alphas}&seed={seed}"), solve("four-by-three", 0.9)
+        runs, truth = (
+            open_runs(f"{two_alphas}&episodes=2000&seed={seed}"),
+            solve("four-by-three", 0.9),
+        )
         hasty, steady = (sum(truth.error(run.train(50).q) for _ in range(10)) for run in runs)
         assert hasty > 2 * steady
     greedy = (Run("cliff", name, epsilon=0).train(500) for name in ("q-learning", "sarsa"))

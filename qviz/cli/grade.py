@@ -17,11 +17,11 @@ HEADER = b"file,name,lesson,score,out_of,problem"
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--lessons", type=FOLDER, metavar="DIR", help="The folder of your own lessons.")
 @click.option("--csv", metavar="FILE|-", help="Write a row for each lesson in each file.")
 def grade(folder: Path, lessons: Path | None, csv: str | None) -> None:
-    """Mark a folder of the files that students have handed in."""
+    """Mark a folder of the files that students have handed in, or one such file."""
     # Other commands start without these.
     from qviz.lessons import gradebook, grading
     from qviz.lessons.library import read_library
@@ -29,7 +29,10 @@ def grade(folder: Path, lessons: Path | None, csv: str | None) -> None:
     library = read_library(*filter(None, [lessons]))
     if library.problems:
         raise InputError("\n  ".join(["Mend these lessons first:", *library.problems]))
-    files = [file for file in grading.hand_ins_in(folder) if not _is_a_gradebook(file)]
+    found, folder = (
+        (grading.hand_ins_in(folder), folder) if folder.is_dir() else ([folder], folder.parent)
+    )
+    files = [file for file in found if not _is_a_gradebook(file)]
     if not files:
         raise InputError(f"{folder} has no files in it.")
     if csv and not is_screen(csv):

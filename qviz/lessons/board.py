@@ -22,7 +22,7 @@ def preset_for(lesson: Lesson, may_try: bool) -> Json:
     return {
         "lesson": lesson.key,
         "link": f"{urlencode({name: text for name, text in look.items() if text})}&{run}",
-        "buttons": [*(lesson.buttons if may_try else ()), "share", "present"],
+        "buttons": [*lesson.buttons, "share", "present"] if may_try else ["share"],
         "algorithms": lesson.algorithms if may_try else (),
         "settings": lesson.controls if may_try else (),
         "learner": 0 if differing.keys() & lesson.controls else None,

@@ -45,15 +45,18 @@ def summary(rows: Sequence[Row], lessons: Mapping[str, Lesson]) -> Iterator[str]
     for row in rows:
         for number, mark in enumerate(row.marks or (), 1):
             by_question[row.lesson, number].append(mark)
-    shares = {key: fmean(map(_is_right_at_once, marks)) for key, marks in by_question.items()}
+    tried = {key: [mark for mark in marks if mark.attempts] for key, marks in by_question.items()}
+    shares = {key: fmean(map(_is_right_at_once, marks)) for key, marks in tried.items() if marks}
+    if untried := [f"{lesson} {number}" for (lesson, number), marks in tried.items() if not marks]:
+        yield f"Questions that nobody tried: {shorten(', '.join(untried), 300, placeholder='…')}"
     hardest = sorted(
         (key for key in shares if shares[key] < 1),
-        key=lambda key: (shares[key], -sum(m.attempts for m in by_question[key])),
+        key=lambda key: (shares[key], -len(tried[key])),
     )
     if hardest:
         yield "\nThe hardest questions:"
     elif shares:
-        yield "Nobody gave a wrong answer, or left a question."
+        yield "Every question that was tried was answered with no mistake."
     for lesson, number in hardest[:MOST_QUESTIONS_LISTED]:
         marks = by_question[lesson, number]
         words = shorten(marks[0].question.text.replace("**", ""), 70, placeholder="…")

@@ -10,8 +10,7 @@ from pathlib import Path
 from qviz.errors import InputError, quoted
 from qviz.lessons.hand_in import LARGEST_HAND_IN, read_hand_in
 from qviz.lessons.lesson import Challenge, Lesson, plain_name
-from qviz.lessons.library import TEACHERS
-from qviz.lessons.marks import Mark, as_the_page_found, marks_for
+from qviz.lessons.marks import CHANGED, Mark, as_the_page_found, marks_for
 from qviz.lessons.needs import MOST_UPDATES
 from qviz.lessons.progress import Attempt, Work
 from qviz.lessons.runs import read_run, work_of
@@ -22,6 +21,9 @@ from qviz.worlds.fields import clean_text
 MOST_UPDATES_A_FILE = 200_000_000  # About ten seconds.
 LEAST_WORK_A_RUN = 200_000  # Making and judging even the shortest takes as long as this many.
 MOST_LESSONS_A_FILE, MOST_RUNS_TOLD = 200, 5
+UNKNOWN_LESSON = (
+    "Unknown lesson: it is from another course, or its file was renamed, or --lessons was left out."
+)
 
 
 @dataclass
@@ -75,8 +77,7 @@ def _rows_of(
         if key in lessons:
             _mark(row, lessons[key].for_student(handed.name), replays)
         else:
-            where = " Give its folder with --lessons." * key.startswith(TEACHERS)
-            row.problems.append(f"Unknown lesson: it is not in this course.{where}")
+            row.problems.append(UNKNOWN_LESSON)
         yield row
 
 
@@ -123,7 +124,7 @@ def _mark(row: Row, lesson: Lesson, replays: Replays) -> None:
             if replays.meets(lesson, challenge, attempt):
                 return True
             if as_the_page_found(challenge, attempt):
-                problems[f"{about}: A run that the file calls a success fails on replay."] = None
+                problems[f"{about}: A run that the page accepted fails on replay."] = None
         except InputError as error:
             problems[f"{about}: A run was not counted. {error}"] = None
         return False
@@ -133,17 +134,15 @@ def _mark(row: Row, lesson: Lesson, replays: Replays) -> None:
         row.problems.append("Its questions are not this lesson's. Is it from another course?")
         return
     row.marks = marks_for(lesson, row.work, meets)
-    row.problems = [*list(problems)[:MOST_RUNS_TOLD], *_doubts(lesson, row.work, row.marks)]
+    row.problems = [*list(problems)[:MOST_RUNS_TOLD], *_doubts(row.work, row.marks)]
     if strays := len(row.work.questions) - matched:
         row.problems.append(f"The lesson no longer has {strays} of the questions that it answers.")
 
 
-def _doubts(lesson: Lesson, work: Work, marks: list[Mark]) -> Iterator[str]:
+def _doubts(work: Work, marks: list[Mark]) -> Iterator[str]:
     for number, mark in enumerate(marks, 1):
-        if mark.set_aside and not mark.is_right:
-            is_own = lesson.needs_a_name(mark.question)
-            why = "given under another name" if is_own else "not one that the question now takes"
-            yield f"Question {number}: An answer was {why}."
+        if mark.set_aside == CHANGED or (mark.set_aside and not mark.is_right):
+            yield f"Question {number}: An answer was given {mark.set_aside}."
         elif work.passed and isinstance(mark.question, Challenge) and not mark.is_right:
             yield f"Question {number}: An older qviz called it done, but kept no run to replay."
     if work.code:

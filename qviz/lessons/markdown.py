@@ -1,5 +1,6 @@
 """Markdown as HTML that is safe to put in a page. Any HTML in it stays text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +11,7 @@ from typing import Any
 from xml.etree.ElementTree import tostring
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from qviz.errors import InputError
@@ -44,10 +46,21 @@ def headings(text: str, marks: str) -> Iterator[tuple[str, int, int]]:
 
 
 def local_pictures(text: str) -> list[str]:
-    inline = (child for token in _parser().parse(text) for child in token.children or ())
     return [
-        src for each in inline if each.type == "image" and is_local(src := str(each.attrs["src"]))
+        src
+        for each in _inline(text)
+        if each.type == "image" and is_local(src := str(each.attrs["src"]))
     ]
+
+
+def unread_pictures(text: str) -> list[str]:
+    """Those that Markdown leaves as text, as it does if the file's name has a space in it."""
+    words = (each.content for each in _inline(text) if each.type == "text")
+    return [found for some in words for found in re.findall(r"!\[[^]]*\]\(([^)]*)\)", some)]
+
+
+def _inline(text: str) -> Iterator[Token]:
+    return (child for token in _parser().parse(text) for child in token.children or ())
 
 
 @cache

@@ -84,12 +84,17 @@ def _ties_lead_to_an_ending(run: Run, start: int) -> bool:
     return False
 
 
+def longest_repeated(run: Run, seeds: int) -> int:
+    """In steps."""
+    return min(MOST_UPDATES // seeds, MOST_UPDATES_A_SEED) // run.updates_a_step
+
+
 def repeats(run: Run, seeds: int) -> Iterator[Run]:
     """The run with seeds 0, 1, 2 and so on, and with no moves by hand.
 
     Each goes as far: to the same episode if the run has just finished one, else to the same step.
     """
-    most = min(MOST_UPDATES // seeds, MOST_UPDATES_A_SEED) // run.updates_a_step
+    most = longest_repeated(run, seeds)
     if run.steps > most:
         raise InputError(
             f"To be repeated with {seeds:,} seeds, the run can have at most {most:,} steps. "

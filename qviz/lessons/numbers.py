@@ -43,11 +43,11 @@ def _decimal(text: str) -> float | None:
     return float(text.replace(",", "."))
 
 
-def is_near(typed: str, question: Number, recipe: Recipe) -> bool:
+def is_near(number: float, question: Number, recipe: Recipe) -> bool:
     answer = question.answer
     right = fact_of(recipe, answer) if isinstance(answer, FactOfRun) else answer
     # The allowance is for binary fractions, in which 0.74 − 0.73 is over 0.01.
-    return abs(read_number(typed) - right) <= question.within + 1e-12 * min(max(abs(right), 1), 1e9)
+    return abs(number - right) <= question.within + 1e-12 * min(max(abs(right), 1), 1e9)
 
 
 def longest_run(recipe: Recipe) -> int:

@@ -10,13 +10,13 @@ from qviz.errors import InputError, unknown
 from qviz.figures.canvas import Json
 from qviz.lessons.board import preset_for, tabs_for
 from qviz.lessons.hand_in import hand_in
-from qviz.lessons.lesson import Challenge, Choice, Lesson, Question
+from qviz.lessons.lesson import Challenge, Choice, Lesson, Number, Question
 from qviz.lessons.needs import Finding
-from qviz.lessons.numbers import read_number
+from qviz.lessons.numbers import is_near, read_number
 from qviz.lessons.progress import Answered, Attempt, Progress, read_name, read_progress
 from qviz.lessons.runs import read_run, written_run
 from qviz.lessons.standing import Standing
-from qviz.lessons.text import HAND_IN, LINK, NAME, LessonText
+from qviz.lessons.text import BOARD_CHANGED, HAND_IN, LINK, NAME, LessonText
 from qviz.typed_json import as_plain
 
 NAME_FIRST = "Type your name first."
@@ -86,7 +86,6 @@ def answer_panel(
 
     keys, standing = list(lessons), standing_in(key)
     text, lesson = LessonText(standing, notices), standing.lesson
-    questions = enumerate(lesson.questions, 1)
     return {
         "progress": progress.to_text(),
         "lesson": key,
@@ -97,11 +96,20 @@ def answer_panel(
         ],
         "before": text.before_controls(),
         "after": text.after_controls(keys[keys.index(key) + 1 :][:1]),
-        "needs": {str(n): as_plain(q.needs) for n, q in questions if isinstance(q, Challenge)},
+        "needs": _needs_by_question(lesson),
         "download": download,
         "starter": text.starter if standing.may_try else None,
         "preset": preset_for(lesson, standing.may_try),
         "tabs": tabs_for(lesson) if standing.may_try else [],  # An extra gives the answer away.
+    }
+
+
+def _needs_by_question(lesson: Lesson) -> Json:
+    """The board's run comes with these questions' attempts. For a number, it must be unchanged."""
+    return {
+        str(number): as_plain(question.needs if isinstance(question, Challenge) else ())
+        for number, question in enumerate(lesson.questions, 1)
+        if isinstance(question, Challenge) or lesson.needs_a_name(question)
     }
 
 
@@ -140,14 +148,21 @@ def _attempt(request: PanelRequest, standing: Standing, question: Question) -> A
     if seed is not None and not standing.name:
         raise InputError(NAME_FIRST)
     if isinstance(question, Choice):
-        if not question.option(request.answer):
+        if not (option := question.option(request.answer)):
             raise InputError("Choose an answer first.")
-        return Attempt(request.answer)
-    if not isinstance(question, Challenge):
-        read_number(request.answer)
-        return Attempt(request.answer.strip(), seed)
+        return Attempt(option.text, question.options.index(option) + 1, found=_found(option.right))
+    run = request.run and written_run(read_run(request.run, lesson), lesson)
+    if isinstance(question, Number):
+        is_right = is_near(read_number(request.answer), question, lesson.recipe)
+        if run and (run["settings"] or run["changes"] or run["algorithm"] != lesson.algorithms[0]):
+            raise InputError(BOARD_CHANGED)
+        return Attempt(request.answer.strip(), seed=seed, found=_found(is_right))
     if request.impossible and lesson.may_be_impossible:
         return Attempt(impossible=True)
-    if not request.run:
+    if not run:
         raise InputError(request.problem or "The check was interrupted. Press Check again.")
-    return Attempt("", seed, written_run(read_run(request.run, lesson), lesson), request.found)
+    return Attempt(seed=seed, run=run, found=request.found)
+
+
+def _found(is_right: bool) -> tuple[Finding, ...]:
+    return (Finding(met=True),) * is_right

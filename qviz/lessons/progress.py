@@ -24,9 +24,10 @@ class Attempt:
     """An answer, a run, or the claim that no run can meet a challenge."""
 
     answer: str = ""  # An option's text, or a number as it was typed.
+    option: int = 0  # That option's place, counting from 1.
     seed: int | None = None  # Of the student's own run, if it is about that.
     run: dict[str, Any] | None = None  # How it differs from the lesson's, and its step.
-    found: tuple[Finding, ...] = ()  # What the page said of that run. Marking trusts none of it.
+    found: tuple[Finding, ...] = ()  # What the page said of it. It earns nothing.
     impossible: bool = False
 
     @property
@@ -59,18 +60,18 @@ class Work:
         found = []
         for number, question in enumerate(questions, 1):
             other = by_number.get(number)
-            is_reworded = other and _are_alike(other.question, question.text)
+            is_reworded = other and are_alike(other.question, question.text)
             found.append(by_text.get(question.text) or (other if is_reworded else None))
         return found
 
 
-def _are_alike(stored: str, text: str) -> bool:
-    """A question with other numbers in it is another question."""
-    if re.findall(r"\d+", stored) != re.findall(r"\d+", text):
-        return not stored
-    return (
-        not stored or SequenceMatcher(None, stored[:500], text[:500], False).ratio() >= ALIKE_ENOUGH
-    )
+def are_alike(stored: str, text: str) -> bool:
+    """Whether a sentence was added or removed, or a few letters changed, but no number."""
+    shorter, longer = sorted((stored, text), key=len)
+    if not stored or (shorter.endswith((".", "?")) and shorter in longer):
+        return True
+    likeness = SequenceMatcher(None, stored[:500], text[:500], autojunk=False).ratio()
+    return likeness >= ALIKE_ENOUGH and re.findall(r"\d+", stored) == re.findall(r"\d+", text)
 
 
 @dataclass

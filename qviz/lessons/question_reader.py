@@ -65,8 +65,6 @@ def _number(fields: Fields, recipe: Recipe, **shared: Any) -> Number:
     written, near = fields.take("answer"), fields.number(Range("within", 0, 10**9), 0)
     if not isinstance(written, dict):
         return Number(answer=Range("answer").check(written), within=near, **shared)
-    if "within" not in fields:
-        raise InputError("An answer from the run needs a within: how far off a student may be.")
     if not recipe.find_algorithm().tabular:
         raise InputError("A network's numbers differ between computers, so none can be an answer.")
     answer, most = Fields(written, "Its answer"), longest_run(recipe)

@@ -2,20 +2,22 @@
 
 from html import escape
 from itertools import zip_longest
+from typing import Any
 
 from qviz.lessons.lesson import Challenge, Choice
 from qviz.lessons.markdown import Markdown
-from qviz.lessons.marks import IMPOSSIBLE, in_points, written_points
+from qviz.lessons.marks import IMPOSSIBLE, in_points, option_of, written_points
 from qviz.lessons.needs import Finding
 from qviz.lessons.numbers import LONGEST_ANSWER
 from qviz.lessons.standing import Standing
+from qviz.settings import SETTINGS
 
 # A phone's decimal keypad has no minus sign, so this asks for none.
 NUMBER_FIELD = (
     f'<label>Your answer<input name="answer" maxlength="{LONGEST_ANSWER}" autocomplete="off">'
     "</label>"
 )
-OWN_RUN = "It is about the run as the lesson began it. If you have changed that, refresh the page."
+STEP_FIRST = "A setting counts once a step has been taken with it."
 NO_RUN_KEPT = "You met this before qviz kept runs. To have it marked, meet it again."
 
 
@@ -31,7 +33,8 @@ class QuestionText:
         if len(self._standing.marks) == 1:
             lead = "Challenge." if isinstance(question, Challenge) else "Check yourself."
         if isinstance(question, Choice):
-            chosen = mark.last.answer if mark.last and mark.is_right else None
+            right = option_of(question, mark.last) if mark.last and mark.is_right else None
+            chosen = right.text if right else None
             asked = options_of(question, self._markdown, lead, "answer", chosen)
         else:
             asked = self._markdown.html(question.text, lead)
@@ -43,7 +46,7 @@ class QuestionText:
     def result(self) -> str:
         question, mark, markdown = self._question, self._mark, self._markdown
         last = mark.last
-        option = question.option(last.answer) if last and isinstance(question, Choice) else None
+        option = option_of(question, last) if last and isinstance(question, Choice) else None
         feedback = option.feedback if option else ""
         if last and mark.is_right:
             said = "" if option else IMPOSSIBLE if last.impossible else last.answer
@@ -51,18 +54,26 @@ class QuestionText:
             earned = f"{written_points(mark.score)} of {in_points(question.points)}"
             words = markdown.html(f"{feedback}\n\n{question.feedback}", lead)
             return box(True, f"{words}<small>{earned}</small>")
+        if not last and mark.set_aside:
+            return f"<small>Your answer was given {mark.set_aside}, so it does not count.</small>"
         if not last:
             is_lost = isinstance(question, Challenge) and self._standing.work.passed
             return f"<small>{NO_RUN_KEPT}</small>" * is_lost
         if last.run:  # The count shows that a check was made, when nothing else has changed.
-            return box(False, f"<b>Not yet.</b> Check {mark.attempts} fell short.")
+            return box(False, f"<b>Not yet</b> (attempt {mark.attempts}). {self._hint(last.run)}")
         if last.impossible:
             feedback = "It can be done."
-        elif not option and self._standing.lesson.needs_a_name(question):
-            feedback = OWN_RUN
         lead = "Not yet." if option or last.impossible else f"Not {last.answer}."
         left = f"{in_points(mark.points_left)} left" if mark.points_left else "No points left"
         return box(False, f"{markdown.html(feedback, lead)}<small>{left}. Try again.</small>")
+
+    def _hint(self, run: dict[str, Any]) -> str:
+        changes = run.get("changes")
+        latest = changes[-1] if isinstance(changes, list) and changes else {"step": 0}
+        is_just_set = isinstance(latest, dict) and latest.get("step") == run.get("step")
+        needs = self._question.needs if isinstance(self._question, Challenge) else ()
+        is_asked = any(need.fact and need.fact.name in SETTINGS for need in needs)
+        return STEP_FIRST if is_just_set and is_asked else "The empty boxes show what is missing."
 
     def _controls(self) -> str:
         check = "<button>Check</button>"
@@ -87,7 +98,8 @@ class QuestionText:
         for need, finding in zip_longest(challenge.needs, found, fillvalue=None):
             assert need
             finding, words = finding or Finding(), self._markdown.inline(need.says)
-            count = f" (in {finding.seeds} of {need.seeds} seeds)" * bool(need.seeds and found)
+            so_far = f"; yours did in {finding.seeds}" * bool(found)
+            count = f" (in {need.enough_seeds} of {need.seeds} seeds{so_far})" * bool(need.seeds)
             lines.append(f"{'☑' if finding.met else '☐'} {words}{count}")
         return f"<p>{'<br>'.join(lines)}</p>"
 

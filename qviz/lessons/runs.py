@@ -49,12 +49,20 @@ def read_run(fields: Mapping[str, Any], lesson: Lesson) -> Bookmark:
 
 
 def _check_setting(name: str, value: float, lesson: Lesson) -> None:
-    setting, first = SETTINGS[name], getattr(lesson.recipe.settings, name)
     if name not in lesson.controls:
         raise InputError(f"This lesson has no control for {name}.")
-    ends = setting.stops or (setting.slider[:2] if setting.slider else (value,))
-    if not min(*ends, first) <= value <= max(*ends, first):
+    low, high = reach_of(name, lesson)
+    if not low <= value <= high:
         raise InputError(f"This lesson's slider for {name} does not reach {value:g}.")
+
+
+def reach_of(name: str, lesson: Lesson) -> tuple[float, float]:
+    """The lowest and the highest that a student can make a setting."""
+    setting, values = SETTINGS[name], [getattr(lesson.recipe.settings, name)]
+    if name in lesson.controls:
+        span = setting.slider or setting
+        values += setting.stops or (span.low, span.high)
+    return min(values), max(values)
 
 
 def work_of(run: Bookmark) -> int:

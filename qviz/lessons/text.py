@@ -31,6 +31,9 @@ CODE_PASSED = "You have written a rule that passes. It is kept with your answers
 # lessons.js fills in the name, so that typing it redraws nothing.
 NAME_FIELD = '<label>Your name<input name="name" maxlength="100" autocomplete="name"></label>'
 OWN_RUN = "<small>Your name sets the seed, so this run and its answers are your own.</small>"
+BOARD_CHANGED = "This is about the run as the lesson began it, and your board has been changed."
+RESTORE = '<div class="row"><button type="button" name="restore">Restore the board</button></div>'
+ENTER = '<small class="for-keys">Press Enter to choose.</small>'
 HAND_IN_BUTTON = '<button type="button" name="hand_in">Hand in</button>'
 
 
@@ -56,7 +59,9 @@ class LessonText:
                 f"“{markdown.inline(predicted.text)}”</p>"
             )
         elif lesson.predict:
-            blocks["predict"] = options_of(lesson.predict, markdown, "Predict.", "prediction")
+            blocks["predict"] = (
+                options_of(lesson.predict, markdown, "Predict.", "prediction") + ENTER
+            )
             return _not_empty(blocks)
         blocks["try"] = lesson.try_it.strip() and markdown.html(lesson.try_it, "Try it.")
         if lesson.extra in ("starter file", "code") and not self._standing.is_coded:
@@ -113,7 +118,8 @@ class LessonText:
         for number in range(1, len(self._lesson.questions) + 1):
             text = QuestionText(self._standing, number, self._markdown)
             blocks[f"question {number}"] = text.form()
-            blocks[f"result {number}"] = self._notice(number) or text.result()
+            notice = self._notice(number) + RESTORE * (self._notices.get(number) == BOARD_CHANGED)
+            blocks[f"result {number}"] = notice or text.result()
         return blocks
 
     def _notice(self, part: str | int, lead: str = "") -> str:

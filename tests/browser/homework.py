@@ -30,7 +30,7 @@ def do_the_homework(page, folder):
 
     page.get_by_role("combobox", name="Lesson").select_option("teacher/bridge")
     expect(lesson.counter).to_have_text("1700")
-    check(1, "Check 1 fell short")
+    check(1, "Not yet")
     lesson.slider("Slip").press("Home")
     check(1, "2 of 2 points")
     check(2, "2 of 2 points", button="It cannot be done")

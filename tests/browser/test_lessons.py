@@ -24,7 +24,10 @@ def test_a_student_works_through_two_lessons_and_keeps_their_progress(open_page)
     expect(page.get_by_text("Three trips")).to_be_in_viewport()
     lesson.press("Next lesson")
 
-    page.get_by_role("radio", name="0.5", exact=True).click()
+    page.get_by_role("radio", name="0", exact=True).focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("You predict: “0.5”")).to_be_visible()
     expect(lesson.slider("α")).to_have_value("0.5")
     lesson.slider("α").press("ArrowRight")
     expect(page.get_by_test_id("stSlider")).to_contain_text("0.51")

@@ -46,12 +46,17 @@ class Student:
         return self
 
     def answer(self, question, text):
-        return self.do(question=question, answer=str(text))
+        is_of_the_run = str(question) in self.panel["needs"]
+        return (
+            self.check(question, answer=str(text))
+            if is_of_the_run
+            else self.do(question=question, answer=str(text))
+        )
 
-    def check(self, question):
+    def check(self, question, **done):
         answer = self.board.ask("judge", needs=self.panel["needs"][str(question)]).answer
         told = {key: answer[key] for key in ("run", "found", "problem") if key in answer}
-        return self.do(question=question, **told)
+        return self.do(question=question, **told, **done)
 
     def hand_in(self, folder, called=None):
         file = self.do(hand_in=True).panel["download"]

@@ -78,7 +78,7 @@ def test_the_bridge_is_crossed_by_less_slip_and_by_no_gamma():
 def test_fifty_episodes_find_the_near_exit_and_never_the_far_one_in_enough_seeds():
     student = Student("teacher/luck")
     assert not student.jump(1).check(1).is_right(1)
-    assert "(in 0 of 20 seeds)" in student.check(2).sees
+    assert "(in 18 of 20 seeds; yours did in 0)" in student.check(2).sees
     assert student.jump(50).check(1).is_right(1)
     assert student.do(question=2, impossible=True).is_right(2)
     assert not Student("teacher/luck").jump(51).check(1).is_right(1)

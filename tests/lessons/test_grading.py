@@ -41,7 +41,7 @@ def test_a_stored_hand_in_gets_its_mark(tmp_path, capsys):
     (tmp_path / "work").mkdir()
     (tmp_path / "work" / "a.json").write_bytes(STORED.read_bytes())
     (tmp_path / "mine.md").write_bytes(STORED.with_name("format-2-lesson.md").read_bytes())
-    assert main(["grade", f"{tmp_path}/work", "--lessons", str(tmp_path), "--csv", "-"]) == 0
+    assert main(["grade", f"{tmp_path}/work/a.json", "--lessons", str(tmp_path), "--csv", "-"]) == 0
     assert capsys.readouterr().out == (
         "file,name,lesson,score,out_of,problem\na.json,Student É,teacher/mine,3.5,5,\n"
     )
@@ -75,7 +75,7 @@ def test_it_says_which_questions_the_class_found_hard_and_writes_a_file_for_exce
     )
     out = capsys.readouterr().out
     assert out.startswith("Marked 3 of 3 files.\n")
-    assert out.index("question 3") < out.index("question 1")
+    assert "nobody tried: teacher/sweeps 3\n" in out
     assert "question 2" not in out
     assert "1 of 3 right with no wrong answer, 2 tried and missed.\n" in out
     assert "Commonest wrong answer (2): 0.8" in out
@@ -85,7 +85,7 @@ def test_it_says_which_questions_the_class_found_hard_and_writes_a_file_for_exce
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        ('"slip":0.01', '"slip":0.1', "calls a success fails on replay"),
+        ('"slip":0.01', '"slip":0.1', "accepted fails on replay"),
         ('"slip":0.01', '"slip":0.01,"step_reward":1', "no control for step_reward"),
         ('"changes":[]', '"changes":[{"step":1,"paint":{"0":"floor"}}]', "map cannot be changed"),
         ('"changes":[]', '"changes":[{"step":1,"move":"up"}]', "A run was not counted"),
@@ -152,7 +152,7 @@ def test_a_bad_file_gets_a_row_that_says_so_and_the_rest_are_marked(tmp_path, ma
         "damaged: it needs a name": text.replace("Student 1", " "),
         "at most 2 MB": text + " " * 2_000_000,
         "newer qviz": text.replace('"format":1', '"format":2'),
-        "not in this course": text.replace("teacher/bridge", "teacher/other"),
+        "its file was renamed": text.replace("teacher/bridge", "teacher/other"),
         "from another course": text.replace("teacher/bridge", "teacher/sweeps"),
         "not a file from qviz's Hand in": "qviz: my answers",
         "is not a file from": "[" * 100_000,

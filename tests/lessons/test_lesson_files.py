@@ -79,7 +79,6 @@ def test_a_mistake_is_named(old, new, message):
         ("points = 2", "point = 2", "Question 2: Unknown key 'point'. Did you mean points"),
         ("answer = 0.73", 'answer = "0.73"', "Question 2: answer must be a finite number"),
         ("answer = 0.73", "", "Question 2: It must have just one of"),
-        ("within = 0.01", "", "Question 3: An answer from the run needs a within"),
         (", episode = 5", "", "must say when"),
         ("episode = 5", "step = 60000", "step must be a whole number from 1 to 50,000"),
         ('"up"', '"north"', "Unknown action 'north'"),
@@ -137,5 +136,5 @@ def test_a_comma_that_could_mean_two_things_is_questioned():
 def test_a_tolerance_includes_both_its_ends():
     lesson = lesson_with('[[questions]]\nquestion = "?"\nanswer = 0.73\nwithin = 0.01')
     typed = ("0.7199", "0.72", "0.74", "0.7401")
-    near = [is_near(each, lesson.questions[0], lesson.recipe) for each in typed]
+    near = [is_near(read_number(each), lesson.questions[0], lesson.recipe) for each in typed]
     assert near == [False, True, True, False]

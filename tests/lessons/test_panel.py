@@ -42,7 +42,7 @@ def test_a_lesson_reveals_each_part_in_turn_and_is_passed_only_by_its_question(l
 
     student.do(explain=True, **right)
     assert (student.passed, student.panel["after"], student.panel["tabs"]) == ([], {}, [])
-    assert set(student.panel["preset"]["buttons"]) == {"share", "present"}
+    assert set(student.panel["preset"]["buttons"]) == {"share"}
     student.do(prediction=lesson.predict.options[1].text).do(**right)
     assert (student.passed, student.panel["preset"]["settings"]) == ([], lesson.controls)
     assert why not in student.sees
@@ -74,11 +74,11 @@ def test_each_different_wrong_answer_costs_its_share_and_what_is_no_answer_costs
     student = doing(lesson_with(A_NUMBER))
     assert "What is a half?" in student.sees
     assert "Type a number" in student.answer(1, "half").result(1)
-    assert "2 points left" in student.answer(1, 1).answer(1, 1).result(1)
+    assert "2 points left" in student.answer(1, 1).answer(1, 1).answer(1, "1,0").result(1)
     assert "1 point left" in student.answer(1, 2).answer(1, 1).result(1)
     assert "1 of 3 points" in student.answer(1, ",5").answer(1, 9).result(1)
     (answered,) = json.loads(student.panel["progress"])["answers"]["teacher/mine"]["questions"]
-    assert [each["answer"] for each in answered["attempts"]] == ["1", "2", "1", ",5"]
+    assert [each["answer"] for each in answered["attempts"]] == ["1", "1,0", "2", "1", ",5"]
 
 
 def test_answers_follow_a_question_that_is_moved_or_reworded_but_not_one_that_is_replaced():
@@ -87,12 +87,43 @@ def test_answers_follow_a_question_that_is_moved_or_reworded_but_not_one_that_is
     for text, passed in (
         (other + A_NUMBER, [False, True]),
         (A_NUMBER.replace("a half", "one half") + other, [True, False]),
+        (A_NUMBER.replace("half?", "half? Give it to 2 places.") + other, [True, False]),
         (A_NUMBER.replace("half?", "half of 1?") + other, [False, False]),
         (other + other.replace("moves", "cells"), [False, False]),
     ):
         student = doing(lesson_with(text), progress=stored)
         assert [student.is_right(1), student.is_right(2)] == passed
         assert "What is a half?" in student.panel["progress"]
+
+
+def test_mending_a_typo_in_an_option_changes_no_mark():
+    text = '[[questions]]\nquestion = "?"\ntries = 2\n'
+    text += 'options = [{ text = "It explors" }, { text = "Its rewrds", right = true }]'
+    stored = doing(lesson_with(text)).answer(1, "It explors").answer(1, "Its rewrds").panel
+    mended = lesson_with(text.replace("explors", "explores").replace("rewrds", "rewards"))
+    assert "0.5 of 1 point" in doing(mended, progress=stored["progress"]).result(1)
+
+
+def test_an_answer_that_a_change_of_the_lesson_makes_wrong_costs_nothing():
+    stored = doing(lesson_with(A_NUMBER)).answer(1, 0.5).panel["progress"]
+    student = doing(lesson_with(A_NUMBER.replace("0.5", "0.25")), progress=stored)
+    assert "before the question was changed" in student.result(1)
+    assert "3 of 3 points" in student.answer(1, 0.25).result(1)
+
+
+def test_no_number_is_taken_from_a_board_whose_controls_have_moved():
+    question = '[[questions]]\nquestion = "?"\nanswer = { fact = "steps", episode = 3 }'
+    student = doing(lesson_with(f'controls = ["epsilon"]\n{question}'), name="A")
+    student.board.slide("epsilon", 0.9)
+    assert "Restore the board" in student.answer(1, student.jump(3).board.step).result(1)
+    assert "attempts" not in student.panel["progress"]
+
+
+def test_a_slider_that_has_only_just_moved_is_explained():
+    student = Student("gamma").do(prediction=LESSONS["gamma"].predict.options[0].text)
+    student.do(explain=True).jump(5).board.slide("gamma", 0.8)
+    assert "once a step has been taken" in student.check(1).result(1)
+    assert "empty boxes" in student.jump(6).check(1).result(1)
 
 
 def test_a_name_sets_the_seed_and_only_the_answers_given_under_it_count():
@@ -103,7 +134,8 @@ def test_a_name_sets_the_seed_and_only_the_answers_given_under_it_count():
     steps = student.do(name="Student É").jump(3).board.step
     assert student.answer(1, 0.54).answer(5, steps).is_right(5)
     assert student.do(name=" student  E\u0301").is_right(5)
-    assert (student.do(name="Student F").is_right(1), student.result(5)) == (True, "")
+    assert student.do(name="Student F").is_right(1)
+    assert "given under another name" in student.result(5)
     assert not student.answer(5, steps).is_right(5)
     assert "1 of 1 point" in student.do(name="Student É").result(5)
 

@@ -15,7 +15,7 @@ import { tabsDrawer } from "./tabs.js";
  * @property {string} name The student's.
  * @property {Record<string, string>} before HTML for above the controls,
  * @property {Record<string, string>} after and for below them.
- * @property {Record<string, object[]>} needs Of each challenge, by its number.
+ * @property {Record<string, object[]>} needs By number, for each question about the board's run.
  * @property {{name: string, text: string} | null} download A file to hand in.
  * @property {string | null} starter Code to begin with, if there is an editor.
  * @property {Preset} preset
@@ -65,10 +65,22 @@ export class Lessons {
       tabs: tabsDrawer(board, this.#boardBox),
     };
     for (const part of [before, after]) {
+      // An arrow key checks each option that it passes, and a prediction cannot be taken back.
+      let isByArrow = false;
+      part.addEventListener("keydown", (/** @type {any} */ { target, key }) => {
+        isByArrow = key.startsWith("Arrow");
+        if (target.name === "prediction" && ["Enter", " "].includes(key))
+          this.act({ prediction: target.value });
+      });
       part.addEventListener("change", (/** @type {any} */ { target }) => {
-        if (["prediction", "name"].includes(target.name)) this.act({ [target.name]: target.value });
+        if (target.name === "name") this.act({ name: target.value });
+      });
+      part.addEventListener("pointerdown", () => {
+        isByArrow = false;
       });
       part.addEventListener("click", (/** @type {any} */ { target }) => {
+        if (target.name === "prediction" && !isByArrow) this.act({ prediction: target.value });
+        if (target.name === "restore") this.act({}).then(() => this.restartBoard());
         if (["explain", "hand_in"].includes(target.name)) this.act({ [target.name]: true });
         else if (target.name === "lesson") this.open(target.value);
       });
@@ -149,21 +161,22 @@ export class Lessons {
   }
 
   /**
-   * A challenge is first judged by the board's own Lab, which has the run.
+   * A question about the run goes first to the board's own Lab, which has that.
    * @param {HTMLFormElement} form
    * @param {boolean} impossible
    */
   async #check(form, impossible) {
-    const [question, { board }] = [Number(form.dataset.question), this];
+    const question = Number(form.dataset.question);
     const needs = this.#panel?.needs[question];
-    if (!needs || impossible) {
-      return this.act({ question, impossible, answer: new FormData(form).get("answer") ?? "" });
-    }
-    if (!board || form.ariaBusy) return;
+    const answer = new FormData(form).get("answer") ?? "";
+    if (!needs || impossible) return this.act({ question, impossible, answer });
+    await this.#turn; // A name that has just been typed brings a new board.
+    const { board } = this;
+    if (!board || !form.isConnected) return;
     form.ariaBusy = "true";
     const { run, found, problem } = await board.mounted.player.consult({ name: "judge", needs });
     form.ariaBusy = null;
-    if (board === this.board) this.act({ question, run, found, problem });
+    if (board === this.board) this.act({ question, answer, run, found, problem });
   }
 
   /** @param {string} name */
