@@ -39,4 +39,4 @@ def do_the_homework(page, folder):
     expect(page.get_by_label("Your name")).to_have_value("Student É")
     (file := folder / "handed in").write_bytes(lesson.download("Hand in").read_bytes())
     rows = [(row.name, sum(m.score for m in row.marks)) for row in grade([file], folder, LESSONS)]
-    assert rows == [("Student É", pytest.approx(5 / 3)), ("Student É", 4)]
+    assert sorted(rows) == [("Student É", pytest.approx(5 / 3)), ("Student É", 4)]
