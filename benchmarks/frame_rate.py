@@ -89,6 +89,10 @@ def plays(lab: str) -> Iterator[tuple[str, str, int]]:
         ("world=cliff", 10_000),
         ("world=starter&algorithm=dqn", 60),
         ("world=cliff&algorithm=dqn", 60),
+        ("world=exits&algorithm=value-iteration", 60),
+        ("world=taxi&algorithm=policy-iteration", 60),
+        ("world=cliff&algorithm=sarsa-lambda", 60),
+        ("world=cliff&explore=softmax", 60),
         ("world=cliff&versus=sarsa", 60),
         ("world=cliff&versus=sarsa&view=q", 60),
     ):

@@ -17,7 +17,7 @@ from qviz.rl.planning.loop import plan
 from qviz.rl.planning.planner import Planner
 from qviz.rl.rule import NO_ACTION
 from qviz.rl.settings import Settings
-from qviz.run.engine import engine_of
+from qviz.run.engine import UPDATES_AT_A_TIME, engine_of
 from qviz.run.recipe import Change
 from qviz.run.step import Step, step_from
 from qviz.worlds import World
@@ -108,6 +108,8 @@ class Learner:
 
     @property
     def steps_at_a_time(self) -> int:
+        if self.algorithm.plans:  # Part of a sweep costs as much as all of it.
+            return max(UPDATES_AT_A_TIME["python"], 4 * len(self.q))
         return max(engine_of(self.algorithm).updates_at_a_time // self.updates_a_step, 1)
 
     @property
