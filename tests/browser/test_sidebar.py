@@ -70,6 +70,7 @@ def test_an_algorithm_of_each_family_runs_with_only_its_own_settings_and_shows_i
         "(o) => getComputedStyle(o, '::before').content"
     )
     lab.page.keyboard.press("Escape")
+    expect(first_planner).to_be_hidden()
     for name, sliders in {
         "dqn": ["γ", "ε exp", "ε decay", "Network"],
         "td-0": ["α", "γ"],
@@ -99,7 +100,7 @@ def test_an_algorithm_of_each_family_runs_with_only_its_own_settings_and_shows_i
 
 
 def test_an_algorithms_own_slider_acts_mid_run(open_lab):
-    lab = open_lab("algorithm=dyna-q")
+    lab = open_lab("algorithm=dyna-q", size=(1280, 1800))
     lab.press("Step", 3)
     expect(lab.counter).to_have_text("3")
     planning = lab.drag("Planning", to=0.8)
@@ -107,6 +108,8 @@ def test_an_algorithms_own_slider_acts_mid_run(open_lab):
     lab.press("Episode")
     lab.expect_to_show(Run(algorithm="dyna-q").seek(3).set(planning_steps=planning).train(1))
     lab.page.get_by_text("More settings").click()
+    # A scroll closes a menu, so the window is tall and the fields must have finished unfolding.
+    expect(lab.page.get_by_role("spinbutton", name="Seed")).to_be_in_viewport(ratio=1)
     lab.choose("Explore by", "softmax")
     expect(lab.slider("τ")).to_be_visible()
     expect(lab.slider("ε")).to_have_count(0)
