@@ -1,6 +1,8 @@
-"""Says what is wrong with a line of TOML, since its parser says only where."""
+"""Reads TOML, and says what is wrong with a line of it, since its parser says only where."""
 
 import re
+import tomllib
+from typing import Any
 
 from qviz.errors import InputError, quoted
 
@@ -16,7 +18,14 @@ _USUAL_MISTAKES = {
 }
 
 
-def toml_error(what: str, text: str, error: Exception) -> InputError:
+def read_toml(what: str, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _explained(what, text, error) from None
+
+
+def _explained(what: str, text: str, error: Exception) -> InputError:
     message = f"{what} is not valid TOML: {error}."
     if place := re.search(r"\(at line (\d+), column \d+\)$", str(error)):
         line = text.split("\n")[int(place[1]) - 1].strip(" \t")

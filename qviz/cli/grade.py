@@ -27,8 +27,7 @@ def grade(folder: Path, lessons: Path | None, csv: str | None) -> None:
     from qviz.lessons.library import read_library
 
     library = read_library(*filter(None, [lessons]))
-    if library.problems:
-        raise InputError("\n  ".join(["Mend these lessons first:", *library.problems]))
+    library.refuse_problems()
     found, folder = (
         (grading.hand_ins_in(folder), folder) if folder.is_dir() else ([folder], folder.parent)
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from qviz.errors import InputError, quoted
 from qviz.lessons.faults import faults_in_library
-from qviz.lessons.library import COURSE_FILE, TEACHERS, Library, read_lesson, read_library
+from qviz.lessons.library import TEACHERS, Library, read_course, read_lesson, read_library
 from qviz.lessons.marks import in_points
 
 _told: set[str] = set()
@@ -46,7 +46,4 @@ def _library_at(path: Path) -> Library:
             return Library({key: read_lesson(path, key)}, {}, {key: path}, [])
         except InputError as error:
             return Library({}, {}, {key: path}, [f"{path.name}: {error}"])
-    library = read_library(folder := path if path.is_dir() else path.parent)
-    if not library.files and not (folder / COURSE_FILE).exists():
-        raise InputError(f"{folder} has no lesson in it: no .md file.")
-    return library
+    return read_course(path if path.is_dir() else path.parent)

@@ -95,8 +95,8 @@ class Replays:
         assert attempt.run
         self._spend(LEAST_WORK_A_RUN)
         run = read_run(attempt.run, lesson)
-        repeats = sum(min(work_of(run) * need.seeds, MOST_UPDATES) for need in challenge.needs)
-        self._spend(work_of(run) + repeats)
+        work = work_of(run)
+        self._spend(work + sum(min(work * need.seeds, MOST_UPDATES) for need in challenge.needs))
         key = lesson.recipe, challenge.needs, json.dumps(attempt.run)
         if key not in self._verdicts:
             replayed = Run.from_recipe(run.recipe).branch().seek(run.step)

@@ -1,6 +1,5 @@
 """Loads the built-in lessons and a teacher's. A faulty file or folder is noted and left out."""
 
-import tomllib
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from qviz.lessons.fields import Fields, known
 from qviz.lessons.lesson import Lesson
 from qviz.lessons.reader import parse_lesson
 from qviz.text_files import decode, files_in, read_bytes
-from qviz.toml_errors import toml_error
+from qviz.toml_errors import read_toml
 
 BUILT_IN = Path(__file__).parent / "builtin"
 COURSE_FILE, TEACHERS = "course.toml", "teacher/"
@@ -25,6 +24,10 @@ class Library(NamedTuple):
     hidden: dict[str, Lesson]
     files: dict[str, Path]  # Of the teacher's lessons, even faulty ones.
     problems: list[str]  # For the teacher's eyes only.
+
+    def refuse_problems(self) -> None:
+        if self.problems:
+            raise InputError("\n  ".join(["Mend these lessons first:", *self.problems]))
 
 
 def read_library(*folders: Path) -> Library:
@@ -49,6 +52,14 @@ def read_library(*folders: Path) -> Library:
             problems.append(f"{file.name}: {error}")
     shown = {key: lessons.pop(key) for key in dict.fromkeys([*order, *own]) if key in lessons}
     return Library(shown, lessons, own, problems)
+
+
+def read_course(folder: Path) -> Library:
+    """With a folder that is meant to add a lesson, or at least to order the built-in ones."""
+    library = read_library(folder)
+    if not (library.files or library.problems or (folder / COURSE_FILE).exists()):
+        raise InputError(f"{folder} has no lesson in it: no .md file.")
+    return library
 
 
 def lesson_files(folder: Path) -> list[Path]:
@@ -77,11 +88,7 @@ def _parsed(text: str, key: str, folder: Path, agent: object) -> Lesson:
 
 def _read_order(file: Path, keys: list[str]) -> list[str]:
     """A name is a teacher's file, with or without its .md, or else a built-in lesson."""
-    text = "\n".join(_text_of(file, "It").splitlines())
-    try:
-        fields = Fields(tomllib.loads(text), "It")
-    except (ValueError, RecursionError) as error:
-        raise toml_error("It", text, error) from None
+    fields = Fields(read_toml("It", "\n".join(_text_of(file, "It").splitlines())), "It")
     by_name = {key.removeprefix(TEACHERS): key for key in keys}
     names = (str(name).removesuffix(".md") for name in fields.take("order", list))
     fields.finish()

@@ -74,7 +74,8 @@ def answer_panel(
         _record(request, standing_in(key))
     except InputError as error:
         notices[request.question] = str(error)
-    progress.make_room()
+    if request.question:
+        progress.make_room()
 
     download = None
     if request.hand_in and progress.name:

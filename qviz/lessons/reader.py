@@ -1,7 +1,6 @@
 """Reads a lesson's file: TOML between two lines of +++, and then Markdown."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from qviz.lessons.question_reader import read_choice, read_questions
 from qviz.run import Recipe, Run
 from qviz.saved.options import CHARTS, PARTS, view_names
 from qviz.settings import SETTINGS, Range, choose_settings
-from qviz.toml_errors import toml_error
+from qviz.toml_errors import read_toml
 from qviz.worlds import DEFAULT_WORLD, World, parse_world
 from qviz.worlds.catalogue import NAMES, built_in
 from qviz.worlds.named import find_built_in
@@ -32,11 +31,8 @@ _WORDS = re.compile(r"[\w -]*[a-z][\w -]*")
 def parse_lesson(text: str, key: str, folder: Path | None = None) -> Lesson:
     if not (parts := _LAYOUT.fullmatch("\n".join(text.splitlines()) + "\n")):
         raise InputError("A lesson must start with its data, between two lines of +++.")
-    data = "\n" + parts[1]  # The blank line stands for the +++, so line numbers are the file's.
-    try:
-        table = tomllib.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise toml_error("The data", data, error) from None
+    # The blank line stands for the +++, so line numbers are the file's.
+    table = read_toml("The data", "\n" + parts[1])
     if Range("format", 1, 1000, whole=True).check(table.pop("format", 1)) > FORMAT:
         raise InputError(f"This qviz reads lessons up to format {FORMAT}. It needs a newer qviz.")
 

@@ -9,7 +9,7 @@ from qviz.errors import InputError
 from qviz.lab.controls import declare_controls
 from qviz.lab.local import as_json
 from qviz.lessons.faults import faults_in_library, pictures_of
-from qviz.lessons.library import COURSE_FILE, read_library
+from qviz.lessons.library import COURSE_FILE, read_course
 from qviz.lessons.pictures import read_picture
 from qviz.page_files import Files, under
 from qviz.publish.files import zipped
@@ -28,11 +28,9 @@ def course_files(lessons: Path | None, worlds: Path | None, say: Callable[[str],
 
 def _lesson_files(folder: Path, say: Callable[[str], object]) -> Files:
     """Of the folder's other files, only the pictures that a lesson shows are published."""
-    library, course = read_library(folder), folder / COURSE_FILE
-    if library.problems:
-        raise InputError("\n  ".join(["Mend these lessons first:", *library.problems]))
-    if not (found := [*library.files.values(), *[course] * course.exists()]):
-        raise InputError(f"{folder} has no lesson in it: no .md file.")
+    library, course = read_course(folder), folder / COURSE_FILE
+    library.refuse_problems()
+    found = [*library.files.values(), *[course] * course.exists()]
     for fault in faults_in_library(library):
         say(f"Take care: {fault}")
     files = {file.name: file.read_bytes() for file in found}

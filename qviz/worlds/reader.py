@@ -1,7 +1,6 @@
 """Reads a world from its file or its text."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +16,7 @@ from qviz.settings import (
     check_settings,
 )
 from qviz.text_files import check_size, decode, read_bytes
-from qviz.toml_errors import toml_error
+from qviz.toml_errors import read_toml
 from qviz.worlds import graph_reader, grid_reader
 from qviz.worlds.fields import LONGEST_DESCRIPTION, LONGEST_NAME, Fields, check_keys, clean_text
 from qviz.worlds.graph import GraphWorld
@@ -74,12 +73,12 @@ def _fields(text: str) -> Fields:
     if not keys or (not ours and is_code(text)):
         return Fields({"map": text})
     try:
-        return Fields(tomllib.loads(text), text)
-    except (ValueError, RecursionError) as error:
+        return Fields(read_toml("This", text), text)
+    except InputError:
         if ours == {"map"}:
             with suppress(InputError):
                 return Fields({"map": pasted_map(text)})
-        raise toml_error("This", text, error) from None
+        raise
 
 
 def _world(fields: Fields, name: str) -> World:

@@ -64,7 +64,7 @@ class WorldBoard(Board):
 
     @abstractmethod
     def note_at(self, state: int, length: int, value: float) -> Point | None:
-        """Where a note of so many characters can go, if anywhere."""
+        """Where a note of so many characters can go, if anywhere, in a state with this value."""
 
     def planner_traces(self) -> list[Json]:
         if not self._plans:

@@ -22,7 +22,7 @@ MOST_GRAPH_STATES = 12  # More do not fit the room.
 
 
 def has_path_map(experiment: Experiment) -> bool:
-    """Each of Taxi's episodes has another errand, so no path is typical."""
+    """TD(0) learns no path. Each of Taxi's episodes has another errand, so none is typical."""
     world = experiment.world
     if all(algorithm.evaluates for algorithm in experiment.algorithms):
         return False
