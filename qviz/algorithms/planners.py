@@ -26,7 +26,7 @@ def zeros(world: World, settings: Settings, rng: Generator) -> Floats:
 def planner(code: list[Callable[..., Any]], **fields: Any) -> Algorithm:
     captions = Captions(
         next_symbol="V(s′)",
-        q_label="each move's average",
+        q_label="averages",
         source=lambda: "\n\n".join(map(getsource, code)) + "\n\n" + _backup_source(),
     )
     return Algorithm(
